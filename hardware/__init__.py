@@ -1,0 +1,1 @@
+"""Drivers for cameras, LED strips, buttons and the buzzer. Nothing here knows about games."""
