@@ -1,0 +1,114 @@
+"""Cameras that OpenCV reads: USB webcams, and network video such as RTSP."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from hardware.camera import CameraError, Picture
+from hardware.cameras.feed import CameraOptions
+
+BY_ID = Path("/dev/v4l/by-id")
+VIDEO_CLASS = Path("/sys/class/video4linux")
+# The Pi's own video devices open like webcams and never give a frame.
+PI_DEVICES = ("unicam", "rp1-cfe", "bcm2835", "pispbe", "rpivid", "rpi-hevc")
+
+
+def list_webcams() -> list[str]:
+    """Webcams, by the names that stay the same from one boot to the next where there are any."""
+    if sys.platform != "linux":
+        return ["0"]
+    if stable := sorted(BY_ID.glob("*-video-index0")):
+        return [str(path) for path in stable]
+    devices = [f"/dev/{entry.name}" for entry in sorted(VIDEO_CLASS.glob("video*"))]
+    return [device for device in devices if not is_pi_device(device)]
+
+
+def is_pi_device(device: str) -> bool:
+    try:
+        return (
+            (VIDEO_CLASS / Path(device).name / "name")
+            .read_text()
+            .startswith(PI_DEVICES)
+        )
+    except OSError:
+        return False
+
+
+class CaptureFeed:
+    """Grabs every frame, so that none goes stale in the driver, and unpacks only those wanted."""
+
+    def __init__(
+        self, capture: cv2.VideoCapture, name: str, options: CameraOptions
+    ) -> None:
+        self.name = name
+        self._capture = capture
+        self._interval = 1 / options.fps
+        self._due = 0.0
+
+    def take(self) -> Picture:
+        while self._capture.grab():
+            now = time.monotonic()
+            if now < self._due:
+                continue
+            self._due = max(self._due + self._interval, now + self._interval / 2)
+            unpacked, pixels = self._capture.retrieve()
+            if unpacked:
+                return np.asarray(pixels, np.uint8)
+        raise CameraError(
+            f"No pictures are coming from {self.name}; check its connection."
+        )
+
+    def close(self) -> None:
+        self._capture.release()
+
+
+def open_webcam(device: str, options: CameraOptions) -> CaptureFeed:
+    """`device` is a number, or on Linux a path."""
+    if sys.platform == "linux":
+        path = f"/dev/video{device}" if device.isdecimal() else device
+        _check_device(path)
+        os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "5")
+        capture = cv2.VideoCapture(os.path.realpath(path), cv2.CAP_V4L2)
+    else:
+        capture = cv2.VideoCapture(int(device) if device.isdecimal() else device)
+    if not capture.isOpened():
+        raise CameraError(
+            f"The camera {device} would not open; another program may be using it."
+        )
+    # MJPG must come before the size. Without it many webcams manage only a few frames a second.
+    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, options.width)
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, options.height)
+    return CaptureFeed(capture, f"the USB camera {device}", options)
+
+
+def open_video_stream(url: str, name: str, options: CameraOptions) -> CaptureFeed:
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    # These timeouts work only when given to the constructor; the default is half a minute.
+    timeouts = [
+        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(1000 * options.start_seconds)),
+        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(1000 * options.stall_seconds)),
+    ]
+    capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
+    if not capture.isOpened():
+        raise CameraError(
+            f"No video came from {name}; check the address and the camera app."
+        )
+    return CaptureFeed(capture, name, options)
+
+
+def _check_device(path: str) -> None:
+    if not os.path.exists(path):
+        raise CameraError(f"There is no camera at {path}; check that it is plugged in.")
+    if is_pi_device(path):
+        raise CameraError(
+            f'{path} is not a webcam; for the Pi camera module, say "picam".'
+        )
+    if not os.access(path, os.R_OK | os.W_OK):
+        raise CameraError(
+            f"This user may not use {path}; add the user to the group video."
+        )

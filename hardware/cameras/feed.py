@@ -1,0 +1,35 @@
+"""One connection to a live camera, and what we ask of any camera."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from hardware.camera import Picture
+
+
+@dataclass(frozen=True)
+class CameraOptions:
+    """What to ask of a camera. Each gives the nearest thing that it can."""
+
+    width: int = 1280
+    height: int = 720
+    fps: float = 10
+    focus_cm: float | None = None
+    mains_hz: int | None = None
+    stall_seconds: float = 3.0
+    start_seconds: float = 10.0
+    frozen_seconds: float = 10.0
+    retry_seconds: float = 1.0
+
+
+class Feed(Protocol):
+    """An open connection. After a CameraError it is closed and a new one is made."""
+
+    @property
+    def name(self) -> str:
+        """What to call it in a sentence, such as "the USB camera /dev/video0"."""
+
+    def take(self) -> bytes | Picture:
+        """Wait for the next picture: a JPEG if the camera sends those, or else pixels."""
+
+    def close(self) -> None:
+        """Let go of the camera."""

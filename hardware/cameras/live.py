@@ -1,0 +1,136 @@
+"""Keeps a live camera's newest frame ready, and reconnects whenever the camera fails."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+
+import cv2
+import numpy as np
+
+from hardware.camera import CameraError, Frame, Picture
+from hardware.cameras.feed import CameraOptions, Feed
+
+log = logging.getLogger(__name__)
+
+STALLED = "The camera has stopped sending pictures; check its cable."
+FROZEN = "The camera's picture is frozen or blank; check that nothing covers the lens."
+GARBLED = "The camera is sending pictures that cannot be read."
+GARBLED_AFTER = 5
+
+
+class LiveCamera:
+    """Drains a feed on a thread, so that a slow reader never sees an old frame."""
+
+    def __init__(self, connect: Callable[[], Feed], options: CameraOptions) -> None:
+        self.name = "the camera"
+        self._connect = connect
+        self._options = options
+        self._news = threading.Condition()
+        self._closed = threading.Event()
+        self._unread: tuple[bytes | Picture, float] | None = None
+        self._failure: str | None = None
+        self._frozen = False
+        self._garbled = 0
+        self._signature = b""
+        self._started = self._changed = time.monotonic()
+        self._next_due = self._started + 2 * options.start_seconds
+        self._thread = threading.Thread(
+            target=self._keep_connected, name="camera", daemon=True
+        )
+        self._thread.start()
+
+    @property
+    def ended(self) -> bool:
+        return False
+
+    @property
+    def trouble(self) -> str | None:
+        if self._failure:
+            return self._failure
+        # A driver that hangs reports nothing, so silence is judged from here too.
+        if time.monotonic() > self._next_due:
+            return STALLED
+        if self._garbled >= GARBLED_AFTER:
+            return GARBLED
+        return FROZEN if self._frozen else None
+
+    def read(self, timeout: float) -> Frame | None:
+        deadline = time.monotonic() + timeout
+        while unread := self._take_unread(deadline):
+            shot, t = unread
+            pixels = _decode(shot) if isinstance(shot, bytes) else shot
+            self._garbled = self._garbled + 1 if pixels is None else 0
+            if pixels is not None:
+                return Frame(pixels, t)
+        return None
+
+    def wait_for_first_picture(self) -> None:
+        """Raise CameraError unless the first attempt to connect brings a picture."""
+        with self._news:
+            self._news.wait_for(
+                lambda: self._unread or self._failure, self._next_due - time.monotonic()
+            )
+            if self._unread is None:
+                raise CameraError(self._failure or "The camera gives no pictures.")
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._news:
+            self._news.notify_all()
+        self._thread.join(self._options.stall_seconds + 1)
+
+    def _take_unread(self, deadline: float) -> tuple[bytes | Picture, float] | None:
+        with self._news:
+            self._news.wait_for(
+                lambda: self._unread or self._closed.is_set(),
+                deadline - time.monotonic(),
+            )
+            unread, self._unread = self._unread, None
+            return unread
+
+    def _keep_connected(self) -> None:
+        while not self._closed.is_set():
+            try:
+                with closing(self._connect()) as feed:
+                    self.name = feed.name
+                    self._drain(feed)
+            except CameraError as error:
+                self._fail(str(error))
+            except Exception:
+                log.exception("The camera's driver failed")
+                self._fail(STALLED)
+            self._closed.wait(self._options.retry_seconds)
+
+    def _drain(self, feed: Feed) -> None:
+        """Publish pictures until we are closed, or they freeze and a reconnection may help."""
+        connected = time.monotonic()
+        while not self._closed.is_set():
+            shot = feed.take()
+            now = time.monotonic()
+            # A real sensor is noisy: only a stuck one gives the very same picture twice.
+            signature = shot if isinstance(shot, bytes) else shot[::8, ::8].tobytes()
+            if signature != self._signature:
+                self._signature, self._changed = signature, now
+            with self._news:
+                self._unread = (shot, now - self._started)
+                self._next_due = now + self._options.stall_seconds
+                self._failure = None
+                self._frozen = now - self._changed > self._options.frozen_seconds
+                self._news.notify_all()
+            if self._frozen and now - connected > self._options.frozen_seconds:
+                return
+
+    def _fail(self, sentence: str) -> None:
+        with self._news:
+            self._failure = sentence
+            self._news.notify_all()
+
+
+def _decode(jpeg: bytes) -> Picture | None:
+    try:
+        pixels = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    except cv2.error:
+        return None
+    return None if pixels is None else np.asarray(pixels, np.uint8)

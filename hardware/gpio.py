@@ -1,0 +1,33 @@
+"""Access to the GPIO pins, for the buttons and the buzzer."""
+
+import importlib
+import os
+from typing import Any
+
+
+class GpioError(Exception):
+    """A pin cannot be used. The message is one plain sentence."""
+
+
+def open_pins() -> Any:
+    """A gpiozero pin factory: lgpio's, unless GPIOZERO_PIN_FACTORY names another.
+
+    Left to choose, gpiozero hides why lgpio failed and falls back on ones that fail on a Pi 5.
+    """
+    try:
+        if "GPIOZERO_PIN_FACTORY" in os.environ:
+            device = importlib.import_module("gpiozero").Device
+            device.ensure_pin_factory()
+            return device.pin_factory
+        return importlib.import_module("gpiozero.pins.lgpio").LGPIOFactory()
+    except ImportError as error:
+        raise GpioError(
+            "GPIO needs the packages python3-gpiozero and python3-lgpio."
+        ) from error
+    except FileNotFoundError as error:
+        # lgpio makes a FIFO in the working directory as it is imported.
+        raise GpioError(
+            "GPIO needs a working directory that it may write to."
+        ) from error
+    except Exception as error:
+        raise GpioError(f"The GPIO pins could not be opened ({error}).") from error

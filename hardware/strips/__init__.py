@@ -1,0 +1,61 @@
+"""LED strips, each named by a driver such as `spi` or `wled://192.168.1.50`."""
+
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from hardware.pi import Pi
+from hardware.strip import Strip, StripError, StripOptions
+from hardware.strips import pio, spi, wled, ws281x
+from hardware.strips.simulated import SimulatedStrip
+
+PLAIN_DRIVERS = ("auto", "ws281x", "pio", "spi", "simulated", "none")
+
+
+@dataclass(frozen=True)
+class Driver:
+    """How a strip is reached. Only WLED has a host and a port."""
+
+    kind: str
+    host: str = ""
+    port: int = wled.PORT
+
+    @classmethod
+    def parse(cls, spec: str) -> "Driver":
+        name = spec.strip().lower()
+        if name in PLAIN_DRIVERS:
+            return cls(name)
+        try:
+            url = urlsplit(name)
+            if url.scheme == "wled" and url.hostname:
+                return cls("wled", url.hostname, url.port or wled.PORT)
+        except ValueError:
+            pass
+        allowed = ", ".join(PLAIN_DRIVERS)
+        raise StripError(
+            f'"{spec}" is not an LED driver; use {allowed} or wled://HOST[:PORT].'
+        )
+
+    def on(self, pi: Pi) -> "Driver":
+        """The driver that `auto` means on this computer."""
+        if self.kind != "auto":
+            return self
+        if pi.generation is None:
+            return Driver("simulated")
+        return Driver("pio" if pi.generation >= 5 else "ws281x")
+
+
+def open_strip(spec: str, options: StripOptions, pi: Pi | None = None) -> Strip:
+    """Open a strip, or raise StripError with the reason."""
+    pi = pi or Pi()
+    driver = Driver.parse(spec).on(pi)
+    match driver.kind:
+        case "ws281x":
+            return ws281x.Ws281xStrip(options)
+        case "pio":
+            return pio.PioStrip(options, str(pi.root / pio.DEVICE.lstrip("/")))
+        case "spi":
+            return spi.SpiStrip(options, pi)
+        case "wled":
+            return wled.WledStrip(options, driver.host, driver.port)
+        case _:
+            return SimulatedStrip(options)

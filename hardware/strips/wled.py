@@ -1,0 +1,63 @@
+"""A strip behind a WLED controller, over its realtime UDP protocol."""
+
+import socket
+from contextlib import suppress
+
+from hardware.strip import Colours, StripError, StripOptions
+
+PORT = 21324
+MAX_PACKET = 1472
+DRGB, DRGBW, DNRGB, DNRGBW = 2, 3, 4, 5
+# How long WLED keeps our picture before it goes back to its own effect.
+HOLD_SECONDS, HOLD_FOR_EVER = 5, 255
+
+
+class WledStrip:
+    def __init__(self, options: StripOptions, host: str, port: int = PORT) -> None:
+        self._options = options
+        self._host = host
+        try:
+            family, kind, _, _, address = socket.getaddrinfo(
+                host, port, type=socket.SOCK_DGRAM
+            )[0]
+            self._socket = socket.socket(family, kind)
+        except (OSError, UnicodeError) as error:
+            raise StripError(f"The WLED controller {host} was not found.") from error
+        try:
+            # WLED never answers, but a connected socket hears when nobody is listening.
+            self._socket.connect(address)
+        except OSError as error:
+            self._socket.close()
+            raise self._unreachable() from error
+
+    def show(self, colours: Colours) -> None:
+        self._send(colours, HOLD_SECONDS)
+
+    def close(self) -> None:
+        with self._socket, suppress(StripError):
+            self._send(self._options.dark(), HOLD_FOR_EVER)
+
+    def _send(self, colours: Colours, hold: int) -> None:
+        try:
+            for packet in self._packets(colours, hold):
+                self._socket.send(packet)
+        except OSError as error:
+            raise self._unreachable() from error
+
+    def _packets(self, colours: Colours, hold: int) -> list[bytes]:
+        # The order on the wire is set in WLED itself.
+        white = self._options.has_white
+        levels = self._options.levels(colours, "RGBW" if white else "RGB")
+        if 2 + levels.size <= MAX_PACKET:
+            return [bytes([DRGBW if white else DRGB, hold]) + levels.tobytes()]
+        header = bytes([DNRGBW if white else DNRGB, hold])
+        step = (MAX_PACKET - 4) // levels.shape[1]
+        return [
+            header + first.to_bytes(2, "big") + levels[first : first + step].tobytes()
+            for first in range(0, len(levels), step)
+        ]
+
+    def _unreachable(self) -> StripError:
+        return StripError(
+            f"The WLED controller {self._host} cannot be reached; is it switched on?"
+        )
