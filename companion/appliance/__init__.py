@@ -1,0 +1,1 @@
+"""Attaches the camera, lights, buttons, buzzer and systemd to a table."""
