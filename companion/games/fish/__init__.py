@@ -1,0 +1,1 @@
+"""Hey, That's My Fish!"""

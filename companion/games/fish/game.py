@@ -1,0 +1,82 @@
+"""Hey, That's My Fish! as the table knows it. The parts that need OpenCV are loaded when first asked for."""
+
+from __future__ import annotations
+
+import random
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from companion.games.fish.board import BOX, STANDARD_ROWS
+from companion.games.fish.record import FishRules
+from companion.games.fish.rules import PENGUINS, Position
+from companion.games.fish.view import view
+from companion.games.kit import Option
+from companion.referee.plain import BadInput, Header, Json
+
+if TYPE_CHECKING:
+    from companion.referee.coach import Coach
+    from companion.referee.verdict import Judge
+    from companion.simulation.scene import Scene
+    from companion.vision.sight import Photo, Reader
+    from hardware.camera import Picture
+
+_AS_PRESET = (None, "As the rules above")
+
+
+class Fish:
+    name = "fish"
+    title = "Hey, That's My Fish!"
+    seats = range(min(PENGUINS), max(PENGUINS) + 1)
+    options: tuple[Option, ...] = (
+        Option("rules", "Rules", (("casual", "Casual"), ("printed", "As printed"))),
+        Option("place_on_one_fish", "Penguins start", (_AS_PRESET, (True, "On one fish"), (False, "On any tile"))),
+        Option("tiles_break_ties", "With equal fish", (_AS_PRESET, (True, "Most tiles wins"), (False, "Both win"))),
+        Option("collect_last_tiles", "Tiles under retiring penguins", ((None, "Count"), (False, "Do not count"))),
+    )
+    static = Path(__file__).parent / "static"
+    rules = FishRules()
+
+    def __init__(self, data: Path | None = None) -> None:
+        """The fish game learns each table afresh and stores nothing."""
+
+    def deal(self, header: Header, seed: int) -> Header:
+        if "board" in header:
+            return header
+        tiles = [str(fish) for fish, count in BOX.items() for _ in range(count)]
+        random.Random(seed).shuffle(tiles)
+        rows = [" " * (length % 2) + " ".join(tiles.pop() for _ in range(length)) for length in STANDARD_ROWS]
+        return {**header, "board": rows}
+
+    def view(self, position: Position) -> Json:
+        return view(position)
+
+    def ask(self, position: Position | None, question: Json) -> Json:
+        raise BadInput("The fish game's board has no questions to answer.")
+
+    def teach(self, lesson: Json, picture: Picture | None) -> Json:
+        raise BadInput("The fish game has nothing to be taught: it learns its tiles from the laid board.")
+
+    def read(self, picture: Picture) -> Photo:
+        from companion.games.fish.photo import read
+
+        return read(picture)
+
+    def reader(self) -> Reader[Position, Any]:
+        from companion.games.fish.reader import Reader
+
+        return Reader()
+
+    def judge(self) -> Judge[Position, Any]:
+        from companion.games.fish.judge import Judge
+
+        return Judge()
+
+    def coach(self) -> Coach[Position]:
+        from companion.games.fish.coach import Coach
+
+        return Coach()
+
+    def scene(self, header: Header, players: int, seed: int) -> Scene:
+        from companion.games.fish.scene import Scene
+
+        return Scene(self.deal(header, seed), players, seed)

@@ -1,0 +1,183 @@
+"""The fish game as it is written down: headers and entries to positions, and turns to words."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field, StrictBool
+
+from companion.games.fish.board import Board, cells
+from companion.games.fish.rules import PENGUINS, PRESETS, Move, Position
+from companion.referee.plain import BadInput, Entry, Header, Illegal, Mark, listed
+from companion.referee.rules import Account
+from companion.referee.shapes import Colour, checked
+
+_CELL = r"([A-Z]{1,2}) ?0*([0-9]{1,3})"
+_MOVE = re.compile(rf"(?:{_CELL}\s*(?:->|[-\u2013\u2014>\u2192,])?\s*)?{_CELL}")
+_board = lru_cache(maxsize=16)(Board)
+
+
+class _Header(BaseModel):
+    board: Annotated[list[str], BeforeValidator(lambda rows: rows.splitlines() if isinstance(rows, str) else rows)]
+    players: list[Colour] = Field(max_length=max(PENGUINS))
+    rules: Annotated[Literal["casual", "printed"], BeforeValidator(lambda word: str(word).strip().lower())] = "casual"
+    place_on_one_fish: StrictBool | None = None
+    tiles_break_ties: StrictBool | None = None
+    collect_last_tiles: StrictBool | None = None
+
+
+class _Stand(BaseModel):
+    """A foul that the players let stand."""
+
+    stand: str
+    player: Colour
+    took: str | None = None
+
+
+class _Scoop(BaseModel):
+    scoop: list[Annotated[list[str], Field(min_length=1)]] = Field(min_length=1)
+    player: Colour
+
+
+class _Table(BaseModel):
+    """The table accepted as it is: where the penguins stand, and all the tiles that are off the board."""
+
+    penguins: dict[Colour, list[str]]
+    won: dict[Colour, list[str]] = {}
+    lost: list[str] = []
+    turn: Colour
+
+
+class FishRules:
+    finished_unless_said = False
+
+    def start(self, header: Header) -> Position:
+        given = checked(_Header, header, "the record")
+        if len(set(given.players)) < len(given.players):
+            raise BadInput("Two players have the same colour.")
+        switches = given.model_dump(exclude={"board", "players", "rules"}, exclude_none=True)
+        return Position.opening(_board(tuple(given.board)), given.players, replace(PRESETS[given.rules], **switches))
+
+    def play(self, position: Position, entry: Entry) -> Position:
+        if not position.players:
+            raise BadInput("The game has no players.")
+        if isinstance(entry, str):
+            return position.play(read_move(position.board, entry))
+        if isinstance(entry, dict) and "stand" in entry:
+            return _let_stand(position, checked(_Stand, entry, "the entry"))
+        if isinstance(entry, dict) and "scoop" in entry:
+            scoop = checked(_Scoop, entry, "the entry")
+            paths = [[read_cell(position.board, name) for name in path] for path in scoop.scoop]
+            return position.scoop(_seat(position, scoop.player), paths)
+        if isinstance(entry, dict) and "table" in entry:
+            return _accept(position, checked(_Table, entry["table"], "the accepted table"))
+        raise BadInput('A move is written as text, such as "D1" or "B8-C7".')
+
+    def finish(self, position: Position) -> Position:
+        return position.finish()
+
+    def account(self, before: Position, entry: Entry, after: Position) -> Account:
+        if isinstance(entry, str):
+            account = _move_account(before, before.seat, read_move(before.board, entry))
+        elif "stand" in entry:
+            stand = checked(_Stand, entry, "the entry")
+            took = read_cell(before.board, stand.took) if stand.took else None
+            account = _move_account(before, _seat(before, stand.player), read_move(before.board, stand.stand), took)
+        elif "scoop" in entry:
+            player = checked(_Scoop, entry, "the entry").player
+            pile = after.won[_seat(before, player)] & ~before.won[_seat(before, player)]
+            marks = tuple(Mark(before.board.names[cell], "scored") for cell in cells(pile))
+            text = f"{player.capitalize()} scoops up a floe worth {before.board.worth(pile)} fish."
+            account = Account(player, text, marks)
+        else:
+            account = Account(None, "The table was accepted as it stood.")
+        retiring = [player.capitalize() for player in after.retired if player not in before.retired]
+        if retiring and not after.over:
+            return replace(account, text=f"{account.text} {listed(retiring)} cannot move any more.")
+        return account
+
+
+def read_move(board: Board, text: str) -> Move:
+    found = _MOVE.fullmatch(text.strip().upper()) if len(text) < 100 else None
+    if not found:
+        raise BadInput(f'"{text[:20]}" is not a move; write "D1" to place a penguin or "B8-C7" to move one.')
+    start = _cell(board, found[1] + found[2]) if found[1] else None
+    return Move(start, _cell(board, found[3] + found[4]))
+
+
+def read_cell(board: Board, text: str) -> int:
+    start, cell = read_move(board, text)
+    if start is not None:
+        raise BadInput(f'"{text}" should be one cell, such as "D1".')
+    return cell
+
+
+def write_move(board: Board, move: Move) -> str:
+    return "-".join(board.names[cell] for cell in move if cell is not None)
+
+
+def write_cells(board: Board, mask: int) -> list[str]:
+    return [board.names[cell] for cell in cells(mask)]
+
+
+def _cell(board: Board, name: str) -> int:
+    if name not in board.named:
+        raise Illegal("off-board", f"The board has no tile {name}.")
+    return board.named[name]
+
+
+def _seat(position: Position, player: str) -> int:
+    if player not in position.players:
+        raise BadInput(f"{player.capitalize()} is not in this game.")
+    return position.players.index(player)
+
+
+def _let_stand(position: Position, stand: _Stand) -> Position:
+    """Any foul may stand that leaves a position from which the game can go on."""
+    board, seat = position.board, _seat(position, stand.player)
+    move = read_move(board, stand.stand)
+    took = read_cell(board, stand.took) if stand.took else None
+    free = position.free & ~(1 << move.end)
+    if move.start is None:
+        possible = position.placing and took is None
+        possible &= position.penguins[seat].bit_count() < PENGUINS.get(len(position.players), 1)
+    else:
+        possible = not position.placing and position.owner(move.start) == seat
+        possible &= took in (None, move.start, *cells(free))
+    if not possible or free == position.free:
+        raise Illegal("cannot-stand", "The game could not go on from there.")
+    return position.force(move, seat, took)
+
+
+def _accept(position: Position, table: _Table) -> Position:
+    board = position.board
+    names = [name for group in (*table.penguins.values(), *table.won.values(), table.lost) for name in group]
+    named = [read_cell(board, name) for name in names]
+    if len(set(named)) < len(named) or not all(board.fish[cell] for cell in named):
+        raise BadInput("The accepted table names a tile twice, or a hole.")
+    for player in (*table.penguins, *table.won):
+        _seat(position, player)
+
+    def mask(group: list[str]) -> int:
+        return sum(1 << read_cell(board, name) for name in group)
+
+    penguins = tuple(mask(table.penguins.get(player, [])) for player in position.players)
+    won = tuple(mask(table.won.get(player, [])) for player in position.players)
+    accepted = replace(position, ice=board.tiles & ~sum(won) & ~mask(table.lost), penguins=penguins, won=won)
+    if position.placing:
+        accepted = replace(accepted, placed=sum(penguins).bit_count())
+    if any(won):  # once tiles are won the placing is over, even if a penguin is missing
+        accepted = replace(accepted, placed=accepted.finish().placed)
+    out = tuple(player for player in position.retired if not penguins[_seat(position, player)])
+    return replace(accepted, retired=out).turn_to(_seat(position, table.turn))
+
+
+def _move_account(position: Position, seat: int, move: Move, took: int | None = None) -> Account:
+    player, names = position.players[seat], position.board.names
+    end = Mark(names[move.end], "to")
+    if move.start is None:
+        return Account(player, f"{player.capitalize()} places a penguin on {end.cell}.", (end,))
+    fish = position.board.fish[move.start if took is None else took]
+    text = f"{player.capitalize()} moves from {names[move.start]} to {end.cell} and takes {fish} fish."
+    return Account(player, text, (Mark(names[move.start], "from"), end))

@@ -1,0 +1,112 @@
+"""One game as its log has made it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Generic, Literal
+
+from companion.referee.log import Amend, Close, Edit, Event, Open, Play, TakeBack
+from companion.referee.plain import BadInput, Entry, Header, Illegal
+from companion.referee.rules import Account, P, Rules
+
+
+@dataclass(frozen=True)
+class Turn(Generic[P]):
+    entry: Entry
+    after: P
+    corrected: bool = False
+
+
+class IllegalTurn(Illegal):
+    """A foul in a run of turns, with its number from 1."""
+
+    def __init__(self, number: int, foul: Illegal) -> None:
+        super().__init__(foul.reason, f"Turn {number}: {foul}", foul.marks)
+        self.number = number
+
+
+@dataclass(frozen=True)
+class Match(Generic[P]):
+    rules: Rules[P]
+    header: Header
+    opening: P
+    turns: tuple[Turn[P], ...] = ()
+    undone: tuple[Turn[P], ...] = ()
+    """Turns taken back that can still be redone, the next one first."""
+    closed: Literal["ended", "abandoned"] | None = None
+
+    @classmethod
+    def open(cls, rules: Rules[P], header: Header, plays: Iterable[Play] = ()) -> Match[P]:
+        """The game after `plays`. Raises IllegalTurn or BadInput."""
+        opening = position = rules.start(header)
+        turns = []
+        for number, play in enumerate(plays, 1):
+            try:
+                position = rules.play(position, play.entry)
+            except Illegal as foul:
+                raise IllegalTurn(number, foul) from None
+            except BadInput as fault:
+                raise BadInput(f"Turn {number}: {fault}") from None
+            turns.append(Turn(play.entry, position, play.corrected))
+        return cls(rules, dict(header), opening, tuple(turns))
+
+    @cached_property
+    def position(self) -> P:
+        latest = self.after(len(self.turns))
+        return self.rules.finish(latest) if self.closed == "ended" else latest
+
+    @property
+    def over(self) -> bool:
+        return self.closed is not None or self.position.over
+
+    def after(self, number: int) -> P:
+        """The position after so many turns."""
+        return self.turns[number - 1].after if number else self.opening
+
+    def account(self, number: int) -> Account:
+        return self.rules.account(self.after(number - 1), self.turns[number - 1].entry, self.after(number))
+
+    def apply(self, *events: Event) -> Match[P]:
+        """The game after more events. Raises Illegal or BadInput, and then nothing has changed."""
+        match = self
+        for event in events:
+            match = match._apply(event)
+        return match
+
+    def _apply(self, event: Event) -> Match[P]:
+        match event:
+            case Open(header):
+                return Match.open(self.rules, header)
+            case Edit(keys):
+                header = {key: value for key, value in {**self.header, **keys}.items() if value is not None}
+                return self._rescored(header, self._plays())
+            case Play(entry, corrected):
+                if self.closed:
+                    raise Illegal("game-over", "This game is over.")
+                turn = Turn(entry, self.rules.play(self.position, entry), corrected)
+                redone = bool(self.undone) and self.undone[0].entry == entry
+                return replace(self, turns=(*self.turns, turn), undone=self.undone[1:] if redone else ())
+            case TakeBack():
+                if self.closed:
+                    return replace(self, closed=None)
+                if not self.turns:
+                    raise Illegal("nothing-to-undo", "There is no turn to take back.")
+                return replace(self, turns=self.turns[:-1], undone=(self.turns[-1], *self.undone))
+            case Amend(number, entry, corrected):
+                if not 1 <= number <= len(self.turns):
+                    raise BadInput(f"This game has no turn {number}.")
+                plays = self._plays()
+                plays[number - 1] = Play(entry, corrected or plays[number - 1].corrected)
+                return self._rescored(self.header, plays)
+            case Close(how):
+                if self.over:
+                    raise Illegal("game-over", "This game is over already.")
+                return replace(self, closed=how)
+
+    def _plays(self) -> list[Play]:
+        return [Play(turn.entry, turn.corrected) for turn in self.turns]
+
+    def _rescored(self, header: Header, plays: list[Play]) -> Match[P]:
+        return replace(Match.open(self.rules, header, plays), closed=self.closed)

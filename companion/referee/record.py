@@ -1,0 +1,54 @@
+"""The game record: the part of the format that is the same in every game."""
+
+from typing import Any
+
+from companion.referee.log import Close, Play
+from companion.referee.match import Match
+from companion.referee.plain import BadInput, Json
+from companion.referee.rules import P, Rules
+
+VERSION = 1
+MAX_MOVES = 5000
+_ABOUT_THE_MOVES = ("moves", "finished", "abandoned", "corrected")
+
+
+def read_record(rules: Rules[P], record: Json) -> Match[P]:
+    """Referees a written game. Raises IllegalTurn at its first foul, and BadInput where it cannot be read."""
+    version, moves, corrected = record.get("version", VERSION), record.get("moves"), record.get("corrected", [])
+    if type(version) is not int or version < 1:
+        raise BadInput('The record\'s "version" must be a whole number, such as 1.')
+    if version > VERSION:
+        raise BadInput(f"This record has version {version}; it needs a newer Tabletop Companion.")
+    if not isinstance(moves, list):
+        raise BadInput('The record needs a list of "moves".')
+    if len(moves) > MAX_MOVES:
+        raise BadInput(f"The record has {len(moves)} moves; the limit is {MAX_MOVES}.")
+    if not isinstance(corrected, list) or any(type(number) is not int for number in corrected):
+        raise BadInput('The record\'s "corrected" must be a list of turn numbers.')
+    abandoned = _switch(record, "abandoned", False)
+    finished = _switch(record, "finished", rules.finished_unless_said)
+
+    header = {key: value for key, value in record.items() if key not in _ABOUT_THE_MOVES}
+    marked = set(corrected)
+    match = Match.open(rules, header, (Play(entry, number in marked) for number, entry in enumerate(moves, 1)))
+    if match.over or not (abandoned or finished):
+        return match
+    return match.apply(Close("abandoned" if abandoned else "ended"))
+
+
+def write_record(match: Match[Any]) -> Json:
+    """The record from which `read_record` makes the same game again."""
+    record = {**match.header, "version": VERSION, "moves": [turn.entry for turn in match.turns]}
+    record["finished"] = match.position.over
+    if match.closed == "abandoned":
+        record["abandoned"] = True
+    if corrected := [number for number, turn in enumerate(match.turns, 1) if turn.corrected]:
+        record["corrected"] = corrected
+    return record
+
+
+def _switch(record: Json, key: str, default: bool) -> bool:
+    value = record.get(key, default)
+    if not isinstance(value, bool):
+        raise BadInput(f'The record\'s "{key}" must be true or false.')
+    return value

@@ -1,0 +1,151 @@
+"""Puts readings to a game's judge and keeps the match, the standing verdict and the calls in step."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Generic, TypeVar
+
+from companion.referee.log import Event, Open, Play, TakeBack
+from companion.referee.match import Match
+from companion.referee.plain import BadInput, Entry, Header, Mark, counted, listed
+from companion.referee.rules import P, Rules
+from companion.referee.verdict import Call, Choice, Judge, Ruling, Verdict
+
+R = TypeVar("R")
+REPEAT_SECONDS = 1.0
+
+
+class Referee(Generic[P, R]):
+    """`house_rules` go into the header of each game that it opens; `log` hears of events before anyone else does."""
+
+    def __init__(
+        self,
+        rules: Rules[P],
+        judge: Judge[P, R],
+        house_rules: Header,
+        match: Match[P] | None = None,
+        log: Callable[[Sequence[Event], Match[P]], None] = lambda events, match: None,
+    ) -> None:
+        self.match = match
+        self.house_rules = house_rules
+        self.dictated: Entry | None = None
+        """The only entry that the next turn may be: a computer player's, which a person makes for it."""
+        self._rules, self._judge, self._log = rules, judge, log
+        self._objection: Verdict | None = None
+        self._reading: R | None = None
+        self._read_at = self._ruled_at = self._now = 0.0
+        self._undone_by_hand = False
+
+    @property
+    def verdict(self) -> Verdict:
+        return self._objection or _all_is_well(self.match)
+
+    def hear(self, reading: R | None, t: float) -> list[Call]:
+        """Takes each frame's reading, or None with the time alone."""
+        self._now = t
+        if reading is not None:
+            self._reading, self._read_at = reading, t
+        elif t - self._ruled_at < REPEAT_SECONDS:
+            return []
+        return self._rule()
+
+    def look_away(self) -> None:
+        """Forgets the last reading, as when the camera is paused or lost."""
+        self._reading = self._objection = None
+
+    def correct(self, *events: Event) -> list[Call]:
+        """Applies what the players say. Raises Illegal or BadInput, and then nothing has changed."""
+        calls = self._apply(events, ())
+        self._undone_by_hand = any(isinstance(event, TakeBack) for event in events)
+        return calls + self._rule()
+
+    def answer(self, choice_id: str) -> list[Call]:
+        choice = next((choice for choice in self.verdict.choices if choice.id == choice_id), None)
+        if choice is None:
+            raise BadInput("That question is no longer open.")
+        self._undone_by_hand = False
+        return self._apply(choice.events, choice.calls) + self._rule()
+
+    def guess(self) -> list[Call]:
+        """With nobody to ask, answers an open question with the judge's best guess."""
+        best = next((choice for choice in self.verdict.choices if choice.guess), None)
+        return self.answer(best.id) if best and self.verdict.kind == "question" else []
+
+    def _rule(self) -> list[Call]:
+        self._ruled_at = self._now
+        if self._reading is None:
+            return []
+        ruling = self._judge.rule(self.match, self._reading, self._now - self._read_at)
+        if withheld := self._withhold(ruling):
+            ruling = Ruling(verdict=withheld)
+        elif ruling.events or not ruling.verdict:
+            self._undone_by_hand = False
+        calls = self._apply(ruling.events, ruling.calls)
+        before, self._objection = self._objection, ruling.verdict
+        if (verdict := ruling.verdict) and not _same(verdict, before):
+            if verdict.kind == "foul":
+                calls.append(Call("foul", {"player": verdict.player, "reason": verdict.reason, "text": verdict.text}))
+            elif verdict.kind == "question":
+                calls.append(Call("ask", {"text": verdict.text}))
+        return calls
+
+    def _withhold(self, ruling: Ruling) -> Verdict | None:
+        """The objection to a turn that is legal, yet was just undone on a phone or is not the one dictated."""
+        play = next((event for event in ruling.events if isinstance(event, Play)), None)
+        if not play or not self.match or any(isinstance(event, Open) for event in ruling.events):
+            return None
+        keep = (Choice("keep", "Keep it", ruling.events, ruling.calls),)
+        if self._undone_by_hand and self.match.undone and self.match.undone[0].entry == play.entry:
+            text, mend = "That turn is undone, but it is still on the table.", "Put the pieces back as they were."
+            return Verdict("reminder", text, mend, reason="undone", marks=self._marks(ruling), choices=keep)
+        if self.dictated is not None and ruling.events[0] is play and play.entry != self.dictated:
+            text, mend = "That is not the computer's move.", "Put it back, then make the move that is shown."
+            player = self.match.position.turn
+            return Verdict("foul", text, mend, player, "not-the-computers-move", self._marks(ruling), keep)
+        return None
+
+    def _marks(self, ruling: Ruling) -> tuple[Mark, ...]:
+        assert self.match
+        after = self.match.apply(*ruling.events)
+        marks = after.account(len(after.turns)).marks if after.turns else ()
+        return tuple(replace(mark, role="put-back") if mark.role == "from" else mark for mark in marks)
+
+    def _apply(self, events: Sequence[Event], calls: Sequence[Call]) -> list[Call]:
+        if not events:
+            return list(calls)
+        events = [Open({**self.house_rules, **event.header}) if isinstance(event, Open) else event for event in events]
+        before = self.match
+        if before:
+            after = before.apply(*events)
+        elif isinstance(events[0], Open):
+            after = Match.open(self._rules, events[0].header).apply(*events[1:])
+        else:
+            raise BadInput("No game has begun yet.")
+        self._log(events, after)
+        self.match, self.dictated, self._objection = after, None, None
+        if after.position.over and not (before and before.position.over):
+            return [*calls, Call("end", {"scores": dict(after.position.scores)})]
+        return list(calls)
+
+
+def _same(verdict: Verdict, other: Verdict | None) -> bool:
+    """Whether both are about one thing, even if a foul has gone further meanwhile."""
+    if other is None or (verdict.kind, verdict.player, verdict.reason) != (other.kind, other.player, other.reason):
+        return False
+    return verdict.marks == other.marks or bool(set(verdict.marks) & set(other.marks))
+
+
+def _all_is_well(match: Match[P] | None) -> Verdict:
+    if match is None:
+        return Verdict("waiting", "Looking for the game. Lay it out under the camera.")
+    position = match.position
+    if match.closed == "abandoned":
+        return Verdict("over", "The game was put away unfinished.")
+    if position.over:
+        winners = listed([winner.capitalize() for winner in position.winners])
+        best = counted(max(position.scores.values(), default=0), "point")
+        verb = "wins" if len(position.winners) == 1 else "share the win"
+        return Verdict("over", f"{winners} {verb} with {best}!" if winners else "The game is over.")
+    if not match.turns:
+        return Verdict("waiting", "Ready for the first turn.")
+    account = match.account(len(match.turns))
+    return Verdict("accepted", account.text, player=account.player, marks=account.marks)

@@ -1,0 +1,69 @@
+"""What a judge makes of a reading."""
+
+from dataclasses import dataclass, field
+from typing import Literal, Protocol, TypeAlias, TypeVar
+
+from companion.referee.log import Event
+from companion.referee.match import Match
+from companion.referee.plain import Json, Mark
+from companion.referee.rules import P
+
+Kind: TypeAlias = Literal["waiting", "accepted", "reminder", "foul", "question", "over"]
+R_contra = TypeVar("R_contra", contravariant=True)
+
+
+@dataclass(frozen=True)
+class Call:
+    """One line of `companion replay --json`, less its time: `place`, `move`, `takeback` and so on."""
+
+    event: str
+    details: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An answer that players can give. It carries its own effect, so that the table need not know the game."""
+
+    id: str
+    label: str
+    events: tuple[Event, ...] = ()
+    calls: tuple[Call, ...] = ()
+    guess: bool = False
+    """A replay, with nobody to ask, goes on with this one."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What the referee has to say about the table as it stands. Players go by their capitalised colour."""
+
+    kind: Kind
+    text: str
+    mend: str = ""
+    """How to put a foul right, or what would settle a question."""
+    player: str | None = None
+    reason: str | None = None
+    marks: tuple[Mark, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    detail: Json | None = None
+    """For the game's own part of the page, such as the tile that a question proposes."""
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Events for the log, their calls, and what is left to say after them.
+
+    No verdict means that the table agrees with the game. The calls `foul`, `ask` and `end` are the referee's to make.
+    """
+
+    events: tuple[Event, ...] = ()
+    calls: tuple[Call, ...] = ()
+    verdict: Verdict | None = None
+
+
+class Judge(Protocol[P, R_contra]):
+    def rule(self, match: Match[P] | None, reading: R_contra, waited: float) -> Ruling:
+        """Sets a reading against the game; there is no match until a ruling opens one.
+
+        The same reading is put again after every correction, and about once a second while it stands, with the seconds
+        `waited` since it was taken. A ruling may be withheld, so a judge must not count on its events being applied.
+        """

@@ -1,0 +1,1 @@
+"""The loop that owns a game: commands and readings go in, an immutable Status comes out."""

@@ -1,0 +1,1 @@
+"""Game-neutral OpenCV: hands and stillness, lattices, colour."""
