@@ -38,9 +38,7 @@ class PushButton:
                 pin_factory=pins,
             )
         except Exception as error:
-            raise GpioError(
-                f"The button on GPIO {pin} cannot be used ({error})."
-            ) from error
+            raise GpioError(f"The button on GPIO {pin} cannot be used ({error}).") from error
         self._button.when_pressed = self._on_press
         self._button.when_held = self._on_hold
         self._button.when_released = self._on_release

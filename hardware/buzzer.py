@@ -33,14 +33,10 @@ class Buzzer:
             else:
                 self._device = gpiozero.TonalBuzzer(pin, octaves=3, pin_factory=pins)
         except Exception as error:
-            raise GpioError(
-                f"The buzzer on GPIO {pin} cannot be used ({error})."
-            ) from error
+            raise GpioError(f"The buzzer on GPIO {pin} cannot be used ({error}).") from error
         self._tunes: queue.Queue[Sequence[Note]] = queue.Queue()
         self._closed = threading.Event()
-        self._thread = threading.Thread(
-            target=self._play_tunes, name="buzzer", daemon=True
-        )
+        self._thread = threading.Thread(target=self._play_tunes, name="buzzer", daemon=True)
         self._thread.start()
 
     def play(self, tune: Sequence[Note]) -> None:

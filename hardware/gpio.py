@@ -21,13 +21,9 @@ def open_pins() -> Any:
             return device.pin_factory
         return importlib.import_module("gpiozero.pins.lgpio").LGPIOFactory()
     except ImportError as error:
-        raise GpioError(
-            "GPIO needs the packages python3-gpiozero and python3-lgpio."
-        ) from error
+        raise GpioError("GPIO needs the packages python3-gpiozero and python3-lgpio.") from error
     except FileNotFoundError as error:
         # lgpio makes a FIFO in the working directory as it is imported.
-        raise GpioError(
-            "GPIO needs a working directory that it may write to."
-        ) from error
+        raise GpioError("GPIO needs a working directory that it may write to.") from error
     except Exception as error:
         raise GpioError(f"The GPIO pins could not be opened ({error}).") from error

@@ -22,15 +22,11 @@ def _switch(value: object) -> object:
 
 
 Switch = Annotated[bool | Literal["auto"], BeforeValidator(_switch)]
-Order = Literal[
-    "GRB", "RGB", "RBG", "GBR", "BRG", "BGR", "GRBW", "RGBW", "RBGW", "GBRW", "BRGW", "BGRW"
-]
+Order = Literal["GRB", "RGB", "RBG", "GBR", "BRG", "BGR", "GRBW", "RGBW", "RBGW", "GBRW", "BRGW", "BGRW"]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
 
 
 class CameraSettings(Section):
@@ -47,9 +43,7 @@ class CameraSettings(Section):
         return str(source) if type(source) is int else source
 
     def options(self) -> CameraOptions:
-        return CameraOptions(
-            self.width, self.height, self.fps, self.focus_cm or None, self.mains_hz or None
-        )
+        return CameraOptions(self.width, self.height, self.fps, self.focus_cm or None, self.mains_hz or None)
 
 
 class LedSettings(Section):

@@ -25,9 +25,7 @@ def is_live(source: str | None) -> bool:
     return True
 
 
-def open_camera(
-    source: str | None, options: CameraOptions | None = None, *, patient: bool = False
-) -> LiveCamera:
+def open_camera(source: str | None, options: CameraOptions | None = None, *, patient: bool = False) -> LiveCamera:
     """Open `auto` (or None), `picam`, `picam:1`, a webcam's number or path, or a URL.
 
     A camera that gives no pictures is a CameraError. If we are `patient` it is only in
@@ -56,17 +54,13 @@ def _connector(source: str | None, options: CameraOptions) -> Callable[[], Feed]
     if "://" in name:
         address = Address(name)
         return lambda: open_network_camera(address, options)
-    raise CameraError(
-        f'"{name}" is not a camera; say auto, picam, a webcam\'s number or path, or an address.'
-    )
+    raise CameraError(f'"{name}" is not a camera; say auto, picam, a webcam\'s number or path, or an address.')
 
 
 def _first_camera(options: CameraOptions) -> Feed:
     if modules := list_modules(options.start_seconds):
         return RpicamFeed(modules[0], options)
-    failure = CameraError(
-        "No camera was found; plug in a USB webcam or a Pi camera module."
-    )
+    failure = CameraError("No camera was found; plug in a USB webcam or a Pi camera module.")
     for device in list_webcams():
         try:
             return open_webcam(device, options)

@@ -29,11 +29,7 @@ def list_webcams() -> list[str]:
 
 def is_pi_device(device: str) -> bool:
     try:
-        return (
-            (VIDEO_CLASS / Path(device).name / "name")
-            .read_text()
-            .startswith(PI_DEVICES)
-        )
+        return (VIDEO_CLASS / Path(device).name / "name").read_text().startswith(PI_DEVICES)
     except OSError:
         return False
 
@@ -41,9 +37,7 @@ def is_pi_device(device: str) -> bool:
 class CaptureFeed:
     """Grabs every frame, so that none goes stale in the driver, and unpacks only those wanted."""
 
-    def __init__(
-        self, capture: cv2.VideoCapture, name: str, options: CameraOptions
-    ) -> None:
+    def __init__(self, capture: cv2.VideoCapture, name: str, options: CameraOptions) -> None:
         self.name = name
         self._capture = capture
         self._interval = 1 / options.fps
@@ -58,9 +52,7 @@ class CaptureFeed:
             unpacked, pixels = self._capture.retrieve()
             if unpacked:
                 return np.asarray(pixels, np.uint8)
-        raise CameraError(
-            f"No pictures are coming from {self.name}; check its connection."
-        )
+        raise CameraError(f"No pictures are coming from {self.name}; check its connection.")
 
     def close(self) -> None:
         self._capture.release()
@@ -76,9 +68,7 @@ def open_webcam(device: str, options: CameraOptions) -> CaptureFeed:
     else:
         capture = cv2.VideoCapture(int(device) if device.isdecimal() else device)
     if not capture.isOpened():
-        raise CameraError(
-            f"The camera {device} would not open; another program may be using it."
-        )
+        raise CameraError(f"The camera {device} would not open; another program may be using it.")
     # MJPG must come before the size. Without it many webcams manage only a few frames a second.
     capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, options.width)
@@ -95,20 +85,14 @@ def open_video_stream(url: str, name: str, options: CameraOptions) -> CaptureFee
     ]
     capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
     if not capture.isOpened():
-        raise CameraError(
-            f"No video came from {name}; check the address and the camera app."
-        )
+        raise CameraError(f"No video came from {name}; check the address and the camera app.")
     return CaptureFeed(capture, name, options)
 
 
 def _check_device(path: str) -> None:
-    if not os.path.exists(path):
+    if not Path(path).exists():
         raise CameraError(f"There is no camera at {path}; check that it is plugged in.")
     if is_pi_device(path):
-        raise CameraError(
-            f'{path} is not a webcam; for the Pi camera module, say "picam".'
-        )
+        raise CameraError(f'{path} is not a webcam; for the Pi camera module, say "picam".')
     if not os.access(path, os.R_OK | os.W_OK):
-        raise CameraError(
-            f"This user may not use {path}; add the user to the group video."
-        )
+        raise CameraError(f"This user may not use {path}; add the user to the group video.")

@@ -36,9 +36,7 @@ class LiveCamera:
         self._signature = b""
         self._started = self._changed = time.monotonic()
         self._next_due = self._started + 2 * options.start_seconds
-        self._thread = threading.Thread(
-            target=self._keep_connected, name="camera", daemon=True
-        )
+        self._thread = threading.Thread(target=self._keep_connected, name="camera", daemon=True)
         self._thread.start()
 
     @property
@@ -69,9 +67,7 @@ class LiveCamera:
     def wait_for_first_picture(self) -> None:
         """Raise CameraError unless the first attempt to connect brings a picture."""
         with self._news:
-            self._news.wait_for(
-                lambda: self._unread or self._failure, self._next_due - time.monotonic()
-            )
+            self._news.wait_for(lambda: self._unread or self._failure, self._next_due - time.monotonic())
             if self._unread is None:
                 raise CameraError(self._failure or "The camera gives no pictures.")
 

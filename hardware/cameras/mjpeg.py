@@ -24,9 +24,7 @@ class JpegStream:
             self._buffer += chunk
             received += len(chunk)
             if received > MAX_BYTES:
-                raise CameraError(
-                    "The camera is sending something other than JPEG pictures."
-                )
+                raise CameraError("The camera is sending something other than JPEG pictures.")
         return jpeg
 
     def _cut(self) -> bytes | None:

@@ -21,15 +21,11 @@ class Address:
     def __init__(self, url: str) -> None:
         try:
             parts = urlsplit(url)
-            usable = (
-                parts.scheme in SCHEMES and bool(parts.hostname) and parts.port != 0
-            )
+            usable = parts.scheme in SCHEMES and bool(parts.hostname) and parts.port != 0
         except ValueError:
             usable = False
         if not usable:
-            raise CameraError(
-                "A camera's address looks like http://HOST:PORT/video or rtsp://HOST."
-            )
+            raise CameraError("A camera's address looks like http://HOST:PORT/video or rtsp://HOST.")
         login, _, host = parts.netloc.rpartition("@")
         self.url = url
         self.name = f"the camera at {host}"
@@ -44,29 +40,17 @@ class Address:
             request.add_unredirected_header("Authorization", self._authorization)
         try:
             # The camera is in the same room, so no proxy applies.
-            response: HTTPResponse = build_opener(ProxyHandler({})).open(
-                request, timeout=timeout
-            )
+            response: HTTPResponse = build_opener(ProxyHandler({})).open(request, timeout=timeout)
         except HTTPError as error:
             error.close()
-            mend = (
-                "its user name and password"
-                if error.code in (401, 403)
-                else "the address"
-            )
-            raise CameraError(
-                f"Error {error.code} came from {self.name}; check {mend}."
-            ) from error
+            mend = "its user name and password" if error.code in (401, 403) else "the address"
+            raise CameraError(f"Error {error.code} came from {self.name}; check {mend}.") from error
         except (OSError, HTTPException, ValueError) as error:
-            raise CameraError(
-                f"No answer came from {self.name}; is its app running?"
-            ) from error
+            raise CameraError(f"No answer came from {self.name}; is its app running?") from error
         return response
 
     def stalled(self) -> CameraError:
-        return CameraError(
-            f"No pictures are coming from {self.name}; check its app and the Wi-Fi."
-        )
+        return CameraError(f"No pictures are coming from {self.name}; check its app and the Wi-Fi.")
 
 
 class MjpegFeed:
@@ -126,7 +110,5 @@ def open_network_camera(address: Address, options: CameraOptions) -> Feed:
         if kind.startswith("image/"):
             return StillsFeed(address, options)
         if kind == "text/html":
-            raise CameraError(
-                f"That is the web page of {address.name}; its stream's address often ends in /video."
-            )
+            raise CameraError(f"That is the web page of {address.name}; its stream's address often ends in /video.")
     return open_video_stream(address.url, address.name, options)

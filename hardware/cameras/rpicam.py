@@ -60,9 +60,7 @@ def list_modules(timeout: float = 10) -> list[Module]:
     modules = []
     for index, sensor, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         sizes = [map(int, found) for found in _MODE.findall(text)]
-        modes = tuple(
-            SensorMode(w, h, crop_w * crop_h) for w, h, crop_w, crop_h in sizes
-        )
+        modes = tuple(SensorMode(w, h, crop_w * crop_h) for w, h, crop_w, crop_h in sizes)
         if modes:
             modules.append(Module(int(index), sensor, modes))
     return modules
@@ -70,15 +68,11 @@ def list_modules(timeout: float = 10) -> list[Module]:
 
 def find_module(index: int, options: CameraOptions) -> Module:
     if shutil.which(PROGRAM) is None:
-        raise CameraError(
-            f"The Pi camera needs {PROGRAM}; install the package rpicam-apps-lite."
-        )
+        raise CameraError(f"The Pi camera needs {PROGRAM}; install the package rpicam-apps-lite.")
     for module in list_modules(options.start_seconds):
         if module.index == index:
             return module
-    raise CameraError(
-        "No Pi camera module was found; check both ends of its ribbon cable."
-    )
+    raise CameraError("No Pi camera module was found; check both ends of its ribbon cable.")
 
 
 def command_line(module: Module, options: CameraOptions) -> list[str]:
@@ -124,9 +118,7 @@ class RpicamFeed:
                 stderr=self._complaints,
             )
         except OSError as error:
-            raise CameraError(
-                f"{PROGRAM} could not be started: {error.strerror}."
-            ) from error
+            raise CameraError(f"{PROGRAM} could not be started: {error.strerror}.") from error
 
     def take(self) -> bytes:
         jpeg = self._stream.take()
@@ -141,18 +133,12 @@ class RpicamFeed:
         pipe = self._process.stdout
         assert pipe is not None
         if not select.select([pipe], [], [], self._patience)[0]:
-            raise CameraError(
-                "The Pi camera is sending no pictures; check its ribbon cable."
-            )
+            raise CameraError("The Pi camera is sending no pictures; check its ribbon cable.")
         if chunk := os.read(pipe.fileno(), 1 << 18):
             return chunk
         self._complaints.seek(0)
         said = self._complaints.read().decode(errors="replace")
         if "failed to acquire camera" in said.lower():
             raise CameraError("The Pi camera is in use by another program.")
-        last_words = "".join(
-            f" ({line.strip(' *')})" for line in said.strip().splitlines()[-1:]
-        )
-        raise CameraError(
-            f"The Pi camera has stopped{last_words}; check its ribbon cable."
-        )
+        last_words = "".join(f" ({line.strip(' *')})" for line in said.strip().splitlines()[-1:])
+        raise CameraError(f"The Pi camera has stopped{last_words}; check its ribbon cable.")

@@ -31,9 +31,7 @@ class Driver:
         except ValueError:
             pass
         allowed = ", ".join(PLAIN_DRIVERS)
-        raise StripError(
-            f'"{spec}" is not an LED driver; use {allowed} or wled://HOST[:PORT].'
-        )
+        raise StripError(f'"{spec}" is not an LED driver; use {allowed} or wled://HOST[:PORT].')
 
     def on(self, pi: Pi) -> "Driver":
         """The driver that `auto` means on this computer."""

@@ -13,9 +13,7 @@ DEVICE = "/dev/leds0"
 # The driver applies a gamma curve of its own, in which 22 is the first value to give light.
 # Sending each level's pre-image cancels it, so that ours is the only one.
 KERNEL_GAMMA = 1 / 0.45
-_PRE_IMAGE = np.ceil(255 * (np.arange(256) / 255) ** (1 / KERNEL_GAMMA)).astype(
-    np.uint8
-)
+_PRE_IMAGE = np.ceil(255 * (np.arange(256) / 255) ** (1 / KERNEL_GAMMA)).astype(np.uint8)
 
 
 class PioStrip:

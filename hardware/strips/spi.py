@@ -23,9 +23,7 @@ class SpiStrip:
     def __init__(self, options: StripOptions, pi: Pi) -> None:
         # A longer frame is sent in pieces, and the gap between them ends it early.
         if frame_size(options) > pi.spi_buffer:
-            raise StripError(
-                f"{options.count} LEDs need a larger SPI buffer; run the installer again and reboot."
-            )
+            raise StripError(f"{options.count} LEDs need a larger SPI buffer; run the installer again and reboot.")
         self._options = options
         try:
             self._bus = importlib.import_module("spidev").SpiDev()
@@ -35,25 +33,17 @@ class SpiStrip:
         except ImportError as error:
             raise StripError('The LEDs need spidev; install the "pi" extra.') from error
         except PermissionError as error:
-            raise StripError(
-                f"This user may not use {DEVICE}; add it to the group spi."
-            ) from error
+            raise StripError(f"This user may not use {DEVICE}; add it to the group spi.") from error
         except OSError as error:
-            raise StripError(
-                "SPI is switched off; run the installer again and reboot."
-            ) from error
+            raise StripError("SPI is switched off; run the installer again and reboot.") from error
 
     def show(self, colours: Colours) -> None:
         bits = np.unpackbits(self._options.levels(colours))
         one = LONG_ONE if self._options.long_pulses else ONE
         try:
-            self._bus.writebytes2(
-                PREAMBLE + np.where(bits, one, ZERO).astype(np.uint8).tobytes()
-            )
+            self._bus.writebytes2(PREAMBLE + np.where(bits, one, ZERO).astype(np.uint8).tobytes())
         except OSError as error:
-            raise StripError(
-                f"The LEDs could not be lit over SPI ({error.strerror})."
-            ) from error
+            raise StripError(f"The LEDs could not be lit over SPI ({error.strerror}).") from error
 
     def close(self) -> None:
         with suppress(StripError):

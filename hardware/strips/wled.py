@@ -17,9 +17,7 @@ class WledStrip:
         self._options = options
         self._host = host
         try:
-            family, kind, _, _, address = socket.getaddrinfo(
-                host, port, type=socket.SOCK_DGRAM
-            )[0]
+            family, kind, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM)[0]
             self._socket = socket.socket(family, kind)
         except (OSError, UnicodeError) as error:
             raise StripError(f"The WLED controller {host} was not found.") from error
@@ -58,6 +56,4 @@ class WledStrip:
         ]
 
     def _unreachable(self) -> StripError:
-        return StripError(
-            f"The WLED controller {self._host} cannot be reached; is it switched on?"
-        )
+        return StripError(f"The WLED controller {self._host} cannot be reached; is it switched on?")

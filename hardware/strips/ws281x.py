@@ -19,15 +19,11 @@ class Ws281xStrip:
     def __init__(self, options: StripOptions) -> None:
         if options.pin not in PINS:
             allowed = ", ".join(map(str, sorted(PINS)))
-            raise StripError(
-                f"rpi-ws281x cannot use GPIO {options.pin}, only {allowed}."
-            )
+            raise StripError(f"rpi-ws281x cannot use GPIO {options.pin}, only {allowed}.")
         try:
             library = importlib.import_module("rpi_ws281x")
         except ImportError as error:
-            raise StripError(
-                'The LEDs need rpi-ws281x; install the "pi" extra.'
-            ) from error
+            raise StripError('The LEDs need rpi-ws281x; install the "pi" extra.') from error
         family = "SK6812" if options.has_white else "WS2811"
         self._options = options
         self._pixels = library.PixelStrip(
@@ -46,9 +42,7 @@ class Ws281xStrip:
             raise StripError(_explain(error, options.pin)) from error
 
     def show(self, colours: Colours) -> None:
-        for led, (white, red, green, blue) in enumerate(
-            self._options.levels(colours, "WRGB").tolist()
-        ):
+        for led, (white, red, green, blue) in enumerate(self._options.levels(colours, "WRGB").tolist()):
             self._pixels.setPixelColor(led, white << 24 | red << 16 | green << 8 | blue)
         try:
             self._pixels.show()

@@ -1,0 +1,89 @@
+"""Finds LEDs in pictures of them spelling out their own numbers.
+
+For each bit of a Gray code there is one picture with the LEDs that have it lit, and one with the others lit. Whichever
+is brighter gives a pixel that bit, so there is no threshold to suit the room. Neighbours differ in one bit only, so a
+pixel between two LEDs reads as one of them, never as a third.
+"""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.geometry import Points
+
+Grey = NDArray[np.float32]
+
+# In picture widths: light that is spread wider than this is spill on the table, not an LED.
+SPILL_RADIUS = 0.012
+# In grey levels, and as a share of the usual LED: anything fainter is noise or a neighbour's glow.
+FAINTEST = 5.0
+FAINTEST_SHARE = 0.15
+
+
+def code_patterns(count: int) -> list[NDArray[np.bool_]]:
+    """Which LEDs have each bit."""
+    return [(_codes(count) >> bit & 1).astype(bool) for bit in range(max(1, (count - 1).bit_length()))]
+
+
+def spots(brighter: Grey, darker: Grey) -> Grey:
+    """The small lights that one picture has over another."""
+    change = cv2.GaussianBlur(brighter - darker, (0, 0), 1)
+    height, width = change.shape
+    small = cv2.resize(change, (width // 4, height // 4), interpolation=cv2.INTER_AREA)
+    spill = cv2.resize(cv2.GaussianBlur(small, (0, 0), SPILL_RADIUS * width / 4), (width, height))
+    return np.asarray(change - spill, np.float32)
+
+
+class CodeReader:
+    """Takes the pairs of pictures one at a time, and keeps none of them."""
+
+    def __init__(self, count: int, lit: Grey, dark: Grey) -> None:
+        self._count = count
+        self._bit = 0
+        self._code = np.zeros(lit.shape, np.uint16)
+        # A pixel is as trustworthy as its least clear bit.
+        self._clarity = np.where(lit > dark + FAINTEST, np.inf, 0).astype(np.float32)
+        self._shine = spots(lit, dark)
+
+    def add(self, with_bit: Grey, without_bit: Grey) -> None:
+        difference = spots(with_bit, without_bit)
+        self._code |= (difference > 0).astype(np.uint16) << self._bit
+        np.minimum(self._clarity, np.abs(difference), out=self._clarity)
+        self._bit += 1
+
+    def places(self) -> Points:
+        """Where each LED is; NaN for one that is dead or hidden."""
+        # Taking away the spill leaves a dark ring round each LED, which spells the opposite code.
+        rows, columns = np.nonzero((self._clarity > FAINTEST) & (self._shine > 0))
+        pixels = np.column_stack([columns, rows]).astype(np.float64)
+        codes, clarity = self._code[rows, columns], self._clarity[rows, columns]
+        places, peaks = np.full((self._count, 2), np.nan), np.zeros(self._count)
+        reach = SPILL_RADIUS * self._code.shape[1]
+        for led, code in enumerate(_codes(self._count)):
+            own = np.flatnonzero(codes == code)
+            if len(own) < 3:
+                continue
+            best = own[clarity[own].argmax()]
+            core = own[
+                (np.linalg.norm(pixels[own] - pixels[best], axis=1) < reach) & (clarity[own] > clarity[best] / 2)
+            ]
+            places[led], peaks[led] = np.average(pixels[core], axis=0, weights=clarity[core]), clarity[best]
+        if peaks.any():
+            places[peaks < FAINTEST_SHARE * np.percentile(peaks[peaks > 0], 75)] = np.nan
+        return _without_strays(places)
+
+
+def _codes(count: int) -> NDArray[np.int64]:
+    leds = np.arange(count, dtype=np.int64)
+    return leds ^ leds >> 1
+
+
+def _without_strays(places: Points) -> Points:
+    """LEDs hang on one wire, so one that is far from both its neighbours is a reflection."""
+    seen = np.flatnonzero(~np.isnan(places[:, 0]))
+    if len(seen) < 5:
+        return places
+    steps = np.linalg.norm(np.diff(places[seen], axis=0), axis=1) / np.diff(seen)
+    nearest = np.minimum(np.append(steps, np.inf), np.insert(steps, 0, np.inf))
+    places[seen[nearest > 3 * np.median(steps)]] = np.nan
+    return places

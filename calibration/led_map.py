@@ -1,0 +1,80 @@
+"""Which LEDs point at which cell, kept right when the camera is bumped."""
+
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.geometry import Points, project, spacing
+
+Cells = Mapping[str, tuple[float, float]]
+
+# In tile widths. A tile's corners are 0.58 from its centre if it is a hexagon, and 0.71 if it is a square.
+CORNER_REACH = 0.85
+BUMP = 0.15
+STRAY = 0.2
+
+
+class LedMap:
+    """The LEDs' places and the cells' centres, in one picture."""
+
+    def __init__(self, places: Points) -> None:
+        self.places = places
+        self._cells: Cells = {}
+        self._anchors: dict[str, tuple[float, float]] = {}
+        """Where each cell was when `places` was last right."""
+
+    def follow(self, cells: Cells, *, same_board: bool) -> None:
+        """Takes the cells' newest places. If the same board has moved as one, so has the camera, and the LEDs too."""
+        if not same_board:
+            self._anchors = {}
+        if not cells or (cells == self._cells and self._anchors):
+            return
+        self._cells = cells
+        shared = [name for name in cells if name in self._anchors]
+        before, after = (np.array([at[name] for name in shared], np.float64) for at in (self._anchors, cells))
+        if len(shared) >= 2 and (bump := _bump(before, after)) is not None:
+            self.places, self._anchors = project(bump, self.places), {}
+        self._anchors = {**cells, **self._anchors}
+
+    def pointing_at(self, cell: str) -> list[int]:
+        """The LEDs round a cell if it lies on a grid of them, or else those of the frame that are in line with it."""
+        seen = np.flatnonzero(~np.isnan(self.places[:, 0]))
+        if cell not in self._cells or len(seen) < 2:
+            return []
+        centres = np.array(list(self._cells.values()), np.float64)
+        tile = spacing(centres) if len(centres) > 1 else 3 * spacing(self.places[seen])
+        offsets = self.places[seen] - self._cells[cell]
+        near = np.linalg.norm(offsets, axis=1) < CORNER_REACH * tile
+        # A frame that passes close by is all on one side, and does not surround the cell.
+        if near.sum() >= 2 and np.linalg.norm(offsets[near].mean(axis=0)) < 0.5 * tile:
+            return [int(led) for led in seen[near]]
+        return sorted({int(seen[index]) for index in _crosshair(offsets, tile)})
+
+
+def _crosshair(offsets: Points, tile: float) -> list[int]:
+    """The LED best in line with the origin towards each side of the frame."""
+    angle = np.radians(cv2.minAreaRect(offsets.astype(np.float32))[2])
+    chosen = []
+    for turn in angle + np.arange(4) * np.pi / 2:
+        ahead, aside = offsets @ [np.cos(turn), np.sin(turn)], np.abs(offsets @ [-np.sin(turn), np.cos(turn)])
+        in_line = np.flatnonzero((ahead > 0) & (aside < tile / 2))
+        if len(in_line):
+            chosen.append(int(in_line[aside[in_line].argmin()]))
+    return chosen or [int(np.linalg.norm(offsets, axis=1).argmin())]
+
+
+def _bump(before: Points, after: Points) -> NDArray[np.float64] | None:
+    """The movement that most cells share; None if they stayed, or if only some were pushed."""
+    tile = spacing(before)
+    if np.median(np.linalg.norm(after - before, axis=1)) < BUMP * tile:
+        return None
+    # Perspective fitted to a few cells would throw the far-off LEDs about.
+    if len(before) >= 20:
+        movement, agree = cv2.findHomography(before, after, cv2.RANSAC, STRAY * tile)
+    else:
+        movement, agree = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=STRAY * tile)
+    if movement is None or np.asarray(agree).mean() < 0.7:
+        return None
+    return np.vstack([movement, [0, 0, 1]])[:3].astype(np.float64)
