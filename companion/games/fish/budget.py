@@ -1,0 +1,32 @@
+"""How long a search may go on: a number of steps, a time, or both."""
+
+import math
+import time
+from collections.abc import Callable
+
+Clock = Callable[[], float]
+_STEPS_PER_LOOK = 16
+
+
+class Spent(Exception):
+    """The budget has run out."""
+
+
+class Budget:
+    def __init__(self, steps: float = math.inf, seconds: float = math.inf, clock: Clock = time.thread_time) -> None:
+        self.used = 0
+        self._steps, self._clock = steps, clock
+        self._deadline = seconds if seconds == math.inf else clock() + seconds
+
+    def spend(self) -> None:
+        """Counts one step. Raises Spent."""
+        self.used += 1
+        if self.used > self._steps or (not self.used % _STEPS_PER_LOOK and self._seconds_left() < 0):
+            raise Spent
+
+    def share(self, part: float) -> "Budget":
+        """A budget of its own for a part of what is left."""
+        return Budget((self._steps - self.used) * part, self._seconds_left() * part, self._clock)
+
+    def _seconds_left(self) -> float:
+        return math.inf if self._deadline == math.inf else self._deadline - self._clock()
