@@ -1,0 +1,107 @@
+"""Everything in the box besides the game, attached to a table in one place."""
+
+from __future__ import annotations
+
+import logging
+from contextlib import ExitStack
+from pathlib import Path
+
+from calibration import saved
+from companion.appliance.calibrated import CalibratedCamera
+from companion.appliance.controls import Controls, command_for
+from companion.appliance.lights import Lights
+from companion.appliance.panel import CalibrationPanel
+from companion.appliance.settings import HardwareSettings
+from companion.appliance.systemd import Systemd
+from companion.feedback.cues import Cue
+from companion.referee.plain import BadInput, Illegal
+from companion.table.commands import Command
+from companion.table.status import Status
+from companion.table.table import Table
+from hardware.camera import Camera
+from hardware.cameras import LiveCamera, open_camera
+from hardware.pi import Pi
+from hardware.strip import Colours
+
+_log = logging.getLogger(__name__)
+
+
+class Box:
+    """Use it in a `with` block: on leaving, the strip goes dark, the buzzer stops and the pins are freed."""
+
+    def __init__(self, settings: HardwareSettings, data: Path | None, systemd: Systemd | None = None) -> None:
+        self.lights = Lights(settings.leds)
+        self._settings, self._data = settings, data
+        self._systemd = systemd or Systemd()
+        self._camera: CalibratedCamera | None = None
+        self._parts = ExitStack()
+
+    def __enter__(self) -> Box:
+        self._parts.callback(self.lights.close)
+        self.lights.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._systemd.notify("STOPPING=1")
+        self._parts.close()
+
+    def colours(self) -> Colours:
+        """What the strip shows now, for the page and the virtual table."""
+        return self.lights.colours()
+
+    def open_camera(self, source: str | None) -> Camera:
+        """Raises CameraError, but not as a service, which must come up and say so on the phones."""
+        return open_camera(source, self._settings.camera.options(), patient=self._systemd.supervises_us)
+
+    def correct(self, camera: Camera) -> CalibratedCamera:
+        """The camera as recognition should see it. The saved calibration is a live camera's, and not a film's."""
+        path = self._data / saved.FILE_NAME if self._data and isinstance(camera, LiveCamera) else None
+        self._camera = CalibratedCamera(camera, self.lights, path)
+        return self._camera
+
+    def attach(self, table: Table) -> None:
+        self._table = table
+        self._controls = Controls(self._settings, Pi(), self._pressed)
+        self._parts.callback(self._controls.close)
+        if self._camera:
+            self._panel = CalibrationPanel(table, self._camera, self.lights)
+            self._camera.on_read = self._after_each_read
+        self.lights.on_trouble = lambda sentence: table.warn("lights", sentence)
+        table.warn("lights", self.lights.trouble)
+        table.warn("gpio", self._controls.trouble)
+        table.offer("test-leds", Command, lambda _: self.lights.test())
+        table.offer("shut-down", Command, lambda _: self._systemd.shut_down())
+        table.post("box", {"can_shut_down": self._systemd.can_shut_down})
+        table.listen(self._announce)
+        self.lights.update(table.status)
+
+    def ready(self) -> None:
+        self._systemd.notify("READY=1")
+
+    def _after_each_read(self) -> None:
+        self._panel.refresh()
+        # Asked for by the vision loop and sent by the game's, so the watchdog starves if either hangs.
+        if self._systemd.watchdog_is_due():
+            self._table.submit(lambda: self._systemd.notify("WATCHDOG=1"))
+
+    def _announce(self, status: Status) -> None:
+        if cue := self.lights.update(status):
+            self._controls.sound(cue)
+            self._table.warn("gpio", self._controls.trouble)
+
+    def _pressed(self, button: str, held: bool) -> None:
+        self._table.submit(lambda: self._obey(button, held))
+
+    def _obey(self, button: str, held: bool) -> None:
+        changes = self._table.status.changes
+        try:
+            self._table.send(command_for(button, held, self._table.status))
+        except (BadInput, Illegal) as refusal:
+            _log.info("The %s button did nothing: %s", button, refusal)
+            cue = Cue("refused")
+        else:
+            if not held and self._table.status.changes != changes:
+                return  # The game has had its own say.
+            cue = Cue("done")
+        self.lights.give(cue)
+        self._controls.sound(cue)

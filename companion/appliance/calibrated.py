@@ -1,0 +1,151 @@
+"""A camera whose frames have been through the calibration, and which lends them to its steps."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from calibration import saved
+from calibration.correction import Correction, clockwise
+from calibration.geometry import CalibrationError, Points, Size, size_of
+from calibration.led_survey import Survey
+from calibration.saved import Calibration
+from companion.appliance.lights import Lights
+from companion.appliance.steps import Outcome
+from companion.referee.plain import Json
+from hardware.camera import Camera, Frame
+
+_log = logging.getLogger(__name__)
+
+# Any brighter, and neighbouring LEDs bloom into one.
+SURVEY_WHITE = 170
+
+
+@dataclass(frozen=True)
+class View:
+    calibration: Calibration
+    correction: Correction
+
+    @property
+    def leds(self) -> Points:
+        """In the corrected picture."""
+        return self.correction.from_camera(self.calibration.led_places)
+
+
+@dataclass
+class Task:
+    name: str
+    survey: Survey[Outcome]
+    quiet: bool
+    """Nobody asked for it, so its failure is no news."""
+    progress: float = 0.0
+    begun: bool = False
+
+
+class CalibratedCamera:
+    """With no `path`, what is found lasts until we stop. Steps run on whichever thread reads the frames."""
+
+    def __init__(self, camera: Camera, lights: Lights, path: Path | None) -> None:
+        self.view: View | None = None
+        self.task: Task | None = None
+        self.message = ""
+        self.failed = False
+        """How the last step ended."""
+        self.warning: str | None = None
+        self.on_read: Callable[[], None] = lambda: None
+        self._camera, self._lights, self._path = camera, lights, path
+        self._before_task: Frame | None = None
+        self._stored: Calibration | None = None
+        try:
+            self._stored = saved.load(path) if path else None
+        except CalibrationError as error:
+            self.warning = str(error)
+
+    @property
+    def trouble(self) -> str | None:
+        return self._camera.trouble
+
+    @property
+    def ended(self) -> bool:
+        return self._camera.ended
+
+    def close(self) -> None:
+        self._camera.close()
+
+    def read(self, timeout: float) -> Frame | None:
+        frame = self._camera.read(timeout)
+        if frame:
+            frame = self._pass_on(frame)
+        elif self.task and (self.trouble or self.ended):
+            self._fail(self.trouble or "The recording has ended.")
+        self.on_read()
+        return frame
+
+    def begin(self, name: str, survey: Survey[Outcome], *, quiet: bool = False) -> None:
+        if self.task:
+            raise CalibrationError("Another step is under way; wait for it to finish.")
+        self._require_view()
+        self.message, self.failed, self.task = "", False, Task(name, survey, quiet)
+
+    def set_corners(self, fractions: Points) -> None:
+        """`fractions` are of the corrected picture's width and height, as that is the one that people see."""
+        view = self._require_view()
+        corners = view.correction.to_camera(fractions * view.correction.size)
+        self.keep({"corners": saved.as_places(clockwise(corners, view.calibration.size))})
+
+    def keep(self, changes: Json) -> None:
+        """Changes the calibration at once. If it cannot be saved, that is only a warning."""
+        self._stored = calibration = self._require_view().calibration.changed(**changes)
+        self.view, self.warning = View(calibration, calibration.correction()), None
+        try:
+            if self._path:
+                saved.save(calibration, self._path)
+        except CalibrationError as error:
+            self.warning = str(error)
+
+    def _require_view(self) -> View:
+        if self.view is None:
+            raise CalibrationError("The camera has not given a picture yet.")
+        return self.view
+
+    def _pass_on(self, frame: Frame) -> Frame:
+        view = self._view_for(size_of(frame.pixels))
+        if self.task and self._before_task:
+            self._advance(self.task, frame)
+            # The flashing is not for the referee, who sees the table as it was until we have done.
+            return replace(self._before_task, t=frame.t)
+        self._before_task = replace(frame, pixels=view.correction.picture(frame.pixels))
+        return self._before_task
+
+    def _view_for(self, size: Size) -> View:
+        if self.view is None or self.view.calibration.size != size:
+            calibration = self._stored and self._stored.resized(size)
+            if self._stored:
+                self.warning = None if calibration else "The camera's picture has changed shape; calibrate again."
+            calibration = calibration or Calibration(size=size)
+            self.view = View(calibration, calibration.correction())
+        return self.view
+
+    def _advance(self, task: Task, frame: Frame) -> None:
+        try:
+            step = task.survey.send(frame) if task.begun else next(task.survey)
+        except StopIteration as finished:
+            outcome: Outcome = finished.value
+            if outcome.changes:
+                self.keep(outcome.changes)
+            self.message, self._lights.held, self.task = outcome.text, None, None
+        except CalibrationError as error:
+            self._fail(self._lights.trouble or str(error) if task.name == "map-leds" else str(error))
+        except Exception:
+            _log.exception("A step of calibration failed")
+            self._fail("That step went wrong, and nothing was changed.")
+        else:
+            task.begun, task.progress = True, step.progress
+            self._lights.held = np.repeat(step.lit[:, None], 3, axis=1).astype(np.uint8) * np.uint8(SURVEY_WHITE)
+
+    def _fail(self, sentence: str) -> None:
+        if self.task and not self.task.quiet:
+            self.message, self.failed = sentence, True
+        self._lights.held = self.task = None

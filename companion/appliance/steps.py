@@ -1,0 +1,72 @@
+"""The steps of calibration, as the phone and `companion calibrate` both run them on the camera's own frames."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import numpy as np
+
+from calibration.correction import Correction
+from calibration.geometry import CalibrationError, Points, size_of
+from calibration.led_survey import Step, Survey, find_leds, still_in_place
+from calibration.lens import fit_bend
+from calibration.saved import as_places
+from companion.referee.plain import Json, counted, listed
+from companion.vision.sight import NoBoard, Photo
+from hardware.camera import Picture
+
+# A very wide lens can bend the board past recognition, so it is also looked for through these guesses.
+TRIAL_BENDS = (0.0, -0.15, -0.3, -0.45)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str
+    changes: Json = field(default_factory=dict)
+    """Fields of the Calibration."""
+
+
+def map_leds(count: int) -> Survey[Outcome]:
+    places = yield from find_leds(count)
+    missing = unseen_leds(places)
+    if not missing:
+        return Outcome(f"Found all {counted(count, 'LED')}.", {"leds": as_places(places)})
+    text = f"Found {count - len(missing)} of {count} LEDs. Dead, hidden or outside the picture: {as_runs(missing)}."
+    return Outcome(text, {"leds": as_places(places)})
+
+
+def check_leds(places: Points) -> Survey[Outcome]:
+    """Maps the LEDs again if the camera or the strip was moved while nobody was playing."""
+    if (yield from still_in_place(places)):
+        return Outcome("")
+    return (yield from map_leds(len(places)))
+
+
+def fit_lens(read: Callable[[Picture], Photo], count: int) -> Survey[Outcome]:
+    most = np.empty((0, 2))
+    for done, trial in enumerate(TRIAL_BENDS):
+        frame = yield Step(np.zeros(count, bool), done / len(TRIAL_BENDS))
+        size = size_of(frame.pixels)
+        guess = Correction(size, trial)
+        try:
+            tiles = [label.at for label in read(guess.picture(frame.pixels)).labels if label.colour is None]
+        except NoBoard:
+            continue
+        if len(tiles) > len(most):
+            most = guess.to_camera(np.array(tiles, np.float64))
+    if not len(most):
+        raise CalibrationError("No board was found. Lay out the tiles under the camera, then try again.")
+    bend = fit_bend(most, size)
+    verdict = "bends straight lines, and will be corrected" if bend else "needs no correction"
+    return Outcome(f"Judging by {len(most)} tiles, the lens {verdict}.", {"bend": bend})
+
+
+def unseen_leds(places: Points) -> list[int]:
+    """Counted from 1, as on the template."""
+    return [int(led) + 1 for led in np.flatnonzero(np.isnan(places[:, 0]))]
+
+
+def as_runs(numbers: list[int]) -> str:
+    """Such as "3, 7 and 20 to 24"."""
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    return listed([word for run in runs for word in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))])
