@@ -1,0 +1,1 @@
+"""Carcassonne with The River, the Abbot, Fishermen and Fish Huts."""

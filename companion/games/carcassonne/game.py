@@ -1,0 +1,96 @@
+"""Carcassonne as the table knows it. The parts that need OpenCV are loaded when first asked for."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from companion.games.carcassonne.box import JOINED_SETS
+from companion.games.carcassonne.coach import Coach
+from companion.games.carcassonne.own_tiles import OwnTiles
+from companion.games.carcassonne.position import Position
+from companion.games.carcassonne.questions import answer
+from companion.games.carcassonne.record import CarcassonneRules
+from companion.games.carcassonne.seating import SEATS
+from companion.games.carcassonne.view import view
+from companion.games.kit import Option
+from companion.referee.plain import Header, Json
+
+if TYPE_CHECKING:
+    from companion.referee.verdict import Judge
+    from companion.simulation.scene import Scene
+    from companion.vision.sight import Photo, Reader
+    from hardware.camera import Picture
+
+_EXPANSIONS = (("river", "The River"), ("abbot", "The Abbot"), ("fish-huts", "Fish Huts"), ("fishermen", "Fishermen"))
+
+
+class Carcassonne:
+    name = "carcassonne"
+    title = "Carcassonne"
+    seats = SEATS
+    static = Path(__file__).parent / "static"
+    rules = CarcassonneRules()
+
+    def __init__(self, data: Path | None = None) -> None:
+        self._data = data
+        self._own = OwnTiles(data)
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        options = [
+            Option("expansions", "Expansions", _EXPANSIONS, several=True),
+            Option("farmers", "Farmers", ((None, "With farmers"), (False, "Without, for beginners"))),
+        ]
+        own = [each for each in self._own.read().sets.values() if each and each.name not in JOINED_SETS]
+        if rivers := [(each.name, each.title) for each in own if all(tile.river for tile in each.tiles)]:
+            options.append(Option("river_set", "River tiles", ((None, "The River's own"), *rivers)))
+        if own:
+            options.append(Option("sets", "Your tile sets", tuple((each.name, each.title) for each in own), True))
+        return tuple(options)
+
+    def deal(self, header: Header, seed: int) -> Header:
+        """Nothing is laid out beforehand: the start tile is the first entry."""
+        return header
+
+    def view(self, position: Position) -> Json:
+        own = self._own.read()
+        return view(position, own.sets, own.trouble)
+
+    def ask(self, position: Position | None, question: Json) -> Json:
+        if question.get("ask") == "score-table":
+            from companion.games.carcassonne import tally
+
+            return tally.answer(question)
+        return answer(position, question, self._own.read().sets)
+
+    def teach(self, lesson: Json, picture: Picture | None) -> Json:
+        """A tile for the box, by its description, or else how a tile looks to the camera."""
+        if "add" in lesson or "remove" in lesson:
+            return self._own.change(lesson)
+        from companion.games.carcassonne.teaching import teach
+
+        return teach(lesson, picture, self._data)
+
+    def read(self, picture: Picture) -> Photo:
+        from companion.games.carcassonne.photo import read
+
+        return read(picture, self._data)
+
+    def reader(self) -> Reader[Position, Any]:
+        from companion.games.carcassonne.reader import Reader
+
+        return Reader(self._data)
+
+    def judge(self) -> Judge[Position, Any]:
+        from companion.games.carcassonne.judge import Judge
+
+        return Judge()
+
+    def coach(self) -> Coach:
+        return Coach()
+
+    def scene(self, header: Header, players: int, seed: int) -> Scene:
+        from companion.games.carcassonne.scene import Scene
+
+        return Scene(header, players, seed)

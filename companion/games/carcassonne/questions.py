@@ -1,0 +1,116 @@
+"""Answers the board on the phone, so that the page need know no rule."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from pydantic import BaseModel
+
+from companion.games.carcassonne import rules
+from companion.games.carcassonne.account import figure_words
+from companion.games.carcassonne.box import box
+from companion.games.carcassonne.fouls import tile_foul
+from companion.games.carcassonne.moves import Lay
+from companion.games.carcassonne.notation import write_part
+from companion.games.carcassonne.position import Position
+from companion.games.carcassonne.record import At, read_table, read_tile, write_move
+from companion.games.carcassonne.scoring import final_awards, totals
+from companion.games.carcassonne.sides import Cell
+from companion.games.carcassonne.tile import Tile
+from companion.games.carcassonne.tilesets import TileSet, built_in
+from companion.games.carcassonne.view import award_view, table_view
+from companion.referee.plain import BadInput, Json
+from companion.referee.shapes import Colour, checked
+
+
+class _Question(BaseModel):
+    ask: Literal["tile", "sets", "final-scoring", "fits", "places", "turn", "late"]
+    tile: str | None = None
+    at: At = (0, 0)
+    player: Colour | None = None
+
+
+def answer(position: Position | None, question: Json, own: Mapping[str, TileSet]) -> Json:
+    asked = checked(_Question, question, "the question")
+    match asked.ask:
+        case "tile":
+            tile = read_tile(asked.tile)
+            return {"tile": tile.text, "parts": [write_part(part) for part in tile.parts]}
+        case "sets":
+            return {"own": [_set_view(each) for each in own.values() if each]}
+        case "final-scoring":
+            return _final_scoring(question.get("table"))
+    if position is None:
+        raise BadInput("No game has begun yet.")
+    match asked.ask:
+        case "fits":
+            return {"tiles": _fitting(position, asked.at, own)}
+        case "places":
+            return {"places": [write_move(lay) for lay in rules.placements(position, read_tile(asked.tile))]}
+        case "turn":
+            return {"turns": _turns(position, Lay(read_tile(asked.tile), asked.at, player=asked.player))}
+        case "late":
+            return {"turns": _late_meeples(position, asked.at, asked.player)}
+
+
+def _fitting(position: Position, at: Cell, own: Mapping[str, TileSet]) -> list[Json]:
+    """The designs that may lie in a gap, with their rotations. `left` is None for one that no set in play lists."""
+    left: dict[Tile, int | None] = dict(box(position, own).left)
+    for tile in _unlisted(position):
+        left.setdefault(tile, None)
+    found = []
+    for design, count in sorted(left.items(), key=lambda item: item[1] == 0):
+        if ways := [tile.text for tile in design.rotations if not tile_foul(position, tile, at)]:
+            found.append({"left": count, "ways": ways})
+    return found
+
+
+def _unlisted(position: Position) -> list[Tile]:
+    """River tiles that may well turn up: the source tells which River this is, and Fishermen has no list."""
+    setup = position.setup
+    if setup.fishermen or (setup.river and not position.board):
+        return [*built_in()["river-old"].tiles, *built_in()["river-2021"].tiles]
+    return []
+
+
+def _turns(position: Position, lay: Lay) -> list[Json]:
+    rules.play(position, lay)  # so that a foul is named before any meeple is offered
+    return [_turn_view(position, turn) for turn in rules.follow_ups(position, lay)]
+
+
+def _turn_view(position: Position, turn: Lay) -> Json:
+    after = rules.play(position, turn)
+    return {
+        "entry": write_move(turn),
+        "points": totals(after.awards)[turn.player or position.turn or ""],
+        **(_figure_view(turn.tile, turn.meeple, turn.abbot) if turn.meeple else {}),
+    }
+
+
+def _late_meeples(position: Position, at: Cell, player: str | None) -> list[Json]:
+    if player is None:
+        raise BadInput('"player" is missing from the question.')
+    return [
+        {"entry": write_move(late), "points": 0, **_figure_view(position.board[at], late.meeple, late.abbot)}
+        for late in rules.late_meeples(position, at, player)
+    ]
+
+
+def _figure_view(tile: Tile, place: str, abbot: bool) -> Json:
+    part = next(part for part in tile.parts if part.name == place)
+    return {"on": write_part(part), "words": figure_words(place, abbot)}
+
+
+def _final_scoring(table: object) -> Json:
+    loose = read_table(table)
+    awards = final_awards(loose.board, loose.meeples)
+    points = totals(awards)
+    return {
+        **table_view(loose.board, loose.meeples),
+        "awards": [award_view(loose.board, award) for award in awards],
+        "scores": {meeple.player: points[meeple.player] for meeple in loose.meeples},
+    }
+
+
+def _set_view(tile_set: TileSet) -> Json:
+    tiles = [{"tile": tile.text, "copies": copies} for tile, copies in tile_set.tiles.items()]
+    return {"name": tile_set.name, "title": tile_set.title, "tiles": tiles}

@@ -1,0 +1,206 @@
+"""Carcassonne as it is written down: headers and entries to positions, and moves back to entries."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StrictBool, StrictInt
+
+from companion.games.carcassonne import rules
+from companion.games.carcassonne.account import account
+from companion.games.carcassonne.board import Board
+from companion.games.carcassonne.moves import AcceptTable, Discard, LateMeeple, LateRecall, Lay, Move, Setup
+from companion.games.carcassonne.notation import NotationError, read_place
+from companion.games.carcassonne.position import Position
+from companion.games.carcassonne.scoring import Meeple
+from companion.games.carcassonne.seating import SEATS
+from companion.games.carcassonne.sides import Cell
+from companion.games.carcassonne.tile import Tile
+from companion.games.carcassonne.tilesets import MAX_SETS, set_name
+from companion.referee.plain import BadInput, Entry, Header, Json
+from companion.referee.rules import Account
+from companion.referee.shapes import Colour, checked
+
+MAX_COORDINATE = 10_000
+MAX_TABLE_TILES = 2_000
+MAX_TABLE_MEEPLES = 100
+
+
+def _word(text: object) -> object:
+    """`The River` gives `river`, and `Fish Huts` gives `fish-huts`."""
+    return "-".join(re.findall("[a-z]+", text.lower())).removeprefix("the-") if isinstance(text, str) else text
+
+
+def _place(text: str) -> str | None:
+    try:
+        return read_place(text) if text.strip() else None
+    except NotationError as fault:
+        raise ValueError(str(fault).rstrip(".")) from None
+
+
+_Coordinate = Annotated[StrictInt, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+At = tuple[_Coordinate, _Coordinate]
+_Place = Annotated[str, AfterValidator(_place)]
+_Figure = Annotated[Literal["meeple", "abbot"], BeforeValidator(_word)]
+_Expansion = Annotated[Literal["river", "fishermen", "fish-huts", "abbot"], BeforeValidator(_word)]
+_SetName = Annotated[str, AfterValidator(set_name)]
+
+
+class _Switches(BaseModel):
+    expansions: list[_Expansion] = Field(default=[], max_length=20)
+    farmers: StrictBool = True
+    river_set: _SetName | None = None
+    sets: list[_SetName] = Field(default=[], max_length=MAX_SETS)
+
+
+class _Seats(BaseModel):
+    players: list[Colour] = Field(max_length=max(SEATS))
+    open_seats: StrictBool = False
+
+
+class _Entry(BaseModel):
+    tile: str | None = None
+    at: At | None = None
+    meeple: _Place | None = None
+    figure: _Figure | None = None
+    recall: StrictBool = False
+    discard: StrictBool = False
+    player: Colour | None = None
+    stands: StrictBool = False
+
+
+class _LaidTile(BaseModel):
+    tile: str
+    at: At
+
+
+class _StandingMeeple(BaseModel):
+    meeple: _Place
+    at: At
+    player: Colour
+    figure: _Figure | None = None
+
+
+class _Table(BaseModel):
+    tiles: list[_LaidTile] = Field(min_length=1, max_length=MAX_TABLE_TILES)
+    meeples: list[_StandingMeeple] = Field(default=[], max_length=MAX_TABLE_MEEPLES)
+
+
+class CarcassonneRules:
+    finished_unless_said = True
+
+    def start(self, header: Header) -> Position:
+        seats = checked(_Seats, dict(header), "the record")
+        if len(set(seats.players)) < len(seats.players):
+            raise BadInput("Two players have the same colour.")
+        if len(seats.players) == 1 and not seats.open_seats:
+            raise BadInput(f"Carcassonne needs {min(SEATS)} to {max(SEATS)} players.")
+        return rules.start(seats.players, read_setup(header), open_seats=seats.open_seats)
+
+    def play(self, position: Position, entry: Entry) -> Position:
+        return rules.play(position, read_move(entry))
+
+    def finish(self, position: Position) -> Position:
+        return rules.finish(position)
+
+    def account(self, before: Position, entry: Entry, after: Position) -> Account:
+        return account(before, read_move(entry), after)
+
+
+def read_setup(header: Header) -> Setup:
+    given = checked(_Switches, dict(header), "the record")
+    return Setup(
+        river="river" in given.expansions,
+        fishermen="fishermen" in given.expansions,
+        fish_huts="fish-huts" in given.expansions,
+        abbot="abbot" in given.expansions,
+        farmers=given.farmers,
+        river_set=given.river_set,
+        sets=tuple(given.sets),
+    )
+
+
+def read_tile(text: object) -> Tile:
+    if not isinstance(text, str):
+        raise BadInput('A tile is written as text, such as "city:N road:EW".')
+    try:
+        return Tile.parse(text)
+    except NotationError as fault:
+        raise BadInput(str(fault)) from None
+
+
+def read_move(entry: Entry) -> Move:
+    if not isinstance(entry, dict):
+        raise BadInput('A move is an object, such as {"tile": "city:N road:EW", "at": [0, 0]}.')
+    if "table" in entry:
+        return read_table(entry["table"])
+    given = checked(_Entry, entry, "the move")
+    abbot = given.figure == "abbot"
+    if abbot and not (given.meeple or given.recall):
+        raise BadInput('The abbot needs a "meeple" that says where it stands, such as "monastery".')
+    if given.tile is None:
+        return _without_tile(given)
+    tile = read_tile(given.tile)
+    if given.discard:
+        if given.at or given.meeple or given.recall:
+            raise BadInput('A discarded tile has no "at", and no meeple goes with it.')
+        return Discard(tile, given.stands)
+    if given.at is None:
+        raise BadInput('"at" is missing from the move.')
+    return Lay(tile, given.at, given.meeple, abbot, given.recall, given.player, given.stands)
+
+
+def read_table(table: object) -> AcceptTable:
+    """Loose tiles and meeples, as `write_table` gives them. They need not be legal."""
+    given = checked(_Table, table, "the table")
+    board = Board((laid.at, read_tile(laid.tile)) for laid in given.tiles)
+    if len(board) < len(given.tiles):
+        raise BadInput("The table has two tiles in one place.")
+    meeples = (
+        rules.meeple_on(board, each.at, each.meeple or "feature", each.player, each.figure == "abbot")
+        for each in given.meeples
+    )
+    return AcceptTable(board, tuple(meeples))
+
+
+def write_move(move: Move) -> Json:
+    """The entry from which `read_move` makes the same move again."""
+    entry: Json
+    match move:
+        case Lay():
+            entry = {"tile": move.tile.text, **_figure(move.at, move.meeple, move.abbot), "recall": move.recall}
+            entry |= {"player": move.player, "stands": move.stands}
+        case Discard():
+            entry = {"tile": move.tile.text, "discard": True, "stands": move.stands}
+        case LateMeeple():
+            entry = {**_figure(move.at, move.meeple, move.abbot), "player": move.player, "stands": move.stands}
+        case LateRecall():
+            entry = {"recall": True, "player": move.player}
+        case AcceptTable():
+            entry = {"table": write_table(move.board, move.meeples)}
+    return _said(entry)
+
+
+def write_table(board: Board, meeples: tuple[Meeple, ...]) -> Json:
+    return {
+        "tiles": [{"tile": tile.text, "at": list(at)} for at, tile in board.items()],
+        "meeples": [
+            _said({**_figure(each.at, board[each.at].parts[each.part].name, each.abbot), "player": each.player})
+            for each in meeples
+        ],
+    }
+
+
+def _without_tile(given: _Entry) -> Move:
+    if given.player and given.at and given.meeple and not given.recall:
+        return LateMeeple(given.player, given.at, given.meeple, given.figure == "abbot", given.stands)
+    if given.player and given.recall and not given.meeple:
+        return LateRecall(given.player)
+    raise BadInput('"tile" is missing from the move.')
+
+
+def _figure(at: Cell, meeple: str | None, abbot: bool) -> Json:
+    return {"at": list(at), "meeple": meeple, "figure": "abbot" if abbot else None}
+
+
+def _said(entry: Json) -> Json:
+    return {key: value for key, value in entry.items() if value}

@@ -1,0 +1,64 @@
+"""Whose turn it is. A camera learns who plays, and in which order, only as their meeples appear."""
+
+from dataclasses import dataclass, replace
+from math import gcd
+
+SEATS = range(2, 7)
+
+
+@dataclass(frozen=True)
+class Seating:
+    players: tuple[str, ...] = ()
+    fixed: bool = False
+    """The players and their order were given at the start."""
+    number: int = 0
+    """Turns played."""
+    seen: tuple[tuple[str, int], ...] = ()
+    """The number of each player's latest known turn."""
+    lap: int = 0
+    """The seats must divide this: it divides every gap between two turns of one player."""
+
+    @property
+    def turn(self) -> str | None:
+        """Who is to play, if every possible number of seats points to the same player."""
+        if self.fixed:
+            return self.players[self.number % len(self.players)]
+        due = {self._due(seats) for seats in self._possible_seats()}
+        return due.pop() if len(due) == 1 else None
+
+    def joined(self, player: str) -> "Seating":
+        if player in self.players:
+            return self
+        number = self.number % len(self.players) if self.fixed else self.number
+        return replace(self, players=(*self.players, player), number=number)
+
+    def after(self, player: str | None) -> "Seating":
+        """The seating after a turn, by `player` if we know who made it."""
+        if player is None:
+            return replace(self, number=self.number + 1)
+        seating = self.joined(player)
+        if self.fixed:
+            return replace(seating, number=seating.players.index(player) + 1)
+
+        seen = dict(self.seen)
+        lap = gcd(self.lap, self.number - seen.get(player, self.number))
+        seen[player] = self.number
+        seating = replace(seating, number=self.number + 1, seen=tuple(seen.items()), lap=lap)
+        possible = seating._possible_seats()
+        if not possible:  # Somebody missed a turn or took two, so what we saw before is no guide.
+            return replace(seating, seen=((player, self.number),), lap=0)
+        if len(possible) == 1 and len(seen) == len(seating.players):
+            return replace(seating, players=tuple(sorted(seen, key=lambda name: seen[name] % possible[0])))
+        return seating
+
+    def _possible_seats(self) -> list[int]:
+        return [
+            seats
+            for seats in SEATS
+            if seats >= len(self.players)
+            and self.lap % seats == 0
+            and len({number % seats for _, number in self.seen}) == len(self.seen)
+        ]
+
+    def _due(self, seats: int) -> str | None:
+        return next((player for player, number in self.seen if (self.number - number) % seats == 0), None)

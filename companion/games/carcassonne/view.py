@@ -1,0 +1,102 @@
+"""A position as `board.js` draws it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+
+from companion.games.carcassonne.board import Board, Needs, Spot, fits
+from companion.games.carcassonne.box import HUT_ADVICE, NO_SETS, Box, box, has_small_river
+from companion.games.carcassonne.fouls import order_foul, tile_foul
+from companion.games.carcassonne.notation import write_part
+from companion.games.carcassonne.part import RIVER
+from companion.games.carcassonne.position import Position
+from companion.games.carcassonne.scoring import Award, Meeple, final_awards, totals
+from companion.games.carcassonne.sides import Cell
+from companion.games.carcassonne.tilesets import TileSet
+from companion.referee.plain import Json, counted
+
+
+def view(position: Position, own: Mapping[str, TileSet] = NO_SETS, trouble: str = "") -> Json:
+    """`trouble` is what is wrong with the players' file of tiles, if anything."""
+    board, stock = position.board, box(position, own)
+    if_ended = [] if position.over else final_awards(board, position.meeples)
+    still_to_score = totals(if_ended)
+    return {
+        **table_view(board, position.meeples),
+        "last": position.last and list(position.last),
+        "over": position.over,
+        "setup": asdict(position.setup) | {"sets": list(position.setup.sets)},
+        "players": {
+            player: {
+                "score": score,
+                "if_ended": score + still_to_score[player],
+                "meeples": position.in_hand(player),
+                "abbot": position.setup.abbot and not position.abbot_of(player),
+            }
+            for player, score in position.scores.items()
+        },
+        "awards": [award_view(board, award) for award in position.awards],
+        "if_ended": [award_view(board, award) for award in if_ended],
+        "gaps": [] if position.over else _gaps(position, stock),
+        "box": [{"tile": tile.text, "left": count} for tile, count in stock.left.items()],
+        "left": stock.left.total(),
+        "certain": stock.certain,
+        "notes": [*filter(None, [trouble]), *_notes(position, stock, own)],
+    }
+
+
+def table_view(board: Board, meeples: Sequence[Meeple]) -> Json:
+    """Any tiles and meeples, legal or not."""
+    return {
+        "tiles": [{"at": list(at), "tile": tile.text} for at, tile in board.items()],
+        "meeples": [_meeple(board, meeple) for meeple in meeples],
+    }
+
+
+def award_view(board: Board, award: Award) -> Json:
+    return {
+        "kind": award.feature.kind,
+        "points": award.points,
+        "players": list(award.players),
+        "sentence": award.sentence,
+        "parts": [_spot(board, spot) for spot in sorted(award.feature.spots)],
+        "helpers": [list(cell) for cell in sorted(award.helpers)],
+        "meeples": [_meeple(board, meeple) for meeple in award.meeples],
+    }
+
+
+def _spot(board: Board, spot: Spot) -> Json:
+    at, index = spot
+    return {"at": list(at), "on": write_part(board[at].parts[index])}
+
+
+def _meeple(board: Board, meeple: Meeple) -> Json:
+    return {**_spot(board, meeple.spot), "player": meeple.player, "abbot": meeple.abbot}
+
+
+def _gaps(position: Position, stock: Box) -> list[Json]:
+    """Each place for the next tile, with how many of the tiles left could lie there."""
+    if not position.board:
+        return [{"at": [0, 0], "fit": None}]
+    drawable = {tile: count for tile, count in (+stock.left).items() if not order_foul(position, tile)}
+    known: dict[Needs, int] = {}
+
+    def fit(at: Cell, needs: Needs) -> int:
+        if position.river.mouths:  # the river's course depends on more than the sides
+            return sum(n for tile, n in drawable.items() if not all(tile_foul(position, t, at) for t in tile.rotations))
+        if needs not in known:
+            known[needs] = sum(n for tile, n in drawable.items() if any(fits(t, needs) for t in tile.rotations))
+        return known[needs]
+
+    flowing = position.river.mouths and not position.river.lake
+    gaps = ((at, needs) for at, needs in position.board.gaps.items() if not flowing or RIVER in needs)
+    return [{"at": list(at), "fit": fit(at, needs)} for at, needs in gaps]
+
+
+def _notes(position: Position, stock: Box, own: Mapping[str, TileSet]) -> Iterator[str]:
+    if has_small_river(position, own) and (position.river.mouths or not position.board):
+        yield HUT_ADVICE
+    if stock.surplus:
+        yield f"{counted(stock.surplus.total(), 'tile')} played beyond what the box should hold. That is no foul."
+    for tile_set in stock.sets:
+        if tile_set.unconfirmed:
+            yield f"{tile_set.title}, unconfirmed: {tile_set.unconfirmed}"
