@@ -1,0 +1,41 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from companion.games.kit import Game
+from companion.games.registry import DEFAULT_GAME, GAMES
+from companion.referee.plain import Json
+
+# The code that reads a path says what is wrong with it, in one sentence.
+PATH = click.Path(path_type=Path, readable=False)
+
+game = click.option(
+    "--game", type=click.Choice(list(GAMES), case_sensitive=False), help=f"The game.  [default: {DEFAULT_GAME}]"
+)
+rules = click.option(
+    "--rules",
+    type=click.Choice(["casual", "printed"], case_sensitive=False),
+    help="The fish game's rules.  [default: casual]",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+config = click.option("--config", type=PATH, metavar="FILE", help="The settings file.")
+data = click.option("--data", type=PATH, metavar="DIR", help="The folder for stored games, the key and taught tiles.")
+host = click.option("--host", help="The address to listen on.  [default: all]")
+port = click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The page's port.  [default: 8080]")
+leds = click.option("--leds", metavar="SPEC", help="The LED strip, such as wled://HOST:PORT, simulated or none.")
+
+
+def make_games(folder: Path | None = None) -> dict[str, Game[Any]]:
+    return {name: make(folder) for name, make in GAMES.items()}
+
+
+def make_game(name: str | None, folder: Path | None = None) -> Game[Any]:
+    return GAMES[name or DEFAULT_GAME](folder)
+
+
+def house_rules(of: Game[Any], preset: str | None) -> Json:
+    """What `--rules` means for a game: nothing, unless it has such a switch."""
+    return {"rules": preset} if preset and any(option.key == "rules" for option in of.options) else {}

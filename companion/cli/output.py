@@ -1,0 +1,52 @@
+"""What commands print: a line for people, or an object for programs."""
+
+import json
+from typing import NoReturn
+
+import click
+
+from companion.referee.plain import Json
+from companion.referee.verdict import Call
+
+_CALL_WORDS = {
+    "place": "{player} places a penguin.",
+    "move": "{player} moves.",
+    "meeple": "{player} puts a meeple on a {on}.",
+    "takeback": "The last turn is taken back.",
+    "retire": "{player} cannot move any more.",
+    "foul": "Foul by {player}: {text}",
+    "ask": "Question: {text}",
+    "end": "The game is over: {scores}.",
+}
+
+
+def say(as_json: bool, found: Json, text: str) -> None:
+    click.echo(json.dumps(found) if as_json else text)
+
+
+def say_call(as_json: bool, call: Call, t: float) -> None:
+    when = f"{t:7d}" if isinstance(t, int) else f"{t // 60:4.0f}:{t % 60:04.1f}"
+    say(as_json, {"event": call.event, "t": round(t, 3), **call.details}, f"{when}  {_call_words(call)}")
+
+
+def score_words(scores: Json) -> str:
+    return ", ".join(f"{player.capitalize()} {score}" for player, score in scores.items())
+
+
+def no_board(where: object, title: str) -> NoReturn:
+    click.echo(f"{where}: no board found for {title.rstrip('!')}.", err=True)
+    raise click.exceptions.Exit(1)
+
+
+def _call_words(call: Call) -> str:
+    details = call.details
+    if "text" in details and call.event not in ("foul", "ask"):
+        return str(details["text"])
+    words = "{player} lays {tile}." if "tile" in details else _CALL_WORDS.get(call.event, call.event)
+    return words.format(
+        player=(details.get("player") or "somebody").capitalize(),
+        tile=details.get("tile"),
+        on=details.get("on"),
+        text=details.get("text"),
+        scores=score_words(details.get("scores", {})),
+    )

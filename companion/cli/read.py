@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import click
+
+from companion.cli import options
+from companion.cli.output import no_board, say
+from companion.files.pictures import read_picture, write_picture
+from companion.referee.plain import BadInput
+from companion.vision.overlay import draw_overlay
+from companion.vision.sight import NoBoard
+
+
+@click.command("read")
+@click.argument("photo", type=options.PATH)
+@click.option("--overlay", type=options.PATH, metavar="OUT.png", help="Draw what was found over the photo.")
+@options.game
+@options.data
+@options.as_json
+def command(photo: Path, overlay: Path | None, game: str | None, data: Path | None, as_json: bool) -> None:
+    """Say what is on the table in one picture."""
+    picture, chosen = read_picture(photo), options.make_game(game, data)
+    if overlay and overlay.resolve() == photo.resolve():
+        raise BadInput("The overlay would replace the photo; give it another name.")
+    try:
+        reading = chosen.read(picture)
+    except NoBoard:
+        no_board(photo, chosen.title)
+    if overlay:
+        write_picture(overlay, draw_overlay(picture, reading.labels))
+    say(as_json, reading.found, reading.text)

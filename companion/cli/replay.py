@@ -1,0 +1,48 @@
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import click
+import cv2
+
+from companion.cli import options
+from companion.cli.output import no_board, say_call
+from companion.files.recordings import open_recording
+from companion.table.replay import replay
+from companion.vision.sight import NoBoard
+
+
+@click.command("replay")
+@click.argument("source", type=options.PATH, metavar="FILM_OR_FOLDER")
+@options.game
+@options.rules
+@options.data
+@options.as_json
+def command(source: Path, game: str | None, rules: str | None, data: Path | None, as_json: bool) -> None:
+    """Referee a film or a folder of pictures, as fast as it can.
+
+    Nothing is stored. Where the referee would ask, it goes on with its best guess.
+    """
+    cv2.setNumThreads(1)  # The steps of a frame are too small to gain from more.
+    chosen = options.make_game(game, data)
+    house_rules = options.house_rules(chosen, rules)
+    try:
+        with closing(open_recording(source)) as recording, _progress(recording.length) as (advance, clear):
+            for call, t in replay(recording, chosen, house_rules, advance):
+                clear()
+                say_call(as_json, call, t)
+    except NoBoard:
+        no_board(source, chosen.title)
+
+
+@contextmanager
+def _progress(frames: int | None) -> Iterator[tuple[Callable[[], object], Callable[[], object]]]:
+    """How to advance the bar, and how to clear it before printing a line. There is a bar only on a terminal."""
+    if not sys.stderr.isatty():
+        yield (lambda: None), (lambda: None)
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=frames, unit=" frames", leave=False) as bar:
+        yield bar.update, bar.clear

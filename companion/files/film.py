@@ -1,0 +1,82 @@
+"""A film as a camera."""
+
+import math
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from companion.files.kinds import HEAD_BYTES, kind_of, open_file
+from companion.files.limits import MAX_FILM_PIXELS
+from companion.referee.plain import BadInput
+from hardware.camera import Frame
+
+_USUAL_FPS = 25
+_WHOLE_ENOUGH = 0.9
+"""Some formats only estimate their length, so a film counts as cut short when it ends before this share of it."""
+
+
+class Film:
+    """Gives every frame, upright, at the film's own times. `read` raises BadInput where it turns out cut short."""
+
+    trouble = None
+
+    def __init__(self, path: Path) -> None:
+        _check_kind(path)
+        self.ended = False
+        self._path = path
+        self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        fps, count = self._capture.get(cv2.CAP_PROP_FPS), self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        self.length = int(count) if 0 < count < 1e8 else None
+        self._step = 1 / (fps if 0 < fps < math.inf else _USUAL_FPS)
+        self._given = 0
+        self._t = -self._step
+        width, height = (int(self._capture.get(side)) for side in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
+        if width * height > MAX_FILM_PIXELS:
+            self.close()
+            raise BadInput(f"{path} has {width} by {height} pixels; the limit for a film is 8K.")
+        self._first = self._decode()
+        if self._first is None:
+            self.close()
+            raise BadInput(f"{path} is damaged or cut short, or is a kind of film that cannot be played.")
+
+    def read(self, timeout: float = 0) -> Frame | None:
+        if self.ended:
+            return None
+        frame, self._first = self._first or self._decode(), None
+        if frame is None:
+            self.ended = True
+            played = max(self._given, self._t / self._step + 1)
+            if self.length and played + 1 < _WHOLE_ENOUGH * self.length:
+                whole = self.length * self._step
+                raise BadInput(f"{self._path} is damaged or cut short: it stops at {self._t:.1f} of {whole:.1f} s.")
+        return frame
+
+    def close(self) -> None:
+        self.ended = True
+        self._capture.release()
+
+    def _decode(self) -> Frame | None:
+        found, pixels = self._capture.read()
+        if not found:
+            return None
+        # A bare stream has no times, and a joined film's may start again.
+        t = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        self._t = t if t > self._t else self._t + self._step
+        self._given += 1
+        return Frame(np.asarray(pixels, np.uint8), self._t)
+
+
+def _check_kind(path: Path) -> None:
+    """FFmpeg would also play a text file as a film, and fetch whatever a playlist names."""
+    with open_file(path) as file:
+        head = file.read(HEAD_BYTES)
+    kind = kind_of(head)
+    if not head:
+        raise BadInput(f"{path} is empty.")
+    if kind == "a film" or (kind == "a picture" and path.suffix.lower() in (".gif", ".mjpg", ".mjpeg")):
+        return
+    if kind in ("a picture", "a HEIC picture"):
+        raise BadInput(f'{path} is one picture, not a film; "companion read" reads a picture.')
+    raise BadInput(f"{path} is {kind + ', ' if kind else ''}not a film or a folder of pictures.")

@@ -1,0 +1,75 @@
+"""A folder of pictures as a camera."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+from companion.files.kinds import unreadable
+from companion.files.limits import MAX_FOLDER_PICTURES
+from companion.files.pictures import read_picture
+from companion.referee.plain import BadInput
+from hardware.camera import Frame
+
+_SUFFIXES = {
+    f".{end}"
+    for end in [
+        "jpg",
+        "jpeg",
+        "jpe",
+        "jfif",
+        "png",
+        "webp",
+        "tif",
+        "tiff",
+        "bmp",
+        "gif",
+        "avif",
+        "ppm",
+        "pgm",
+        "heic",
+        "heif",
+    ]
+}
+
+
+class Folder:
+    """Gives each picture as a snapshot whose time is its index. `read` raises BadInput at one that is damaged."""
+
+    trouble = None
+
+    def __init__(self, path: Path) -> None:
+        self._pictures = list_pictures(path)
+        if not self._pictures:
+            raise BadInput(f"{path} has no pictures in it.")
+        self.length = len(self._pictures)
+        self._next = 0
+
+    @property
+    def ended(self) -> bool:
+        return self._next >= self.length
+
+    def read(self, timeout: float = 0) -> Frame | None:
+        if self.ended:
+            return None
+        index, self._next = self._next, self._next + 1
+        return Frame(read_picture(self._pictures[index]), index, snapshot=True)
+
+    def close(self) -> None:
+        self._next = self.length
+
+
+def list_pictures(folder: Path) -> list[Path]:
+    """In the order that a person would count them: 1, 2, ... 10. Hidden files, such as a Mac leaves, are passed over."""
+    try:
+        named = (path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES and path.name[0] != ".")
+        pictures = list(islice((path for path in named if not path.is_dir()), MAX_FOLDER_PICTURES + 1))
+    except OSError as fault:
+        raise unreadable(folder, fault) from None
+    if len(pictures) > MAX_FOLDER_PICTURES:
+        raise BadInput(f"{folder} has too many pictures; the limit is {MAX_FOLDER_PICTURES}.")
+    return sorted(pictures, key=_counting_order)
+
+
+def _counting_order(path: Path) -> tuple[list[str | int], str]:
+    parts = re.split(r"(\d+)", path.stem.casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name

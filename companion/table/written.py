@@ -1,0 +1,42 @@
+"""Written games: which game a record is of, and what its referee makes of it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from companion.games.kit import Game
+from companion.referee.match import Match
+from companion.referee.plain import BadInput, Json, listed
+from companion.referee.record import read_record
+
+SEATS_OPEN = "seats_open"
+"""Set in the record of a game that stopped before the camera had seen enough players."""
+
+
+def referee_record(games: Mapping[str, Game[Any]], record: Json) -> tuple[Game[Any], Match[Any]]:
+    """Raises IllegalTurn at the first foul, and BadInput where the record cannot be read."""
+    game = game_named(games, record.get("game"))
+    players = record.get("players")
+    if isinstance(players, list) and not (record.get(SEATS_OPEN) is True and len(players) < game.seats.start):
+        check_seats(game, len(players))
+    return game, read_record(game.rules, {**record, "game": game.name})
+
+
+def game_named(games: Mapping[str, Game[Any]], name: object) -> Game[Any]:
+    if not isinstance(name, str) or name.strip().lower() not in games:
+        raise BadInput(f'"game" must be one of {listed(list(games))}.')
+    return games[name.strip().lower()]
+
+
+def check_seats(game: Game[Any], players: int) -> None:
+    if players not in game.seats:
+        raise BadInput(f"{game.title} is for {game.seats[0]} to {game.seats[-1]} players, not {players}.")
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Says in which record a BadInput arose."""
+    try:
+        yield
+    except BadInput as fault:
+        raise BadInput(f"{where}: {fault}") from None
