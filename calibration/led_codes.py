@@ -40,7 +40,7 @@ class CodeReader:
     def __init__(self, count: int, lit: Grey, dark: Grey) -> None:
         self._count = count
         self._bit = 0
-        self._code = np.zeros(lit.shape, np.uint16)
+        self._code: NDArray[np.uint16] = np.zeros(lit.shape, np.uint16)
         # A pixel is as trustworthy as its least clear bit.
         self._clarity = np.where(lit > dark + FAINTEST, np.inf, 0).astype(np.float32)
         self._shine = spots(lit, dark)

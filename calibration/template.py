@@ -35,7 +35,7 @@ class Grid:
             for row, count in enumerate(ROWS)
             for column in range(count)
         ]
-        return np.array(centres) * self.pitch
+        return np.asarray(np.array(centres) * self.pitch)
 
     @property
     def leds(self) -> Points:

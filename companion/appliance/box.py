@@ -49,9 +49,9 @@ class Box:
         """What the strip shows now, for the page and the virtual table."""
         return self.lights.colours()
 
-    def open_camera(self, source: str | None) -> Camera:
-        """Raises CameraError, but not as a service, which must come up and say so on the phones."""
-        return open_camera(source, self._settings.camera.options(), patient=self._systemd.supervises_us)
+    def open_camera(self, source: str | None, *, patient: bool = False) -> Camera:
+        """Raises CameraError unless `patient`. A service always is: it must come up and say so on the phones."""
+        return open_camera(source, self._settings.camera.options(), patient=patient or self._systemd.supervises_us)
 
     def correct(self, camera: Camera) -> CalibratedCamera:
         """The camera as recognition should see it. The saved calibration is a live camera's, and not a film's."""

@@ -61,7 +61,7 @@ class Controls:
 
     @property
     def trouble(self) -> str | None:
-        return " ".join(filter(None, [*self._problems, self.buzzer and self.buzzer.trouble])) or None
+        return " ".join(filter(None, [*self._problems, self.buzzer.trouble if self.buzzer else None])) or None
 
     def sound(self, cue: Cue) -> None:
         if self.buzzer:

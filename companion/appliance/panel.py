@@ -55,7 +55,7 @@ class CalibrationPanel:
         """Posts the panel if anything on it has changed. Cheap enough to call for every frame."""
         camera, task = self._camera, self._camera.task
         doing = {"step": task and task.name, "progress": task and round(task.progress, 2)}
-        state = (camera.view, self._map and id(self._map.places), doing, camera.message, camera.warning)
+        state = (camera.view, self._map and self._map.places.tobytes(), doing, camera.message, camera.warning)
         if state != self._posted:
             self._posted = state
             self._table.warn("calibration", camera.warning)
@@ -78,7 +78,7 @@ class CalibrationPanel:
             places = self._map.places / view.correction.size if self._map else np.empty((0, 2))
             found = {"lens": bool(view.calibration.bend), "corners": bool(view.calibration.corners)}
             thousandths = [place and [round(place[0]), round(place[1])] for place in as_places(places * 1000)]
-            self._table.post("calibration", {**doing, **found, "leds": thousandths})
+            self._table.post("calibrate", {**doing, **found, "leds": thousandths})
 
     def _adopt_view(self) -> None:
         before, view = self._view, self._camera.view

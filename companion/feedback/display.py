@@ -36,7 +36,7 @@ class Display:
     def update(self, status: Status, t: float) -> Cue | None:
         """Takes a new status, and returns its news."""
         before, self._status = self._status, status
-        cue = before and cue_for(before, status)
+        cue = cue_for(before, status) if before else None
         if cue:
             self.give(cue, t)
         elif before and before.verdict.kind != status.verdict.kind:

@@ -77,7 +77,6 @@ def open_webcam(device: str, options: CameraOptions) -> CaptureFeed:
 
 
 def open_video_stream(url: str, name: str, options: CameraOptions) -> CaptureFeed:
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     # These timeouts work only when given to the constructor; the default is half a minute.
     timeouts = [
         *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(1000 * options.start_seconds)),

@@ -21,8 +21,7 @@ class PioStrip:
         self._options = options
         self._device = device
         # The driver swaps the first two bytes of each LED, expecting a GRB strip.
-        first, second, third = options.order[:3]
-        self._order = f"{second}{first}{third}W"
+        self._order = options.order[1] + options.order[0] + options.order[2] + "W"
         self.show(options.dark())
 
     def show(self, colours: Colours) -> None:
