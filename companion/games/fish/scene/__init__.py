@@ -1,0 +1,5 @@
+"""The fish game on the virtual table."""
+
+from companion.games.fish.scene.evening import Scene
+
+__all__ = ["Scene"]

@@ -1,0 +1,144 @@
+"""An evening of fish games: laying out, playing with whoever joins in, and packing up."""
+
+import random
+from collections.abc import Generator
+from itertools import count, groupby
+
+from companion.games.fish.board import cells
+from companion.games.fish.record import FishRules, read_move
+from companion.games.fish.rules import Move, Position
+from companion.games.fish.scene import art, choices, layouts
+from companion.games.fish.scene.props import SIXTH, Props, lattice
+from companion.games.fish.scene.script import Script
+from companion.games.fish.scene.troubles import EVERYDAY
+from companion.referee.plain import Header
+from companion.simulation import mishaps, room
+from companion.simulation.audience import Audience
+from companion.simulation.pieces import Piece, Pose, Tile
+from companion.simulation.stage import Act, Deed
+from companion.simulation.troubles import Troubles
+
+_USUAL_COLOURS = ("red", "blue", "yellow", "green")
+_OTHER_COLOURS = ("orange", "teal", "purple", "pink", "black", "yellow", "green")
+
+
+class Scene:
+    def __init__(self, header: Header, players: int, seed: int, troubles: Troubles = EVERYDAY) -> None:
+        rng = random.Random(f"{seed} box")
+        palette = _OTHER_COLOURS if "other-colours" in troubles else _USUAL_COLOURS
+        self.colours = tuple(rng.sample(palette, players))
+        self._opening = FishRules().start({**header, "players": self.colours})
+        board = layouts.shape(self._opening.board, troubles, rng)
+        across, down = zip(*lattice(board).values(), strict=True)
+        self.reach = (max(across) + 0.55, max(down) + 0.6)
+        self.stage = room.build(room.Framing((960, 720), 56, 40, self.reach), troubles, seed)
+        self.audience = Audience()
+        self._people = dict(zip(self.colours, room.seat(players, troubles, rng), strict=True))
+        self._troubles, self._board = troubles, board
+        self._props = Props(self.stage, board, self._people, troubles)
+        if "ocean-board" in troubles:
+            self.stage.pieces.append(art.ocean_board(list(lattice(board).values()), self.reach))
+
+    def play(self) -> Act:
+        stage = self.stage
+        if "led-spill" in self._troubles:
+            stage.begin(mishaps.play_of_lights(stage, self.reach))
+        for number in count():
+            yield from self._lay(at_once=number == 0 and "laying" not in self._troubles)
+            yield from stage.wait(2.5)
+            if "swaps" in self._troubles:
+                yield from self._swap()
+            yield from self._game()
+            yield from mishaps.pack_up(stage, list(self._people.values()))
+            self._board = layouts.shuffled(self._board, stage.rng)
+            self._props = Props(stage, self._board, self._people, self._troubles)
+
+    def settle(self, piece: Piece, pose: Pose) -> Pose:
+        cell = self._props.cell_at(pose.at, 0.58)
+        if cell is None:
+            return pose
+        if isinstance(piece, Tile):
+            return Pose(self._props.places[cell], round(pose.angle / SIXTH) * SIXTH)
+        return pose if self._props.penguin_on(cell) else pose._replace(at=self._props.standing(cell).at)
+
+    def _lay(self, at_once: bool) -> Act:
+        stage, props, board = self.stage, self._props, self._board
+        tiles = {cell: props.new_tile(board.fish[cell], cell) for cell in cells(board.tiles)}
+        penguins = props.new_penguins()
+        if at_once:
+            stage.pieces += [*tiles.values(), *penguins]
+            return
+        rows = [[tiles[cell] for cell in row] for _, row in groupby(tiles, lambda cell: board.spots[cell][1])]
+        for number, row in enumerate(rows):
+            yield from stage.deal(props.person(self.colours[number % len(self.colours)]), row)
+            yield from stage.wait(0.1, 0.9)
+        for colour, person in self._people.items():
+            yield from stage.deal(person, [penguin for penguin in penguins if penguin.colour == colour])
+
+    def _swap(self) -> Act:
+        stage, props = self.stage, self._props
+        one = stage.rng.choice(list(props.places))
+        other = stage.rng.choice([cell for cell in props.places if self._board.fish[cell] != self._board.fish[one]])
+        first, second = props.tile_on(one), props.tile_on(other)
+        if first and second:
+            hand = stage.enter(props.person(self.colours[0]))
+            yield from stage.pick(hand, first)
+            yield from stage.pick(hand, second)
+            yield from stage.put(hand, first, props.laid(other))
+            yield from stage.put(hand, second, props.laid(one))
+            yield from stage.leave(hand)
+            self._board = layouts.swapped(self._board, one, other)
+            yield from stage.wait(1.5, 3)
+
+    def _game(self) -> Act:
+        stage, audience = self.stage, self.audience
+        script = Script(
+            self._props, Position.opening(self._board, self.colours, self._opening.switches), self._troubles
+        )
+        stage.note(Deed("start", stage.t, detail={"players": self.colours}))
+        while not script.tired:
+            yield from audience.give_way(stage)
+            page = audience.page()
+            if page and page.over and script.position.placed:
+                break
+            if position := self._read_page():
+                if page and page.objects and position.turn == audience.person is not None:
+                    continue  # it is theirs to mend
+                yield from script.adopt(position)
+            if script.position.over:
+                break
+            if script.position.turn == audience.person:
+                yield from stage.wait(0.3)
+            elif not (yield from self._interrupted(script)):
+                yield from script.turn(self._choose)
+        position = script.position
+        detail = {"scores": position.scores, "finished": position.over, "if-ended": position.finish().scores}
+        stage.note(Deed("end", stage.t, detail=detail))
+        yield from stage.wait(9 if audience.page() else 3)
+        yield from audience.give_way(stage)
+
+    def _interrupted(self, script: Script) -> Generator[None, None, bool]:
+        """Lets the time between turns pass, and says whether a person has done something in it."""
+        began, page = self.stage.t, self.audience.page()
+        yield from script.interlude()
+        now = self.audience.page()
+        corrected = page and now and (page.entries, page.paused) != (now.entries, now.paused)
+        return bool(corrected) or self.audience.touched >= began or not self.audience.playing
+
+    def _read_page(self) -> Position | None:
+        """The game as the referee has it. From then on the players call the cells by the referee's names."""
+        page = self.audience.page()
+        match = page.match(FishRules(), self.colours) if page and not page.over else None
+        if not page or not match or not set(match.position.players) <= set(self.colours):
+            return None
+        board = match.position.board
+        seen = {board.named[name]: pixel for name, pixel in page.cells.items() if name in board.named}
+        return match.position if self._props.rename(board, seen) else None
+
+    def _choose(self, position: Position) -> Move:
+        page = self.audience.page()
+        if page and isinstance(page.dictated, str):
+            move = read_move(position.board, page.dictated)
+            if move in position.moves():
+                return move
+        return choices.casual_move(position, self.stage.rng)

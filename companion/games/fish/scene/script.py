@@ -1,0 +1,209 @@
+"""One game as the virtual players play it, from the first penguin to the last, with their habits and fouls."""
+
+import math
+from collections.abc import Callable, Generator
+
+from companion.games.fish.board import cells
+from companion.games.fish.rules import Move, Position
+from companion.games.fish.scene import choices
+from companion.games.fish.scene.props import Props
+from companion.referee.plain import Point
+from companion.simulation import mishaps
+from companion.simulation.hands import Hand, Person
+from companion.simulation.stage import Act, Deed
+from companion.simulation.troubles import Troubles
+
+_LONGEST_TAKE_BACK = 3
+
+
+class Script:
+    def __init__(self, props: Props, position: Position, troubles: Troubles) -> None:
+        self.props, self.stage, self.rng = props, props.stage, props.stage.rng
+        self.position, self._troubles = position, troubles
+        self._earlier: list[Position] = []
+        """The positions that a take-back may return to."""
+        self._standing = 0
+        """Cells on which retired penguins have been left."""
+        self._hurried = False
+
+    @property
+    def tired(self) -> bool:
+        """Whether the players would rather sweep up than play on."""
+        return "sweeping-up" in self._troubles and self.position.free.bit_count() < 16
+
+    def adopt(self, position: Position) -> Act:
+        """Goes on from a position that somebody else has decided on."""
+        if position != self.position:
+            self.position, self._earlier = position, []
+        yield from self._tidy(self._person(position.seat))
+
+    def interlude(self) -> Act:
+        """The time between two turns, and whatever the players get up to in it."""
+        if self._hurried:
+            return
+        yield from self.stage.wait(0.9, 1.7)
+        spot = self.props.places[self.rng.choice(list(self.props.places))]
+        yield from mishaps.between_turns(self.stage, list(self.props.people.values()), self._troubles, spot)
+        if self._strikes("fouls", 0.08):
+            yield from self._foul()
+        elif self._earlier and self._strikes("take-backs", 0.04):
+            yield from self._take_back()
+        elif not self.position.placing and self._strikes("early-lifts", 0.3):
+            yield from self._lift_early()
+        elif not self.position.placing and self._strikes("toppled", 0.06):
+            yield from self._topple()
+
+    def turn(self, choose: Callable[[Position], Move]) -> Act:
+        position = self.position
+        alone = len(position.retired) == len(position.players) - 1
+        if alone and "last-run" in self._troubles:
+            yield from self._last_run(choose)
+        elif not position.placing and self._strikes("scoops", 0.4) and (path := choices.floe_to_scoop(position)):
+            yield from self._scoop(path)
+        else:
+            yield from self._move(choose(position), choose)
+        if self.position.retired != position.retired:
+            yield from self._retire(position)
+
+    def _move(self, move: Move, choose: Callable[[Position], Move] | None) -> Act:
+        """Without `choose`, the move is made plainly and no other turn is drawn into it."""
+        stage, props, before = self.stage, self.props, self.position
+        person, colour, began = self._person(before.seat), before.players[before.seat], stage.t
+        hand = stage.enter(person, props.places[move.end])
+        penguin = props.spare(colour) if move.start is None else props.penguin_on(move.start)
+        if move.start is not None and choose and self._strikes("changed-minds", 0.08):
+            yield from props.stand(hand, penguin, self.rng.choice(list(before.reach(move.start))))
+            hand = yield from self._pause(hand, 1, 3)
+        yield from props.stand(hand, penguin, move.end)
+        self._earlier = [*self._earlier, before][-_LONGEST_TAKE_BACK:]
+        self.position = before.play(move)
+        deed = self._deed("move" if move.start is not None else "place", began, colour, move)
+        stage.deeds.append(deed)
+        if move.start is not None:
+            if choose and self._strikes("forgotten-tiles", 0.05):
+                hand = yield from self._forget(hand, before, choose)
+            elif choose and self._strikes("late-tiles", 0.2):
+                hand = yield from self._pause(hand, 0.6, 2.5)
+            yield from props.take(hand, [move.start], colour)
+        stage.show(deed)
+        yield from self._withdraw(hand, may_hurry=choose is not None and self.position.retired == before.retired)
+
+    def _pause(self, hand: Hand, seconds: float, up_to: float) -> Generator[None, None, Hand]:
+        yield from self.stage.leave(hand)
+        yield from self.stage.wait(seconds, up_to)
+        return self.stage.enter(hand.person)
+
+    def _forget(self, hand: Hand, before: Position, choose: Callable[[Position], Move]) -> Generator[None, None, Hand]:
+        if self.position.retired != before.retired or self.position.seat == before.seat or self.rng.random() < 0.5:
+            return (yield from self._pause(hand, 6, 12))
+        yield from self.stage.leave(hand)
+        yield from self.stage.wait(1.5, 3)
+        yield from self._move(choose(self.position), None)
+        yield from self.stage.wait(1.5, 3)
+        return self.stage.enter(hand.person)
+
+    def _withdraw(self, hand: Hand, may_hurry: bool) -> Act:
+        self._hurried = may_hurry and self._strikes("overlapping-reaches", 0.12)
+        if self._hurried:
+            self.stage.begin(self.stage.leave(hand))
+        else:
+            yield from self.stage.leave(hand)
+            self._hurried = may_hurry and self._strikes("quick-replies", 0.15)
+            yield from self.stage.wait(0.1 * self._hurried)
+
+    def _foul(self) -> Act:
+        stage, props, position = self.stage, self.props, self.position
+        if not (foul := choices.some_foul(position, self.rng, self._standing)):
+            return
+        yield from self._settle()
+        person, colour, (start, end) = self._person(foul.seat), position.players[foul.seat], foul.move
+        deed = self._deed("foul", stage.t, colour, foul.move)
+        deed.detail = {"reason": foul.reason}
+        hand = stage.enter(person, props.places[end])
+        yield from props.stand(hand, props.spare(colour) if start is None else props.penguin_on(start), end)
+        yield from props.take(hand, [] if foul.took is None else [foul.took], colour)
+        stage.note(deed)
+        yield from stage.leave(hand)
+        yield from stage.wait(3, 5)
+        yield from self._tidy(person)
+        yield from self._settle()
+        deed.end = stage.t
+
+    def _take_back(self) -> Act:
+        yield from self._settle()
+        count = self.rng.randint(1, len(self._earlier))
+        began, self.position, self._earlier = self.stage.t, self._earlier[-count], []
+        yield from self._tidy(self._person(self.position.seat))
+        for _ in range(count):
+            self.stage.note(Deed("takeback", began))
+        yield from self._settle()
+
+    def _lift_early(self) -> Act:
+        position, seat = self.position, self.rng.randrange(len(self.position.players))
+        stuck = [cell for cell in cells(position.penguins[seat]) if position.is_stuck(cell)]
+        if 0 < len(stuck) < position.penguins[seat].bit_count():
+            self.position, self._earlier = position.lift(seat, 1 << stuck[0]), []
+            self.stage.note(Deed("lift", self.stage.t, position.players[seat], self.props.places[stuck[0]]))
+            yield from self._tidy(self._person(seat))
+            yield from self.stage.wait(0.9, 1.7)
+
+    def _topple(self) -> Act:
+        """A sleeve catches a penguin, which lies on its tile until it is next moved."""
+        cell = self.rng.choice(list(cells(sum(self.position.penguins))))
+        if penguin := self.props.penguin_on(cell):
+            hand = self.stage.enter(self._person(self.position.seat), penguin.at)
+            yield from self.stage.glide(hand, penguin.at)
+            at = self.stage.near(self.props.places[cell], 0.15)
+            penguin.pose = penguin.pose._replace(at=at, angle=self.rng.uniform(0, math.tau), flipped=True)
+            self.stage.note(Deed("topple", self.stage.t, penguin.colour, at))
+            yield from self.stage.leave(hand)
+            yield from self.stage.wait(0.9, 1.7)
+
+    def _scoop(self, path: list[int]) -> Act:
+        seat, colour = self.position.seat, self.position.players[self.position.seat]
+        yield from self._settle()
+        self.position, self._earlier = self.position.scoop(seat, [path]), []
+        self.stage.note(Deed("run", self.stage.t, colour, detail={"over": [self.props.places[cell] for cell in path]}))
+        hand = self.stage.enter(self._person(seat), self.props.places[path[0]])
+        yield from self.props.take(hand, path, colour)
+        yield from self._withdraw(hand, may_hurry=False)
+
+    def _last_run(self, choose: Callable[[Position], Move]) -> Act:
+        seat, colour = self.position.seat, self.position.players[self.position.seat]
+        over: list[Point] = []
+        self.stage.note(Deed("run", self.stage.t, colour, detail={"over": over}))
+        hand = self.stage.enter(self._person(seat))
+        while not self.position.over:
+            start, end = move = choose(self.position)
+            assert start is not None
+            over += [self.props.places[start], self.props.places[end]]
+            self.position = self.position.play(move)
+            yield from self.props.stand(hand, self.props.penguin_on(start), end)
+            yield from self.props.take(hand, [start], colour)
+        yield from self._withdraw(hand, may_hurry=False)
+
+    def _retire(self, before: Position) -> Act:
+        self._earlier = []
+        if "left-standing" in self._troubles:
+            gone = cells(self.position.board.tiles & ~self.position.ice)
+            self._standing = sum(1 << cell for cell in gone if self.props.penguin_on(cell))
+        yield from self.stage.wait(1, 2)
+        yield from self._tidy(self.props.person(self.position.retired[len(before.retired)]))
+
+    def _settle(self) -> Act:
+        """Gives everybody a good look at the table."""
+        yield from self.stage.until_clear()
+        yield from self.stage.wait(1, 1.5)
+
+    def _tidy(self, person: Person) -> Act:
+        return self.props.arrange(self.position, person, self._standing)
+
+    def _deed(self, kind: str, began: float, colour: str, move: Move) -> Deed:
+        origin = None if move.start is None else self.props.places[move.start]
+        return Deed(kind, began, colour, origin, self.props.places[move.end])
+
+    def _person(self, seat: int) -> Person:
+        return self.props.person(self.position.players[seat])
+
+    def _strikes(self, trouble: str, odds: float) -> bool:
+        return trouble in self._troubles and self.rng.random() < odds

@@ -1,0 +1,68 @@
+"""What the virtual players know of the world outside: a person who joins in, and the referee's page."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from companion.referee.log import Play
+from companion.referee.match import Match
+from companion.referee.plain import BadInput, Entry, Header, Illegal, Point
+from companion.referee.rules import P, Rules
+from companion.simulation.stage import Act, Stage
+
+PATIENCE_SECONDS = 12
+"""How long the players leave a person to mend something before they do it themselves."""
+_READING_SECONDS = 1.2
+
+
+@dataclass(frozen=True)
+class Page:
+    """What anyone can read on the referee's page."""
+
+    header: Header
+    entries: tuple[Entry, ...] = ()
+    cells: Mapping[str, Point] = field(default_factory=dict)
+    objects: bool = False
+    """There is a foul, a reminder or a question."""
+    over: bool = False
+    paused: bool = False
+    dictated: Entry | None = None
+    """The move that the referee's own computer player has announced."""
+
+    def match(self, rules: Rules[P], colours: Sequence[str]) -> Match[P] | None:
+        """The game on the page, with those of `colours` who have yet to show themselves seated after the others."""
+        known = list(self.header.get("players", []))
+        everybody = [*known, *(colour for colour in colours if colour not in known)][: max(len(known), len(colours))]
+        for players in (everybody, known):
+            try:
+                return Match.open(rules, {**self.header, "players": players}, map(Play, self.entries))
+            except (BadInput, Illegal):
+                continue
+        return None
+
+
+@dataclass
+class Audience:
+    """Left as it is, nobody watches, and the players keep to their own script."""
+
+    page: Callable[[], Page | None] = lambda: None
+    playing: bool = True
+    """Whether the virtual players may touch anything."""
+    person: str | None = None
+    """The colour that they leave to a person."""
+    touched: float = float("-inf")
+    """When a person last moved a piece."""
+
+    def give_way(self, stage: Stage) -> Act:
+        """Waits for the referee to have its say, and for a person to finish whatever they are doing."""
+        if not self.page() and self.playing:
+            return
+        waiting_since = calm_since = stage.t
+        while True:
+            page = self.page()
+            if not stage.clear or not self.playing or (page and page.paused):
+                waiting_since = calm_since = stage.t
+            elif page and page.objects and stage.t - waiting_since < PATIENCE_SECONDS:
+                calm_since = stage.t
+            if stage.t - calm_since >= _READING_SECONDS and stage.t - self.touched >= 3 * _READING_SECONDS:
+                return
+            yield

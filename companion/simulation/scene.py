@@ -1,0 +1,27 @@
+"""What a game brings to the virtual table."""
+
+from typing import Protocol
+
+from companion.referee.plain import Point
+from companion.simulation.audience import Audience
+from companion.simulation.pieces import Piece, Pose
+from companion.simulation.stage import Act, Stage
+
+
+class Scene(Protocol):
+    """The pieces of one game and the people who play it."""
+
+    stage: Stage
+    audience: Audience
+    reach: Point
+    """Half the width and depth of the part of the table that the game takes up."""
+
+    @property
+    def colours(self) -> tuple[str, ...]:
+        """Of the people at the table."""
+
+    def play(self) -> Act:
+        """Lays out a game, plays it and packs it up, again and again."""
+
+    def settle(self, piece: Piece, pose: Pose) -> Pose:
+        """How a piece comes to lie that a person puts down roughly so, such as squarely in the gap it is over."""
