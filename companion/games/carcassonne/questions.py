@@ -1,6 +1,7 @@
 """Answers the board on the phone, so that the page need know no rule."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
@@ -47,9 +48,9 @@ def answer(position: Position | None, question: Json, own: Mapping[str, TileSet]
         case "places":
             return {"places": [write_move(lay) for lay in rules.placements(position, read_tile(asked.tile))]}
         case "turn":
-            return {"turns": _turns(position, Lay(read_tile(asked.tile), asked.at, player=asked.player))}
+            return _turns(position, Lay(read_tile(asked.tile), asked.at, player=asked.player))
         case "late":
-            return {"turns": _late_meeples(position, asked.at, asked.player)}
+            return _late_meeples(position, asked.at, asked.player)
 
 
 def _fitting(position: Position, at: Cell, own: Mapping[str, TileSet]) -> list[Json]:
@@ -72,9 +73,11 @@ def _unlisted(position: Position) -> list[Tile]:
     return []
 
 
-def _turns(position: Position, lay: Lay) -> list[Json]:
-    rules.play(position, lay)  # so that a foul is named before any meeple is offered
-    return [_turn_view(position, turn) for turn in rules.follow_ups(position, lay)]
+def _turns(position: Position, lay: Lay) -> Json:
+    """The ways to finish a turn. If the tile is a foul, that is named, and they let it stand."""
+    foul = tile_foul(position, lay.tile, lay.at)
+    turns = rules.follow_ups(position, replace(lay, stands=foul is not None))
+    return {"tile": lay.tile.text, "foul": foul and str(foul), "turns": [_turn_view(position, turn) for turn in turns]}
 
 
 def _turn_view(position: Position, turn: Lay) -> Json:
@@ -86,13 +89,15 @@ def _turn_view(position: Position, turn: Lay) -> Json:
     }
 
 
-def _late_meeples(position: Position, at: Cell, player: str | None) -> list[Json]:
-    if player is None:
-        raise BadInput('"player" is missing from the question.')
-    return [
-        {"entry": write_move(late), "points": 0, **_figure_view(position.board[at], late.meeple, late.abbot)}
+def _late_meeples(position: Position, at: Cell, player: str | None) -> Json:
+    tile = position.board.at(at)
+    if tile is None or player is None:
+        raise BadInput('A forgotten meeple needs its "player", and a laid tile "at" which it stands.')
+    turns = [
+        {"entry": write_move(late), "points": 0, **_figure_view(tile, late.meeple, late.abbot)}
         for late in rules.late_meeples(position, at, player)
     ]
+    return {"tile": tile.text, "foul": None, "turns": turns}
 
 
 def _figure_view(tile: Tile, place: str, abbot: bool) -> Json:

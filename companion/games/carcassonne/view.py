@@ -24,6 +24,7 @@ def view(position: Position, own: Mapping[str, TileSet] = NO_SETS, trouble: str 
         **table_view(board, position.meeples),
         "last": position.last and list(position.last),
         "over": position.over,
+        "seats_fixed": position.seating.fixed,
         "setup": asdict(position.setup) | {"sets": list(position.setup.sets)},
         "players": {
             player: {
@@ -40,7 +41,8 @@ def view(position: Position, own: Mapping[str, TileSet] = NO_SETS, trouble: str 
         "box": [{"tile": tile.text, "left": count} for tile, count in stock.left.items()],
         "left": stock.left.total(),
         "certain": stock.certain,
-        "notes": [*filter(None, [trouble]), *_notes(position, stock, own)],
+        "advice": HUT_ADVICE if has_small_river(position, own) else "",
+        "notes": [*filter(None, [trouble]), *_notes(stock)],
     }
 
 
@@ -92,9 +94,7 @@ def _gaps(position: Position, stock: Box) -> list[Json]:
     return [{"at": list(at), "fit": fit(at, needs)} for at, needs in gaps]
 
 
-def _notes(position: Position, stock: Box, own: Mapping[str, TileSet]) -> Iterator[str]:
-    if has_small_river(position, own) and (position.river.mouths or not position.board):
-        yield HUT_ADVICE
+def _notes(stock: Box) -> Iterator[str]:
     if stock.surplus:
         yield f"{counted(stock.surplus.total(), 'tile')} played beyond what the box should hold. That is no foul."
     for tile_set in stock.sets:

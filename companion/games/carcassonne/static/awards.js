@@ -1,0 +1,30 @@
+// Scorings as a list. Each says how it adds up, and lights up its feature when pressed.
+
+import { html } from "/static/page/dom.js";
+import { listed } from "./notation.js";
+import { figurePicture } from "./things.js";
+
+/** Names a feature for as long as a meeple of it stands. */
+export const awardKey = ({ meeples: [{ at, on }] }) => `${at} ${on}`;
+
+export function awardList(host, awards, onpick, lit = null) {
+  return html("ul.carc-awards", {}, ...awards.map((award) => html("li", {}, awardButton(host, award, onpick, lit))));
+}
+
+function awardButton(host, award, onpick, lit) {
+  const pressed = lit !== null && awardKey(lit) === awardKey(award);
+  const names = (players) => listed(players.map((player) => host.name(player)));
+  const outnumbered = [...new Set(award.meeples.map(({ player }) => player))].filter((player) => !award.players.includes(player));
+  return html(
+    "button",
+    { type: "button", "aria-pressed": `${pressed}`, "data-key": awardKey(award), onclick: () => onpick(pressed ? null : award) },
+    html("span.who", {}, ...award.players.map((player) => figurePicture(player, { lying: award.kind === "field" }))),
+    html(
+      "span.why",
+      {},
+      html("b", {}, names(award.players), outnumbered.length ? `, outnumbering ${names(outnumbered)}` : ""),
+      html("span", {}, award.sentence),
+    ),
+    html("span.points", { "aria-hidden": "true" }, `+${award.points}`),
+  );
+}

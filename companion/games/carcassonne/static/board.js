@@ -1,0 +1,113 @@
+// Carcassonne on the page: the map, what is under it, and what a tap means.
+
+import { fill, html } from "/static/page/dom.js";
+import { details } from "./details.js";
+import { createMap } from "./map.js";
+import { counted, listed, tileWords, turned, turnedCell } from "./notation.js";
+import { tilePicture } from "./tiles.js";
+import { COLOURS, askLateMeeple, askTurn } from "./turn.js";
+
+export const fixing = "Add a forgotten meeple";
+export const pages = { photo: "Score this table", teach: "Teach a tile", box: "Your own tiles" };
+export const colours = COLOURS;
+
+export function note(board, colour) {
+  const player = board.players[colour];
+  return player && !board.over ? `${player.meeples} in hand${player.abbot ? " + abbot" : ""}` : "";
+}
+
+export function mount(root, host) {
+  const map = createMap(root);
+  const state = { tab: null, lit: null, held: null };
+  let view = null;
+  let shown = null;
+  let entering = false;
+
+  function change(changes) {
+    Object.assign(state, changes);
+    draw();
+  }
+
+  /** Runs one sheet at a time, and drops its answer if the game has gone on meanwhile. */
+  async function enter(ask, ...details) {
+    if (entering) return;
+    entering = true;
+    const asked = shown;
+    const entry = await ask(host, view, ...details).finally(() => (entering = false));
+    if (entry && asked !== shown) host.toast("The game went on meanwhile, so that turn was not entered.");
+    else if (entry) await host.play(entry);
+  }
+
+  async function hold(tile) {
+    const answer = await host.ask({ ask: "places", tile });
+    if (!answer) return;
+    change({ held: { tile, places: answer.places }, tab: null, lit: null });
+    root.scrollIntoView({ block: "nearest" });
+  }
+
+  function targets() {
+    const { board, mode } = view;
+    if (mode === "fix") {
+      return board.tiles.map(({ at, tile }) => ({ at, look: "tile", label: `${placeWords(at)}: ${tileWords(turned(tile, view.rotation / 90))}`, onpick: () => enter(askLateMeeple, at) }));
+    }
+    return (board.gaps ?? []).flatMap(({ at, fit }) => {
+      const ways = state.held?.places.filter((place) => `${place.at}` === `${at}`).map(({ tile }) => tile);
+      const onpick = mode === "play" ? () => enter(askTurn, at, ways) : null;
+      if (ways) return ways.length ? [{ at, look: "fits", text: "+", label: `Lay it ${placeWords(at)}`, onpick }] : [];
+      if (fit === null) return [{ at, look: "fits", text: "+", label: "Lay the start tile", onpick }];
+      if (!onpick && state.tab !== "Tiles left") return [];
+      return [{ at, look: fit ? "gap" : "dead", text: `${fit}`, label: `Gap ${placeWords(at)}: ${fit} of the tiles left fit`, onpick }];
+    });
+  }
+
+  function placeWords(at) {
+    const [x, y] = turnedCell(at, view.rotation / 90);
+    const steps = [x && `${Math.abs(x)} ${x > 0 ? "right" : "left"}`, y && `${Math.abs(y)} ${y > 0 ? "down" : "up"}`].filter(Boolean);
+    return steps.length ? `${listed(steps)} from the start` : "at the start";
+  }
+
+  function prompt() {
+    const { board, mode } = view;
+    const button = (tag, words, onclick) => html(tag, { type: "button", "data-key": words, onclick }, words);
+    if (mode === "fix") return html("p.soft", {}, "Tap the tile on which a meeple was forgotten.");
+    if (mode !== "play" || board.over) return null;
+    if (state.held) {
+      const { tile, places } = state.held;
+      const gaps = new Set(places.map(({ at }) => `${at}`)).size;
+      return html(
+        "div.carc-owned",
+        {},
+        tilePicture(tile),
+        html("span", {}, gaps ? `It fits in ${counted(gaps, "place")}.` : "It fits nowhere."),
+        gaps ? null : button("button.primary", "Put it aside", () => host.play({ tile, discard: true })),
+        button("button.quiet", "Cancel", () => change({ held: null })),
+      );
+    }
+    if (!board.tiles.length) return html("p.soft", {}, ["Tap the square to lay the start tile.", board.advice].filter(Boolean).join(" "));
+    if (!board.left) return html("p.notice", {}, "The box is empty. End the game to score the fields and all that is unfinished.");
+    return board.awards.length ? null : html("p.soft", {}, "Tap a gap to lay a tile.");
+  }
+
+  function draw() {
+    const { board, marks, rotation, controls, mode } = view;
+    const leaving = board.over ? [] : board.awards.flatMap((award) => award.meeples);
+    map.update({ board, marks, rotation, leaving, lit: state.lit, targets: targets() });
+    const act = { open: (tab) => change({ tab }), light: (lit) => change({ lit }), hold: mode === "play" ? hold : null };
+    if (controls) fill(controls, html("div.stack.carc-details", {}, prompt(), ...details(host, board, state, act)));
+  }
+
+  let drawn = null;
+  return {
+    update(next) {
+      view = next;
+      const { board, marks, rotation, mode } = view;
+      const position = JSON.stringify([board.tiles, board.meeples, board.players, board.left, board.over]);
+      if (position !== shown) Object.assign(state, { held: null, lit: board.over ? null : (board.awards[0] ?? null) });
+      shown = position;
+      // Most updates are about something else, and redrawing under a finger would lose its tap.
+      const all = JSON.stringify([board, marks, rotation, mode, Object.keys(board.players).map((player) => host.name(player))]);
+      if (all !== drawn || !view.controls?.hasChildNodes()) draw();
+      drawn = all;
+    },
+  };
+}

@@ -1,0 +1,48 @@
+// The page on which players add tiles and sets of their own.
+
+import { fill, html, useStyles } from "/static/page/dom.js";
+import { editTile } from "./editor.js";
+import { tilePicture, tileWords } from "./tiles.js";
+
+const SUGGESTED = ["own", "fish-huts", "fishermen", "river", "base", "fluvium"];
+
+export function mount(root, host) {
+  useStyles(new URL("board.css", import.meta.url));
+  const set = html("input", { value: "own", list: "carc-sets", maxlength: 40, autocapitalize: "none" });
+  const copies = html("input", { type: "number", value: 1, min: 1, max: 200 });
+  const owned = html("div.stack", {});
+
+  async function refresh() {
+    const answer = await host.ask({ ask: "sets" });
+    if (!answer) return;
+    const sections = answer.own.flatMap(({ name, title, tiles }) => [html("p.carc-heading", {}, title), ...tiles.map((each) => row(name, each))]);
+    fill(owned, ...(sections.length ? sections : [html("p.soft", {}, "You have added no tiles yet.")]));
+  }
+
+  function row(name, { tile, copies: count }) {
+    const remove = async () => (await host.teach({ remove: { set: name, tile } })) && refresh();
+    const button = html("button.quiet", { type: "button", "aria-label": `Remove ${tileWords(tile)}`, onclick: remove }, "Remove");
+    return html("div.carc-owned", {}, tilePicture(tile), html("span", {}, `${count} × ${tile}`), button);
+  }
+
+  async function add() {
+    const tile = await editTile(host, "Describe the tile", "grass");
+    if (tile && (await host.teach({ add: { set: set.value, tile, copies: Number(copies.value) } }))) await refresh();
+  }
+
+  fill(
+    root,
+    html(
+      "div.card.stack",
+      {},
+      html("p", {}, "Any tile can be laid at any time. Those that you add here are also offered and counted."),
+      html("div.carc-pair", {}, html("label.field", {}, "Set", set), html("label.field", {}, "Copies", copies)),
+      html("datalist", { id: "carc-sets" }, ...SUGGESTED.map((value) => html("option", { value }))),
+      html("p.soft", {}, "The set “own” is in every game, and “fish-huts”, “fishermen” and “river” join those expansions. Any other name makes a set to choose in the rules."),
+      html("button.primary", { type: "button", onclick: add }, "Add a tile…"),
+    ),
+    html("div.card", {}, owned),
+  );
+  refresh();
+  return {};
+}

@@ -1,0 +1,75 @@
+// Under the board: what was just scored, the meeples in hand, the fields and the tiles left.
+
+import { html } from "/static/page/dom.js";
+import { awardList } from "./awards.js";
+import { counted, listed, tileWords } from "./notation.js";
+import { figurePicture } from "./things.js";
+import { tilePicture } from "./tiles.js";
+
+/** `state` has `tab` and `lit`; `act` has `open(tab)`, `light(award)` and, if tiles may be laid, `hold(tile)`. */
+export function details(host, board, state, act) {
+  const list = (awards) => awardList(host, awards, act.light, state.lit);
+  if (board.over) return [html("p.carc-heading", {}, "Final scoring"), board.awards.length ? list(board.awards) : soft("No meeple was left on the board.")];
+
+  const fields = board.if_ended.filter(({ kind }) => kind === "field");
+  const tabs = {
+    "If it ended": () => [hands(host, board), list(board.if_ended)],
+    ...(board.setup.farmers && { Fields: () => [fields.length ? list(fields) : soft("Nobody has a farmer yet.")] }),
+    "Tiles left": () => tilesLeft(host, board, act),
+  };
+  const tab = (name) => html("button", { type: "button", "data-key": name, "aria-pressed": `${state.tab === name}`, onclick: () => act.open(state.tab === name ? null : name) }, name);
+  return [
+    ...(board.awards.length ? [list(board.awards), takeBack(host, board.awards)] : []),
+    html("div.segments", {}, ...Object.keys(tabs).map(tab)),
+    ...(tabs[state.tab]?.() ?? []),
+  ];
+}
+
+export function stockButton(tile, left, onclick, label = tileWords(tile)) {
+  const count = left === null ? "" : `, ${left} left`;
+  return html(
+    `button.carc-stock${left === 0 ? ".gone" : ""}`,
+    { type: "button", "aria-label": label + count, "data-tile": tile, "data-key": tile, disabled: !onclick, onclick },
+    tilePicture(tile),
+    left === null ? null : html("span.count", {}, `${left}`),
+  );
+}
+
+const soft = (text) => html("p.soft", {}, text);
+
+function takeBack(host, awards) {
+  const meeples = awards.flatMap((award) => award.meeples);
+  const owners = [...new Set(meeples.map(({ player }) => player))];
+  const words = owners.map((owner) => `${counted(meeples.filter(({ player }) => player === owner).length, "meeple")} for ${host.name(owner)}`);
+  return html("p.carc-take", {}, ...meeples.map(({ player, abbot }) => figurePicture(player, { abbot })), `Take back ${listed(words)}.`);
+}
+
+function hands(host, board) {
+  const row = ([player, { meeples, abbot, score, if_ended: ifEnded }]) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, host.name(player)),
+      html(
+        "td",
+        {},
+        html("span.unseen", {}, counted(meeples, "meeple") + (abbot ? " and the abbot" : "")),
+        ...Array.from({ length: meeples }, () => figurePicture(player)),
+        abbot ? figurePicture(player, { abbot }) : null,
+      ),
+      html("td", {}, `${score}`),
+      html("td", {}, html("b", {}, `${ifEnded}`)),
+    );
+  const head = html("tr", {}, ...["Player", "In hand", "Now", "At end"].map((text) => html("th", { scope: "col" }, text)));
+  return html("table.carc-hands", {}, html("thead", {}, head), html("tbody", {}, ...Object.entries(board.players).map(row)));
+}
+
+function tilesLeft(host, board, act) {
+  const stock = board.box.map(({ tile, left }) => stockButton(tile, left, act.hold && (() => act.hold(tile))));
+  return [
+    soft(`${board.certain ? "" : "About "}${counted(board.left, "tile")} left. The number in a gap says how many of them fit there.`),
+    html("div.carc-grid", {}, ...stock),
+    ...board.notes.map(soft),
+    host.trusted ? html("button", { type: "button", onclick: () => host.openPage("box") }, "Add tiles of your own") : null,
+  ];
+}

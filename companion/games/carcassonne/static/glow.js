@@ -1,0 +1,39 @@
+// Lights up one scored feature on the board.
+
+import { svg } from "/static/page/dom.js";
+import { path } from "./geometry.js";
+import { WIDTHS, layoutOf, shapeOf } from "./layout.js";
+
+let masks = 0;
+
+/**
+ * A veil over `bounds` with the feature cut out of it. `parts` are `{at, tile, on}`, and `helpers` the cells of other
+ * tiles that add to the score.
+ */
+export function glow(parts, helpers, bounds) {
+  const id = `carc-veil-${(masks += 1)}`;
+  const cell = ([x, y], ...shapes) => svg("g", { transform: `translate(${100 * x} ${100 * y})` }, ...shapes);
+  const square = (more) => svg("rect", { width: 100, height: 100, ...more });
+  const shapes = parts.map((part) => ({ ...part, shape: shapeOf(part.tile, part.on) }));
+  const walled = (tile) => layoutOf(tile).cities.map(({ polygon }) => svg("path", { d: path(polygon), fill: "#999" }));
+  return svg(
+    "g.carc-glow",
+    {},
+    svg(
+      "mask",
+      { id },
+      svg("rect", { ...bounds, fill: "#fff" }),
+      ...helpers.map((at) => cell(at, square({ fill: "#999" }))),
+      ...shapes.map(({ at, shape }) => cell(at, cutOut(shape))),
+      ...shapes.filter(({ shape }) => shape.kind === "field").map(({ at, tile }) => cell(at, ...walled(tile))),
+    ),
+    svg("rect.carc-veil", { ...bounds, mask: `url(#${id})` }),
+    ...(shapes[0].shape.kind === "hut" ? helpers : []).map((at) => cell(at, svg("text.carc-bonus", { x: 50, y: 64 }, "+2"))),
+  );
+}
+
+function cutOut({ kind, polygon, lines }) {
+  if (polygon) return svg("path", { d: `${path(polygon)}Z`, stroke: "#000", "stroke-width": kind === "city" ? 8 : 1 });
+  if (!lines) return svg("rect", { width: 100, height: 100 });
+  return svg("path", { d: lines.map(path).join(""), fill: "none", stroke: "#000", "stroke-width": WIDTHS[kind] + 14, "stroke-linecap": "round" });
+}

@@ -1,0 +1,133 @@
+// Where things lie on a tile, worked out from its description.
+
+import { CENTRE, CORNERS, MIDDLES, between, curve, inside, room, roomiest } from "./geometry.js";
+import { EXTRAS, readPart, readParts } from "./notation.js";
+
+export const WIDTHS = { road: 8, river: 17 };
+export const POND = 17;
+const THING = 15;
+
+const layouts = new Map();
+
+/** `{cities, ways, things, obstacles, onGrass}`: ways are roads and rivers, things the buildings and marks. */
+export function layoutOf(text) {
+  if (!layouts.has(text)) layouts.set(text, lay(readParts(text)));
+  return layouts.get(text);
+}
+
+/** The shape of one word of a tile: `{polygon}` for a city or field, `{lines}` for a way, `{at}` for a building. */
+export function shapeOf(text, word) {
+  const layout = layoutOf(text);
+  const { kind, edges } = readPart(word);
+  if (kind === "field") return { kind, polygon: fieldPolygon(layout, edges) };
+  return [...layout.cities, ...layout.ways, ...layout.things].find((part) => part.kind === kind && part.edges[0] === edges[0]);
+}
+
+/** Where a meeple stands on that word of the tile. */
+export function spotOf(text, word) {
+  const { spots, ...layout } = layoutOf(text);
+  if (!spots.has(word)) spots.set(word, findSpot(layout, shapeOf(text, word)));
+  return spots.get(word);
+}
+
+function lay(parts) {
+  const cities = parts.filter(({ kind }) => kind === "city").map(layCity);
+  const flat = parts.filter(({ kind }) => kind in WIDTHS);
+  const stubs = flat.filter(({ edges }) => edges.length === 1);
+  const housed = parts.some(({ kind }) => kind === "monastery" || kind === "hut");
+  const ways = flat.map((way) => layWay(way, stubs.length === 1 && !(housed && way.kind === "road") ? cities : []));
+
+  const obstacles = [
+    ...cities.map(({ walls }) => ({ points: walls.flat(), radius: 2 })),
+    ...ways.map(({ kind, lines }) => ({ points: lines.flat(), radius: WIDTHS[kind] / 2 })),
+    ...ways.filter(({ pond }) => pond).map(({ pond }) => ({ points: [pond], radius: POND })),
+  ];
+  const onGrass = (point) => !cities.some(({ polygon }) => inside(point, polygon));
+  const middleIsFree = onGrass(CENTRE) && ways.every(({ kind, edges }) => kind === "road" && edges.length === 1);
+  const things = Object.keys(EXTRAS).filter((kind) => parts.some((part) => part.kind === kind)).map((kind, index) => {
+    const central = index === 0 && middleIsFree && (kind === "monastery" || kind === "hut");
+    const at = central ? CENTRE : roomiest(cities.length && !grassy(cities) ? () => true : onGrass, obstacles);
+    const size = central ? 1.35 : Math.max(0.72, Math.min(1.1, room(at, obstacles) / THING));
+    obstacles.push({ points: [at], radius: THING * size });
+    return { kind, edges: [], at, size };
+  });
+  const village = stubs.filter(({ kind }) => kind === "road").length > 1 && onGrass(CENTRE) && !housed;
+  if (village) obstacles.push({ points: [CENTRE], radius: 12 });
+  return { cities, ways, things, village, obstacles, onGrass, spots: new Map() };
+}
+
+const grassy = (cities) => cities.flatMap(({ edges }) => edges).length < 4;
+
+function layCity(city) {
+  const polygon = [];
+  const walls = [];
+  city.edges.forEach((side, i) => {
+    const next = city.edges[(i + 1) % city.edges.length];
+    const open = (next - side + 3) & 3; // sides that the wall cuts off
+    const [from, to] = [CORNERS[(side + 1) & 3], CORNERS[next]];
+    polygon.push(CORNERS[side], from);
+    if (!open) return;
+    const bulge = open === 2 ? [between(CENTRE, CORNERS[side], 0.2)] : [between(from, CENTRE, 0.74), between(to, CENTRE, 0.74)];
+    walls.push(curve(from, ...bulge, to));
+    polygon.push(...walls.at(-1));
+  });
+  const obstacles = walls.map((points) => ({ points, radius: 2 }));
+  const badges = Array.from({ length: city.shields }, () => {
+    const corner = between(CORNERS[city.edges.find((side) => city.edges.includes((side + 3) & 3)) ?? city.edges[0]], CENTRE, 0.4);
+    const at = roomiest((point) => inside(point, polygon) && room(point, obstacles) < 17, obstacles, corner);
+    obstacles.push({ points: [at], radius: 9 });
+    return at;
+  });
+  return { ...city, polygon, walls, badges, obstacles };
+}
+
+/** A lone road or river that reaches one side only runs up to one of `cities`, if there is any. */
+function layWay(way, cities) {
+  const [first, second] = way.edges;
+  if (way.edges.length === 2) return { ...way, lines: [join(first, second, way.kind)] };
+  if (way.edges.length > 2) return { ...way, lines: way.edges.map((side) => curve(MIDDLES[side], CENTRE)) };
+  const citySides = cities.flatMap(({ edges }) => edges);
+  const goal = citySides.includes(first ^ 2) ? first ^ 2 : citySides[0];
+  if (goal !== undefined) return { ...way, lines: [join(first, goal, way.kind).slice(0, 18)], gate: true };
+  const end = way.kind === "river" ? between(CENTRE, MIDDLES[first], 0.12) : CENTRE;
+  return { ...way, lines: [curve(MIDDLES[first], end)], pond: way.kind === "river" && end };
+}
+
+/** From the middle of one side to that of another, leaving both at a right angle so that neighbours line up. */
+function join(from, to, kind) {
+  const [a, b] = [MIDDLES[from], MIDDLES[to]];
+  if (from !== (to ^ 2)) return curve(a, between(a, CENTRE, 0.6), between(b, CENTRE, 0.6), b);
+  const sway = (kind === "river" ? 22 : 10) * (from < to ? 1 : -1);
+  const aside = (point, by) => (from & 1 ? [point[0], point[1] + by] : [point[0] + by, point[1]]);
+  const along = (t) => between(a, b, t);
+  return curve(a, along(0.2), aside(along(0.4), sway), aside(along(0.6), -sway), along(0.8), b);
+}
+
+/** Follows the rim along the field's half-sides, and the roads and rivers in between. Cities are drawn over it. */
+function fieldPolygon({ cities, ways }, halves) {
+  if (!halves.length) return CORNERS;
+  const walled = (half) => cities.some(({ edges }) => edges.includes((half & 7) >> 1));
+  const rim = (stop) => (stop & 1 ? MIDDLES[(stop & 7) >> 1] : CORNERS[(stop & 7) >> 1]); // half n runs from stop n
+  const polygon = [];
+  halves.forEach((half, i) => {
+    const next = halves[(i + 1) % halves.length];
+    const skipped = Array.from({ length: (next - half + 7) & 7 }, (_, n) => half + 1 + n);
+    polygon.push(rim(half), rim(half + 1));
+    if (skipped.every(walled)) return polygon.push(...skipped.map(rim));
+    const [out, back] = [((half + 1) & 7) >> 1, ((next + 7) & 7) >> 1];
+    const way = ways.find(({ edges }) => edges.length === 2 && edges.includes(out) && edges.includes(back));
+    return polygon.push(...(way ? join(out, back, way.kind) : [MIDDLES[out], CENTRE, MIDDLES[back]]));
+  });
+  return polygon;
+}
+
+function findSpot({ ways, obstacles, onGrass }, shape) {
+  if (shape.at) return shape.at;
+  if (shape.lines) {
+    const straight = shape.edges.length === 2 && shape.edges[0] === (shape.edges[1] ^ 2);
+    const crossed = straight && ways.length > 1;
+    return shape.lines[0][crossed || shape.gate ? 4 : shape.edges.length === 2 ? 10 : 8];
+  }
+  if (shape.kind === "city") return roomiest((point) => inside(point, shape.polygon), shape.obstacles);
+  return roomiest((point) => onGrass(point) && inside(point, shape.polygon), obstacles);
+}

@@ -1,0 +1,115 @@
+// Enters a turn in a sheet: after the gap, one tap for the tile and one for the meeple.
+
+import { fill, html, svg } from "/static/page/dom.js";
+import { stockButton } from "./details.js";
+import { editTile } from "./editor.js";
+import { spotOf } from "./layout.js";
+import { tileWords, turned, turnedCell, whereWords } from "./notation.js";
+import { figure, figurePicture } from "./things.js";
+import { drawTile } from "./tiles.js";
+
+const MARGIN = 22; // how much of the neighbours shows round the new tile
+const ANOTHER = "another";
+
+/** Gives the entry for a tile in this gap, or null. `ways` are the rotations of a tile that is chosen already. */
+export async function askTurn(host, view, at, ways = null) {
+  if (!ways) {
+    const answer = await host.ask({ ask: "fits", at });
+    ways = answer && (await host.dialog(view.board.tiles.length ? "Which tile goes here?" : "Which tile starts?", (close) => tileSheet(view, answer.tiles, close)));
+  }
+  if (ways === ANOTHER) {
+    const quarters = view.rotation / 90;
+    const tile = await editTile(host, "Describe the tile as it lies", "grass");
+    ways = tile && [turned(tile, -quarters)];
+  }
+  if (!ways) return null;
+  if (!view.board.tiles.length && ways.length === 1) return { tile: ways[0], at };
+
+  const named = !view.turn && view.board.tiles.length > 0;
+  const player = named ? await askPlayer(host, view, "Whose turn is it?") : view.turn;
+  if (named && !player) return null;
+  const answers = await Promise.all(ways.map((tile) => host.ask({ ask: "turn", tile, at, ...(named && { player }) })));
+  if (answers.includes(null)) return null;
+  const title = player && view.board.tiles.length ? `${host.name(player)}’s meeple` : "Which way round?";
+  return host.dialog(title, (close) => [meepleSheet(host, view, at, player, answers, close)]);
+}
+
+/** Gives the entry for a meeple that was forgotten on a laid tile, or null. */
+export async function askLateMeeple(host, view, at) {
+  const player = await askPlayer(host, view, "Whose meeple?");
+  const answer = player && (await host.ask({ ask: "late", at, player }));
+  if (!answer) return null;
+  if (answer.turns.length) return host.dialog(`${host.name(player)}’s meeple`, (close) => [meepleSheet(host, view, at, player, [answer], close)]);
+  host.toast("No meeple can go on that tile now. To change what was scored, fix the turn itself.");
+  return null;
+}
+
+export const COLOURS = ["red", "blue", "green", "yellow", "black", "pink"];
+
+function askPlayer(host, { board }, title) {
+  const known = Object.keys(board.players);
+  const players = board.seats_fixed ? known : [...new Set([...known, ...COLOURS])];
+  return host.choose(title, players.map((value) => ({ value, label: html("span.carc-take", {}, figurePicture(value), host.name(value)) })));
+}
+
+function tileSheet({ rotation }, tiles, close) {
+  const choice = ({ ways, left }) => stockButton(turned(ways[0], rotation / 90), left, () => close(ways));
+  return [
+    tiles.length ? html("div.carc-grid", {}, ...tiles.map(choice)) : html("p", {}, "No tile in the box fits this gap."),
+    html("button", { type: "button", onclick: () => close(ANOTHER) }, "Another tile…"),
+  ];
+}
+
+/** `answers` has the choices for each way in which the tile can lie. */
+function meepleSheet(host, view, at, player, answers, close) {
+  const quarters = view.rotation / 90;
+  const sheet = html("div.stack.carc-turn", {});
+
+  function show(way) {
+    const { tile: lying, turns, foul } = answers[way];
+    const tile = turned(lying, quarters);
+    const choice = (turn, tag, attributes, ...children) => html(tag, { type: "button", onclick: () => close(turn.entry), ...attributes }, ...children);
+    const points = (turn) => (turn.points ? ` (+${turn.points})` : "");
+
+    const onTile = turns.filter(({ on, entry }) => on && !entry.figure).map((turn) => {
+      const on = turned(turn.on, quarters);
+      const [left, top] = spotOf(tile, on).map((n) => `${(100 * (n + MARGIN)) / (100 + 2 * MARGIN)}%`);
+      const label = `Put ${turn.words} ${whereWords(on)}`.trim() + points(turn);
+      const picture = figurePicture(player, { lying: on.startsWith("field") });
+      const badge = turn.points ? html("span.count", {}, `+${turn.points}`) : null;
+      return choice(turn, "button.carc-spot", { "aria-label": label, "data-meeple": turn.entry.meeple, style: { left, top } }, picture, badge);
+    });
+    const beside = turns.filter(({ on, entry }) => !on || entry.figure).map((turn) => {
+      if (turn.entry.figure) return choice(turn, "button", {}, `Put ${turn.words}${points(turn)}`);
+      if (turn.entry.recall) return choice(turn, "button", {}, `Recall the abbot${points(turn)}`);
+      return choice(turn, "button.primary", {}, view.board.tiles.length ? `No meeple${points(turn)}` : "Start here");
+    });
+    const turnButton = html("button", { type: "button", "data-key": "turn", onclick: () => show((way + 1) % answers.length) }, `Turn it (${way + 1} of ${answers.length})`);
+    fill(
+      sheet,
+      foul ? html("p.notice", {}, `${host.say(foul)} If you go on, the foul stands.`) : null,
+      html("div.carc-preview", { "data-tile": lying }, surroundings(view.board, at, tile, quarters), ...onTile),
+      html("div.row", {}, answers.length > 1 ? turnButton : null, ...beside),
+    );
+  }
+  show(0);
+  return sheet;
+}
+
+function surroundings(board, at, tile, quarters) {
+  const offset = (cell) => turnedCell([cell[0] - at[0], cell[1] - at[1]], quarters);
+  const near = (cell) => offset(cell).every((n) => Math.abs(n) <= 1);
+  const placed = (cell, ...children) => svg("g", { transform: `translate(${offset(cell).map((n) => 100 * n)})` }, ...children);
+  const neighbours = board.tiles.filter((other) => near(other.at)).map((other) => placed(other.at, drawTile(turned(other.tile, quarters))));
+  const standing = board.meeples.filter((meeple) => `${meeple.at}` === `${at}`).map(({ on, player, abbot }) =>
+    svg("g", { transform: `translate(${spotOf(tile, turned(on, quarters))}) scale(.6)` }, figure(player, { abbot })));
+  const size = 100 + 2 * MARGIN;
+  return svg(
+    "svg",
+    { viewBox: `${-MARGIN} ${-MARGIN} ${size} ${size}`, role: "img", "aria-label": tileWords(tile) },
+    svg("g", { opacity: 0.55 }, ...neighbours),
+    drawTile(tile),
+    svg("rect", { width: 100, height: 100, fill: "none", stroke: "#fff", "stroke-width": 1.2 }),
+    ...standing,
+  );
+}

@@ -1,0 +1,86 @@
+// Pans and zooms an SVG by finger, mouse and keyboard. Until someone zooms in, it shows the whole board.
+
+const DRAG_PIXELS = 8;
+const NARROWEST = 250;
+
+export function createViewport(element) {
+  let whole = { x: 0, y: 0, width: 100, height: 100 };
+  let zoom = 1;
+  let centre = [50, 50];
+  let travelled = 0;
+  const fingers = new Map();
+
+  function show() {
+    zoom = Math.max(1, Math.min(zoom, Math.max(whole.width, whole.height) / NARROWEST));
+    const [width, height] = [whole.width / zoom, whole.height / zoom];
+    const within = (value, from, size, shown) => Math.max(from + shown / 2, Math.min(from + size - shown / 2, value));
+    centre = [within(centre[0], whole.x, whole.width, width), within(centre[1], whole.y, whole.height, height)];
+    element.setAttribute("viewBox", `${centre[0] - width / 2} ${centre[1] - height / 2} ${width} ${height}`);
+    // While all of it shows, a finger on the board still scrolls the page.
+    element.classList.toggle("zoomed", zoom > 1);
+  }
+
+  function onBoard([x, y]) {
+    const point = new DOMPoint(x, y).matrixTransform(element.getScreenCTM().inverse());
+    return [point.x, point.y];
+  }
+
+  /** Zooms, and brings what was under the screen point `from` to `to`. */
+  function move(from, to, factor) {
+    const held = onBoard(from);
+    zoom *= factor;
+    show();
+    const now = onBoard(to);
+    centre = [centre[0] + held[0] - now[0], centre[1] + held[1] - now[1]];
+    show();
+  }
+
+  function grip() {
+    const [a, b = a] = [...fingers.values()];
+    return { middle: [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], spread: Math.hypot(a[0] - b[0], a[1] - b[1]) || 1 };
+  }
+
+  element.addEventListener("pointerdown", (event) => {
+    if (event.isPrimary) fingers.clear();
+    travelled = fingers.size ? DRAG_PIXELS + 1 : 0;
+    fingers.set(event.pointerId, [event.clientX, event.clientY]);
+  });
+  element.addEventListener("pointermove", (event) => {
+    if (!fingers.has(event.pointerId)) return;
+    const before = grip();
+    fingers.set(event.pointerId, [event.clientX, event.clientY]);
+    const after = grip();
+    travelled += Math.hypot(after.middle[0] - before.middle[0], after.middle[1] - before.middle[1]);
+    if (travelled > DRAG_PIXELS) move(before.middle, after.middle, after.spread / before.spread);
+  });
+  for (const name of ["pointerup", "pointercancel", "pointerleave"]) {
+    element.addEventListener(name, (event) => fingers.delete(event.pointerId));
+  }
+  element.addEventListener("click", (event) => travelled > DRAG_PIXELS && event.stopPropagation(), true);
+  element.addEventListener("wheel", (event) => {
+    if (zoom === 1 && !event.ctrlKey) return;
+    event.preventDefault();
+    const pointer = [event.clientX, event.clientY];
+    move(pointer, pointer, Math.exp(-event.deltaY / 400));
+  }, { passive: false });
+
+  const viewport = {
+    frame(bounds) {
+      whole = bounds;
+      show();
+    },
+    zoomBy(factor) {
+      zoom *= factor;
+      show();
+    },
+    reveal(point) {
+      centre = point;
+      show();
+    },
+  };
+  element.addEventListener("keydown", (event) => {
+    const factor = { "+": 1.5, "=": 1.5, "-": 1 / 1.5, 0: 0 }[event.key];
+    if (factor !== undefined && !event.ctrlKey && !event.metaKey) viewport.zoomBy(factor);
+  });
+  return viewport;
+}
