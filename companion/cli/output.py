@@ -1,5 +1,6 @@
 """What commands print: a line for people, or an object for programs."""
 
+import io
 import json
 from typing import NoReturn
 
@@ -27,6 +28,20 @@ def say(as_json: bool, found: Json, text: str) -> None:
 def say_call(as_json: bool, call: Call, t: float) -> None:
     when = f"{t:7d}" if isinstance(t, int) else f"{t // 60:4.0f}:{t % 60:04.1f}"
     say(as_json, {"event": call.event, "t": round(t, 3), **call.details}, f"{when}  {_call_words(call)}")
+
+
+def say_invitation(as_json: bool, address: str, invitation: str) -> None:
+    if as_json:
+        click.echo(json.dumps({"event": "serving", "address": address, "invitation": invitation}))
+        return
+    import segno  # Only the commands that serve need it.
+
+    code = io.StringIO()
+    segno.make_qr(invitation).terminal(code, compact=True, border=2)
+    click.echo(f"Open {invitation} or scan this code:\n")
+    for line in code.getvalue().splitlines():
+        click.secho(line, fg="bright_white", bg="black")  # The same on a light terminal as on a dark one.
+    click.echo(f"\nWithout the key, anyone on this network can watch the score at {address}")
 
 
 def score_words(scores: Json) -> str:

@@ -2,6 +2,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 import cv2
@@ -9,7 +10,11 @@ import cv2
 from companion.cli import options
 from companion.cli.output import no_board, say_call
 from companion.files.recordings import open_recording
+from companion.games.kit import Game
+from companion.referee.plain import Json
+from companion.table.recording import read_about
 from companion.table.replay import replay
+from companion.table.written import game_named, located
 from companion.vision.sight import NoBoard
 
 
@@ -25,8 +30,8 @@ def command(source: Path, game: str | None, rules: str | None, data: Path | None
     Nothing is stored. Where the referee would ask, it goes on with its best guess.
     """
     cv2.setNumThreads(1)  # The steps of a frame are too small to gain from more.
-    chosen = options.make_game(game, data)
-    house_rules = options.house_rules(chosen, rules)
+    chosen, house_rules = _game_and_rules(source, game, data)
+    house_rules |= options.house_rules(chosen, rules)
     try:
         with closing(open_recording(source)) as recording, _progress(recording.length) as (advance, clear):
             for call, t in replay(recording, chosen, house_rules, advance):
@@ -34,6 +39,15 @@ def command(source: Path, game: str | None, rules: str | None, data: Path | None
                 say_call(as_json, call, t)
     except NoBoard:
         no_board(source, chosen.title)
+
+
+def _game_and_rules(source: Path, game: str | None, data: Path | None) -> tuple[Game[Any], Json]:
+    """A folder from `run --record` says what was played in it."""
+    about = read_about(source)
+    if about is None or game not in (None, about["game"]):
+        return options.make_game(game, data), {}
+    with located(str(source)):
+        return game_named(options.make_games(data), about["game"]), about["house_rules"]
 
 
 @contextmanager

@@ -10,26 +10,7 @@ from companion.files.pictures import read_picture
 from companion.referee.plain import BadInput
 from hardware.camera import Frame
 
-_SUFFIXES = {
-    f".{end}"
-    for end in [
-        "jpg",
-        "jpeg",
-        "jpe",
-        "jfif",
-        "png",
-        "webp",
-        "tif",
-        "tiff",
-        "bmp",
-        "gif",
-        "avif",
-        "ppm",
-        "pgm",
-        "heic",
-        "heif",
-    ]
-}
+_SUFFIX = re.compile(r"\.(jpe?g|jpe|jfif|png|webp|tiff?|bmp|gif|avif|p[pg]m|hei[cf])", re.IGNORECASE)
 
 
 class Folder:
@@ -59,9 +40,9 @@ class Folder:
 
 
 def list_pictures(folder: Path) -> list[Path]:
-    """In the order that a person would count them: 1, 2, ... 10. Hidden files, such as a Mac leaves, are passed over."""
+    """In the order that a person counts: 1, 2, ... 10. Hidden files, such as a Mac leaves, are passed over."""
     try:
-        named = (path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES and path.name[0] != ".")
+        named = (path for path in folder.iterdir() if _SUFFIX.fullmatch(path.suffix) and path.name[0] != ".")
         pictures = list(islice((path for path in named if not path.is_dir()), MAX_FOLDER_PICTURES + 1))
     except OSError as fault:
         raise unreadable(folder, fault) from None

@@ -1,12 +1,23 @@
 """What phones and buttons may ask of a table. Other parts add commands of their own through `Table.offer`."""
 
+import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field, StrictInt, StringConstraints
 
+from companion.files.limits import MAX_NAME_LENGTH
 from companion.referee.shapes import Colour
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40, pattern=r"^\P{Cc}*$")]
+
+def _one_line(name: str) -> str:
+    if _NOT_FOR_NAMES.search(name):
+        raise ValueError("a name is one line of plain text")
+    return name
+
+
+_NOT_FOR_NAMES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+"""Control characters, and those that would turn the text after a name round."""
+Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
 
 
 class Command(BaseModel):
@@ -26,12 +37,25 @@ class NewGame(Command):
     header: dict[str, Any] = {}
 
 
+class Resume(Command):
+    """Puts a stored game back on the table."""
+
+    number: StrictInt
+    by_taps: bool = False
+
+
+class ByTaps(Command):
+    """Goes on with the same game by taps, or by camera again."""
+
+    by_taps: bool = True
+
+
 class PlayTurn(Command):
     entry: str | dict[str, Any]
 
 
 class AmendTurn(Command):
-    turn: int
+    turn: StrictInt
     entry: str | dict[str, Any]
 
 
@@ -45,6 +69,8 @@ class SetRules(Command):
     """Rule switches, by the keys of the game's options, for this game and later ones."""
 
     rules: dict[str, Any]
+    later: bool = False
+    """Leaves a game that has had a turn as it is."""
 
 
 class SetNames(Command):

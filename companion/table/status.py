@@ -1,11 +1,11 @@
 """Everything there is to show about a table at one moment. `GET /api/status` is this, as JSON."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from companion.games.kit import Game
-from companion.referee.match import Match
+from companion.referee.match import Match, Turn
 from companion.referee.plain import Entry, Header, Json, Mark, Point
 from companion.referee.verdict import Verdict
 
@@ -31,10 +31,17 @@ class TurnLine:
     """After the turn."""
     marks: tuple[Mark, ...]
 
+    def as_json(self) -> Json:
+        return {**vars(self), "marks": _marks(self.marks)}
+
+
+Told: TypeAlias = tuple[tuple[Turn[Any], ...], tuple[TurnLine, ...]]
+
 
 @dataclass(frozen=True)
 class CameraStatus:
     state: Literal["none", "searching", "busy", "clear", "trouble"] = "none"
+    """`none` where no camera has given a picture; `trouble` where one has stopped."""
     trouble: str | None = None
     advice: tuple[str, ...] = ()
     size: tuple[int, int] | None = None
@@ -48,7 +55,7 @@ class Status:
     revision: int
     """Grows with every new status."""
     changes: int
-    """Grows whenever the game's log does."""
+    """Grows whenever the game's log does, and never repeats after a restart."""
     game: str
     title: str
     phase: Phase
@@ -71,21 +78,29 @@ class Status:
     """What other parts have posted, such as the coach, the simulation or the LED calibration."""
 
     def as_json(self) -> Json:
-        status = asdict(replace(self, verdict=replace(self.verdict, choices=())))
-        status["verdict"]["choices"] = [{"id": choice.id, "label": choice.label} for choice in self.verdict.choices]
-        return {"version": VERSION, **status}
+        choices = [{"id": choice.id, "label": choice.label} for choice in self.verdict.choices]
+        return {
+            "version": VERSION,
+            **vars(self),
+            "verdict": {**vars(self.verdict), "marks": _marks(self.verdict.marks), "choices": choices},
+            "players": [dict(vars(player)) for player in self.players],
+            "turns": [line.as_json() for line in self.turns],
+            "header": dict(self.header),
+            "camera": {**vars(self.camera), "cells": dict(self.camera.cells)},
+        }
 
 
-def game_fields(game: Game[Any], match: Match[Any], names: Mapping[str, str]) -> Json:
-    """The fields of a Status that follow from the match."""
+def game_fields(game: Game[Any], match: Match[Any], names: Mapping[str, str], told: Told = ((), ())) -> Json:
+    """The fields of a Status that follow from the match. Turns that were `told` before are not put in words again."""
     position = match.position
     scores = position.scores
+    kept = [line for turn, old, line in zip(match.turns, *told, strict=False) if turn is old]
     return {
         "phase": "over" if match.over else "playing" if match.turns else "setup",
-        "players": tuple(Player(c, names.get(c) or c.capitalize(), scores[c]) for c in position.players),
+        "players": tuple(Player(colour, name_of(colour, names), scores[colour]) for colour in position.players),
         "turn": None if match.over else position.turn,
         "winners": position.winners,
-        "turns": tuple(turn_line(match, number) for number in range(1, len(match.turns) + 1)),
+        "turns": (*kept, *(turn_line(match, number) for number in range(len(kept) + 1, len(match.turns) + 1))),
         "can_undo": bool(match.turns or match.closed),
         "can_redo": bool(match.undone) and not match.over,
         "header": match.header,
@@ -97,3 +112,11 @@ def turn_line(match: Match[Any], number: int) -> TurnLine:
     turn, account = match.turns[number - 1], match.account(number)
     scores = dict(turn.after.scores)
     return TurnLine(number, account.player, account.text, turn.entry, turn.corrected, scores, account.marks)
+
+
+def name_of(colour: str, names: Mapping[str, str]) -> str:
+    return names.get(colour) or colour.capitalize()
+
+
+def _marks(marks: tuple[Mark, ...]) -> list[Json]:
+    return [dict(vars(mark)) for mark in marks]

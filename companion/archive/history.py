@@ -1,0 +1,159 @@
+"""The past games. Any thread may ask; answers are plain JSON, and whatever goes wrong is a BadInput."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from companion.archive.database import Database
+from companion.archive.results import results_csv
+from companion.archive.stored import StoredGame, put_row
+from companion.files.records import Written, decode_records
+from companion.games.kit import Game
+from companion.referee.match import Match
+from companion.referee.plain import BadInput, Illegal, Json
+from companion.table.status import turn_line
+from companion.table.written import located
+
+MAX_PAGE = 100
+_BATCH = 200
+"""Rows read at a time, so that an export does not keep the table from storing a turn."""
+_LAST_NUMBER = 2**63 - 1
+_SUMMARY = "number, game, started, state, turns, corrected, players"
+_STANDINGS = """
+    SELECT json_extract(value, '$.name') AS name, game, count(*) AS played, sum(json_extract(value, '$.won')) AS won,
+        max(json_extract(value, '$.score')) AS best, round(avg(json_extract(value, '$.score')), 1) AS average
+    FROM games INDEXED BY games_by_result, json_each(games.players)
+    WHERE state = 'ended' AND game = coalesce(?, game)
+    GROUP BY name COLLATE NOCASE, game
+    ORDER BY won DESC, played, name
+"""
+
+
+class NoSuchGame(BadInput):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"There is no stored game number {number}.")
+
+
+class History:
+    """Games are in the order in which they were stored, because a Pi's clock cannot be trusted."""
+
+    def __init__(self, database: Database, games: Mapping[str, Game[Any]]) -> None:
+        self.under_way: int | None = None
+        """The number of the game that is being played."""
+        self._database, self._games = database, games
+        self._latest: tuple[str, StoredGame] | None = None
+
+    def page(self, before: int | None = None, limit: int = 20, game: str | None = None) -> Json:
+        """The newest games. Give the answer's `next` as `before` for those that follow."""
+        if not 1 <= limit <= MAX_PAGE:
+            raise BadInput(f"A page has 1 to {MAX_PAGE} games.")
+        before = _LAST_NUMBER if before is None else _storable(before)
+        chosen = "FROM games WHERE game = coalesce(?, game)"
+        query = f"SELECT {_SUMMARY} {chosen} AND number < ? ORDER BY number DESC LIMIT ?"
+        rows = self._rows(query, game, before, limit + 1)
+        return {
+            "games": [self._summary(row) for row in rows[:limit]],
+            "next": rows[limit - 1]["number"] if len(rows) > limit else None,
+            "total": self._rows(f"SELECT count(*) {chosen}", game)[0][0],
+        }
+
+    def story(self, number: int) -> Json:
+        stored, summary = self.stored(number), self._summary(self._row(number, _SUMMARY))
+        match = stored.match
+        lines = [turn_line(match, turn).as_json() for turn in range(1, len(match.turns) + 1)]
+        return {**summary, "header": dict(match.header), "lines": lines, "board": stored.game.view(match.position)}
+
+    def board(self, number: int, turn: int) -> Json:
+        """What the game's page draws after so many turns."""
+        stored = self.stored(number)
+        if not 0 <= turn <= len(stored.match.turns):
+            raise BadInput(f"That game has no turn {turn}.")
+        return stored.game.view(stored.match.after(turn))
+
+    def match(self, number: int) -> Match[Any]:
+        return self.stored(number).match
+
+    def stored(self, number: int) -> StoredGame:
+        # Stepping through a game asks for it again at every turn.
+        text, latest = self._row(number, "record")[0], self._latest
+        if latest is None or latest[0] != text:
+            latest = self._latest = (text, self._read(Written(_loaded(text), f"Stored game {number}")))
+        return latest[1]
+
+    def record(self, number: int) -> Json:
+        record: Json = _loaded(self._row(number, "record")[0])
+        return record
+
+    def standings(self, game: str | None = None) -> list[Json]:
+        """Each name's results over the games that were played to their end."""
+        return [dict(row) for row in self._rows(_STANDINGS, game)]
+
+    def export(self) -> Iterator[str]:
+        """Every game as a line of JSON, the oldest first."""
+        return (f"{row['record']}\n" for row in self._every("number, record"))
+
+    def results_csv(self) -> Iterator[str]:
+        return results_csv(map(self._summary, self._every(_SUMMARY)))
+
+    def take_in(self, data: bytes) -> Json:
+        return self.add(decode_records(data, "The file"))
+
+    def add(self, records: Iterable[Written]) -> Json:
+        """Stores all of them or none. A game that is stored already is only counted as `known`."""
+        rows, added = [self._read(written).row() for written in records], 0
+        with self._database.writing() as connection:
+            last = connection.execute("SELECT coalesce(max(number), 0) FROM games").fetchone()[0]
+            for row in rows:
+                twin = "SELECT 1 FROM games WHERE fingerprint = ? AND number <= ?"
+                if not connection.execute(twin, (row["fingerprint"], last)).fetchone():
+                    put_row(connection, row)
+                    added += 1
+        return {"added": added, "known": len(rows) - added}
+
+    def delete(self, number: int) -> None:
+        if number == self.under_way:
+            raise BadInput("That game is being played. End it first.")
+        with self._database.writing() as connection:
+            if not connection.execute("DELETE FROM games WHERE number = ?", (_storable(number),)).rowcount:
+                raise NoSuchGame(number)
+
+    def _read(self, written: Written) -> StoredGame:
+        with located(written.where):
+            try:
+                return StoredGame.read(self._games, {"game": next(iter(self._games)), **written.record})
+            except Illegal as foul:
+                raise BadInput(str(foul)) from None
+
+    def _summary(self, row: sqlite3.Row) -> Json:
+        title = self._games[row["game"]].title if row["game"] in self._games else row["game"]
+        return {**dict(row), "title": title, "players": _loaded(row["players"])}
+
+    def _every(self, columns: str) -> Iterator[sqlite3.Row]:
+        after = 0
+        while rows := self._rows(
+            f"SELECT {columns} FROM games WHERE number > ? ORDER BY number LIMIT ?", after, _BATCH
+        ):
+            yield from rows
+            after = rows[-1]["number"]
+
+    def _row(self, number: int, columns: str) -> sqlite3.Row:
+        rows = self._rows(f"SELECT {columns} FROM games WHERE number = ?", _storable(number))
+        if not rows:
+            raise NoSuchGame(number)
+        return rows[0]
+
+    def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with self._database.reading() as connection:
+            return connection.execute(query, values).fetchall()
+
+
+def _storable(number: int) -> int:
+    return min(max(number, 0), _LAST_NUMBER)
+
+
+def _loaded(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, TypeError):
+        raise BadInput("A stored game is damaged.") from None

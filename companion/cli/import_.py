@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from companion.archive.archive import Archive
+from companion.cli import options
+from companion.cli.output import say
+from companion.cli.setup import settings_from
+from companion.files.lock import claim
+from companion.files.records import read_records
+from companion.referee.plain import counted
+
+
+@click.command("import")
+@click.argument("record", type=options.PATH)
+@options.data
+@options.config
+@options.as_json
+def command(record: Path, data: Path | None, config: Path | None, as_json: bool) -> None:
+    """Add written games to the stored ones: all of them, or none.
+
+    While the table is running, import on the phone instead.
+    """
+    folder = settings_from(config, data=data).data_folder
+    with claim(folder), Archive(folder, options.make_games(folder)) as archive:
+        tally = archive.history.add(read_records(record))
+        for aside in archive.database.set_aside:
+            click.echo(f"The file of stored games was damaged, and is set aside as {aside}.", err=True)
+    say(as_json, tally, f"Added {counted(tally['added'], 'game')}; {tally['known']} stored already.")

@@ -1,0 +1,64 @@
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from companion.appliance.box import Box
+from companion.cli import options
+from companion.cli.serving import assembled
+from companion.cli.setup import settings_from
+from companion.files.recordings import Paced, open_recording
+from companion.table.lookout import Lookout, NoCamera
+from companion.table.recorder import Recorder
+from hardware.camera import Camera
+from hardware.cameras import is_live
+
+
+@click.command("run")
+@click.option(
+    "--camera",
+    metavar="SOURCE",
+    help="auto, picam, a webcam's number or path, a URL, a film, a folder of pictures, or none.  [default: auto]",
+)
+@click.option("--record", type=options.PATH, metavar="DIR", help="Keep the clear views and the events, to replay.")
+@options.game
+@options.rules
+@options.host
+@options.port
+@options.data
+@options.config
+@options.leds
+@options.as_json
+def command(
+    camera: str | None,
+    record: Path | None,
+    game: str | None,
+    rules: str | None,
+    host: str | None,
+    port: int | None,
+    data: Path | None,
+    config: Path | None,
+    leds: str | None,
+    as_json: bool,
+) -> None:
+    """Referee a real table, and serve its page to phones.
+
+    The game that was under way is resumed. With no camera, a game is scored by taps.
+    """
+    settings = settings_from(config, data=data, leds=leds, camera=camera, host=host, port=port)
+    with assembled(settings, settings.data_folder) as parts:
+        source = parts.closing.enter_context(closing(_open(settings.camera.source, parts.box)))
+        lookout = Lookout(parts.table, parts.box.correct(source))
+        if record:
+            Recorder(record, parts.table, lookout)
+        parts.choose(game, rules)
+        parts.serve(lookout, as_json)
+
+
+def _open(source: str, box: Box) -> Camera:
+    if source.lower() == "none":
+        return NoCamera()
+    if is_live(source):
+        # A camera that was named must work. Otherwise taps will do, and one that is plugged in later is picked up.
+        return box.open_camera(source, patient=source.lower() in ("auto", ""))
+    return Paced(open_recording(Path(source)))

@@ -1,0 +1,28 @@
+"""The settings, with a command's flags laid over them."""
+
+from pathlib import Path
+
+from companion.files.toml import checked_sections
+from companion.settings import Settings, load_settings
+
+
+def settings_from(
+    config: Path | None,
+    data: Path | None = None,
+    leds: str | None = None,
+    camera: str | None = None,
+    host: str | None = None,
+    port: int | None = None,
+) -> Settings:
+    sections = load_settings(config).model_dump()
+    flags = {
+        ("table", "data"): data and str(data),
+        ("leds", "driver"): leds,
+        ("camera", "source"): camera,
+        ("web", "host"): host,
+        ("web", "port"): port,
+    }
+    for (section, key), value in flags.items():
+        if value is not None:
+            sections[section][key] = value
+    return checked_sections(Settings, sections)

@@ -1,0 +1,103 @@
+"""TOML, in any letter case, checked against a model with a sentence that names the key and what is allowed."""
+
+import difflib
+import json
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from companion.files.documents import check_plain
+from companion.files.texts import read_text
+from companion.referee.plain import BadInput, Json, listed
+
+M = TypeVar("M", bound=BaseModel)
+_MAX_LINE_LENGTH = 2000
+"""The parser's time and memory grow with the square of a dotted key's length."""
+_BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
+_KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text in quotes"}
+
+
+def read_toml(path: Path, model: type[M]) -> M:
+    """`model` has a model for each section."""
+    try:
+        return checked_sections(model, _tidy(_parse(read_text(path))))
+    except _Unusable as fault:
+        raise BadInput(f"{path}: {fault}") from None
+
+
+def checked_sections(model: type[M], sections: Json) -> M:
+    try:
+        return model.model_validate(sections)
+    except ValidationError as faults:
+        raise _Unusable(_explain(model, faults.errors()[0])) from None
+
+
+class _Unusable(BadInput):
+    """Not yet said in which file."""
+
+
+def _parse(text: str) -> Json:
+    if any(len(line) > _MAX_LINE_LENGTH for line in text.splitlines()):
+        raise _Unusable(f"a line is too long; the limit is {_MAX_LINE_LENGTH} characters.")
+    try:
+        document = tomllib.loads(text.replace("\xa0", " "))
+    except tomllib.TOMLDecodeError as fault:
+        what = str(fault)[0].lower() + str(fault)[1:]
+        hint = "; text goes in plain quotes, and true and false in small letters" * what.startswith("invalid value")
+        raise _Unusable(f"this is not valid TOML: {what}{hint}.") from None
+    except (RecursionError, ValueError):
+        raise _Unusable("a value is too large or is nested too deeply.") from None
+    try:
+        check_plain(document, "it")
+    except BadInput as fault:
+        raise _Unusable(str(fault)) from None
+    return document
+
+
+def _tidy(table: Json) -> Json:
+    tidied: Json = {}
+    for written, value in table.items():
+        key = written.strip().lower().replace("-", "_")
+        if key in tidied:
+            raise _Unusable(f"{_shown(key)} is there twice.")
+        tidied[key] = _tidy(value) if isinstance(value, dict) else value
+    return tidied
+
+
+def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
+    sections: dict[str, Any] = {name: field.annotation for name, field in model.model_fields.items()}
+    name, key = (*map(str, fault["loc"]), "", "")[:2]
+    if name not in sections:
+        if homes := [f"[{home}]" for home, section in sections.items() if name in section.model_fields]:
+            return f"{_shown(name)} belongs under the heading {' or '.join(homes)}."
+        return f"there is no section {_shown(name)}{_known(name, list(sections))}"
+    if not key:
+        plain = fault["type"] == "value_error"
+        return f"[{name}]: {_why(fault)}." if plain else f"{name} is a section: write [{name}] above its settings."
+    fields = sections[name].model_fields
+    if key not in fields:
+        return f"[{name}] has no setting {_shown(key)}{_known(key, list(fields))}"
+    why = _why(fault)
+    if fault["type"] != "value_error" and (kind := _KINDS.get(fields[key].annotation)):
+        rules = [
+            (words, getattr(rule, bound, None)) for rule in fields[key].metadata for bound, words in _BOUNDS.items()
+        ]
+        limits = listed([f"{words} {limit}" for words, limit in rules if limit is not None])
+        why = f"it must be {kind}{', ' * bool(limits)}{limits}"
+    return f"[{name}] {key} cannot be {_shown(fault['input'])}: {why}."
+
+
+def _why(fault: ErrorDetails) -> str:
+    return fault["msg"].removeprefix("Value error, ").replace("Input should", "it must").rstrip(".")
+
+
+def _known(word: str, known: list[str]) -> str:
+    near = difflib.get_close_matches(word[:40], known, 1)
+    return f"{f' (is it {near[0]}?)' if near else ''}; there are {listed(known)}."
+
+
+def _shown(value: object) -> str:
+    return json.dumps(value, default=str, ensure_ascii=False)[:60]

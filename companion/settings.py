@@ -1,0 +1,67 @@
+"""The settings file. `settings.toml`, beside this module, is its commented example."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+from pydantic import BeforeValidator, Field, StringConstraints, field_validator
+
+from companion.appliance.settings import HardwareSettings, Section
+from companion.files.toml import read_toml
+from companion.games.registry import DEFAULT_GAME, GAMES
+
+NAME = "tabletop-companion"
+EXAMPLE = Path(__file__).with_suffix(".toml")
+SYSTEM_FILE = Path("/etc") / NAME / "settings.toml"
+
+_Text = Annotated[str, StringConstraints(max_length=1000, pattern=r"^\P{Cc}*$")]
+
+
+class TableSettings(Section):
+    game: str = DEFAULT_GAME
+    data: _Text = ""
+
+    @field_validator("game")
+    @classmethod
+    def _known_game(cls, game: str) -> str:
+        if game.lower() not in GAMES:
+            raise ValueError(f"it must be {' or '.join(GAMES)}")
+        return game.lower()
+
+
+class WebSettings(Section):
+    host: _Text = "0.0.0.0"
+    port: int = Field(default=8080, ge=0, le=65535)
+    names: Annotated[
+        tuple[_Text, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
+    ] = ()
+
+
+class Settings(HardwareSettings):
+    table: TableSettings = TableSettings()
+    web: WebSettings = WebSettings()
+
+    @property
+    def data_folder(self) -> Path:
+        return Path(self.table.data) if self.table.data else platformdirs.user_data_path(NAME, appauthor=False)
+
+
+def user_file() -> Path:
+    return platformdirs.user_config_path(NAME, appauthor=False) / "settings.toml"
+
+
+def find_settings() -> Path | None:
+    return next((path for path in (user_file(), SYSTEM_FILE) if os.access(path, os.F_OK)), None)
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """Without a path: the user's file, or else the system's, or else the defaults. Raises BadInput."""
+    path = path or find_settings()
+    if path is None:
+        return Settings()
+    settings = read_toml(path, Settings)
+    if not settings.table.data:
+        return settings
+    folder = path.parent / os.path.expanduser(settings.table.data)  # noqa: PTH111 (Path's own raises for ~stranger)
+    return settings.model_copy(update={"table": settings.table.model_copy(update={"data": str(folder)})})

@@ -1,0 +1,126 @@
+"""What the table's own commands do. Each checks all that it can before it changes anything."""
+
+import random
+from typing import Any
+
+from companion.files.documents import compact
+from companion.files.limits import MAX_RECORD_BYTES
+from companion.games.kit import Game
+from companion.referee.log import Amend, Close, Edit, Event, Open, Play, TakeBack
+from companion.referee.match import Match
+from companion.referee.plain import BadInput, Header, Illegal, listed
+from companion.referee.record import MAX_MOVES, write_record
+from companion.table import commands
+from companion.table.desk import Desk
+from companion.table.sitting import Sitting
+from companion.table.written import SEATS_OPEN, check_seats, game_named
+
+_NOT_OF_THE_HEADER = ("game", "version", "moves", "finished", "abandoned", "corrected", "names", "started", SEATS_OPEN)
+
+
+class Corrections:
+    def __init__(self, sitting: Sitting, desk: Desk) -> None:
+        self._sitting = sitting
+        desk.offer("new", commands.NewGame, self._new)
+        desk.offer("resume", commands.Resume, self._resume)
+        desk.offer("taps", commands.ByTaps, self._taps)
+        desk.offer("play", commands.PlayTurn, self._play)
+        desk.offer("undo", commands.Command, lambda _: sitting.correct(TakeBack()))
+        desk.offer("redo", commands.Command, self._redo)
+        desk.offer("amend", commands.AmendTurn, lambda command: self._write(Amend(command.turn, command.entry)))
+        desk.offer("edit", commands.EditHeader, self._edit)
+        desk.offer("end", commands.End, lambda command: sitting.correct(Close(command.how)))
+        desk.offer("answer", commands.Answer, lambda command: sitting.answer(command.choice))
+        desk.offer("rules", commands.SetRules, self._rules)
+        desk.offer("names", commands.SetNames, self._names)
+        desk.offer("pause", commands.Pause, lambda command: sitting.pause(command.paused))
+
+    def _new(self, command: commands.NewGame) -> None:
+        sitting, match = self._sitting, None
+        game = sitting.game if command.game is None else game_named(sitting.games, command.game)
+        if command.players is not None:
+            check_seats(game, len(command.players))
+            _check_header({key: value for key, value in command.header.items() if key != "game"})
+            header = {**sitting.memory.house_rules.get(game.name, {}), **command.header}
+            header = {key: value for key, value in header.items() if value is not None}
+            header |= {"game": game.name, "players": command.players}
+            match = Match.open(game.rules, game.deal(header, random.getrandbits(32)))
+            _check_size(match)
+        sitting.journal.put_away()
+        if match:
+            sitting.journal.log([Open(match.header)], match)
+        sitting.begin(game.name, match, by_taps=match is not None)
+
+    def _resume(self, command: commands.Resume) -> None:
+        sitting = self._sitting
+        match, names = sitting.journal.take_up(command.number)
+        sitting.remember(names={**sitting.memory.names, **names})
+        sitting.begin(match.header["game"], match, command.by_taps)
+
+    def _taps(self, command: commands.ByTaps) -> None:
+        sitting = self._sitting
+        if command.by_taps and not sitting.match:
+            raise BadInput("No game has begun yet. Start a new one with its players.")
+        if command.by_taps != sitting.memory.by_taps:
+            sitting.begin(sitting.game.name, sitting.match, command.by_taps)
+
+    def _play(self, command: commands.PlayTurn) -> None:
+        self._write(Play(command.entry, corrected=not self._sitting.memory.by_taps))
+
+    def _redo(self, command: commands.Command) -> None:
+        match = self._sitting.match
+        if not match or not match.undone:
+            raise Illegal("nothing-to-redo", "There is no turn to redo.")
+        self._sitting.correct(Play(match.undone[0].entry, match.undone[0].corrected))
+
+    def _edit(self, command: commands.EditHeader) -> None:
+        _check_header(command.header)
+        self._write(Edit(command.header))
+
+    def _rules(self, command: commands.SetRules) -> None:
+        sitting, match = self._sitting, self._sitting.match
+        for key, value in command.rules.items():
+            _check_switch(sitting.game, key, value)
+        if match and not match.over and not (command.later and match.turns):
+            sitting.correct(Edit(command.rules))
+        switches = {**sitting.referee.house_rules, **command.rules}
+        switches = {key: value for key, value in switches.items() if value is not None}
+        sitting.remember(house_rules={**sitting.memory.house_rules, sitting.game.name: switches})
+
+    def _names(self, command: commands.SetNames) -> None:
+        names = {**self._sitting.memory.names, **command.names}
+        self._sitting.remember(names={colour: name for colour, name in names.items() if name})
+        self._sitting.retell()
+
+    def _write(self, event: Event) -> None:
+        """Applies an event with the sender's own words in it."""
+        if match := self._sitting.match:
+            _check_size(match.apply(event))
+        self._sitting.correct(event)
+
+
+def _check_header(header: Header) -> None:
+    for key in header:
+        if key in _NOT_OF_THE_HEADER or key != key.strip().lower():
+            raise BadInput(f'"{key[:40]}" cannot be set in a game\'s header.')
+
+
+def _check_size(match: Match[Any]) -> None:
+    """A game must stay within what a record may hold, or it could be exported but not imported."""
+    if len(match.turns) > MAX_MOVES or len(compact(write_record(match))) > MAX_RECORD_BYTES // 2:
+        raise BadInput("That would make the game too large to be stored.")
+
+
+def _check_switch(game: Game[Any], key: str, value: object) -> None:
+    options = {option.key: option for option in game.options}
+    if key not in options:
+        raise BadInput(f'{game.title} has no rule switch "{key[:40]}"; it has {listed(list(options))}.')
+    if value is None:
+        return
+    # Compared as JSON, in which true is not 1.
+    allowed = [compact(each) for each, _ in options[key].values if each is not None]
+    if not options[key].several:
+        if compact(value) not in allowed:
+            raise BadInput(f'"{key}" must be null or one of: {", ".join(allowed)}.')
+    elif not isinstance(value, list) or len(value) > len(allowed) or any(compact(v) not in allowed for v in value):
+        raise BadInput(f'"{key}" must be a list of any of: {", ".join(allowed)}.')

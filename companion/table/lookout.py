@@ -1,0 +1,101 @@
+"""The vision thread: it takes the camera's newest frame to the game's reader, and what that saw to the table."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from companion.referee.referee import Referee
+from companion.table.guards import Faults, GuardedReader
+from companion.table.table import Table
+from companion.vision.sight import Sight
+from hardware.camera import Camera, Frame
+
+WAIT_SECONDS = 0.25
+STUCK_SECONDS = 30.0
+"""Well above the slowest search for a board on the smallest Pi."""
+
+ENDED = "The recording has come to its end."
+STUCK = "The referee is taking far too long over one picture. If this stays, restart it: the game so far is safe."
+FAILED = "The camera has failed, and is being tried again."
+
+
+class NoCamera:
+    trouble = "This table has no camera."
+    ended = False
+
+    def __init__(self) -> None:
+        self._closed = threading.Event()
+
+    def read(self, timeout: float) -> Frame | None:
+        self._closed.wait(timeout)
+        return None
+
+    def close(self) -> None:
+        self._closed.set()
+
+
+class Lookout:
+    def __init__(self, table: Table, camera: Camera, clock: Callable[[], float] = time.monotonic) -> None:
+        self.listeners: list[Callable[[Frame, Sight[Any]], None]] = []
+        """Each hears what was made of every frame, on the vision thread, before the table does."""
+        self._table, self._camera, self._clock = table, camera, clock
+        self._referee: Referee[Any, Any] | None = None
+        self._reader = GuardedReader(table.game)
+        self._faults = Faults()
+        self._stepped = clock()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="vision", daemon=True)
+        table.ticks.append(self._check_pulse)
+        table.expect_pictures()
+        if trouble := camera.trouble:
+            table.lose_camera(trouble)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self._thread.is_alive():
+            self._thread.join(STUCK_SECONDS)
+
+    def step(self, timeout: float = 0) -> bool:
+        """Takes one frame through to its verdict, and says whether there was one."""
+        self._stepped = self._clock()
+        frame = self._camera.read(timeout)
+        # A frozen camera still gives frames, and they are not of the table as it is.
+        if trouble := self._camera.trouble or (ENDED if frame is None and self._camera.ended else None):
+            self._table.lose_camera(trouble)
+        elif frame:
+            self._look(frame)
+        return frame is not None
+
+    def _look(self, frame: Frame) -> None:
+        table = self._table
+        referee = table.referee
+        if referee is not self._referee:
+            self._referee, self._reader = referee, GuardedReader(table.game)
+        by_taps = table.status.by_taps
+        sight: Sight[Any] = Sight("clear") if by_taps else self._reader.see(frame, referee.match)
+        for listener in self.listeners:
+            self._faults.attempt("A listener to the camera", listener, frame, sight)
+        # Waiting keeps frames from piling up, and shows the reader the match that its last reading made.
+        if table.hear(frame, sight, referee, self._reader.failing).exception():
+            self._referee = None
+            table.hear(frame, Sight("searching"), referee, failing=True)
+            self._stopping.wait(WAIT_SECONDS * self._thread.is_alive())
+
+    def _work(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                idle = not self.step(WAIT_SECONDS) and self._camera.ended
+            except Exception as fault:
+                self._faults.note("The camera", fault)
+                self._table.lose_camera(FAILED)
+                idle = True
+            if idle:
+                self._stopping.wait(WAIT_SECONDS)
+
+    def _check_pulse(self) -> None:
+        if self._clock() - self._stepped > STUCK_SECONDS:
+            self._table.lose_camera(STUCK)

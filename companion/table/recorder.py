@@ -1,0 +1,99 @@
+"""Keeps the pictures that the referee went by, and what it made of them, as a folder that can be replayed."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from companion.files.documents import compact
+from companion.files.folder import list_pictures
+from companion.files.kinds import cause, unwritable
+from companion.files.limits import MEGABYTE
+from companion.files.lock import make_folder
+from companion.referee.plain import BadInput
+from companion.referee.record import write_record
+from companion.referee.verdict import Call
+from companion.table.lookout import Lookout
+from companion.table.recording import ABOUT, EVENTS, RECORD, VERSION, read_about
+from companion.table.status import Status
+from companion.table.table import Table
+from companion.vision.sight import Sight
+from hardware.camera import Frame
+
+MAX_BYTES = 500 * MEGABYTE
+"""Some thirty games. A recording that was forgotten must not fill the card."""
+_QUALITY = 80
+
+
+class Recorder:
+    """Goes on where an earlier recording in the folder stopped. Raises BadInput for a folder with other things in it."""
+
+    def __init__(self, folder: Path, table: Table, lookout: Lookout, limit: int = MAX_BYTES) -> None:
+        self._folder, self._table = make_folder(folder), table
+        pictures = list_pictures(folder)
+        self._index = len(pictures) - 1
+        self._number = max((int(path.stem) for path in pictures if path.stem.isdecimal()), default=-1)
+        self._room = limit - sum(path.stat().st_size for path in pictures)
+        self._changes: int | None = None
+        self._begun = bool(pictures)
+        if not read_about(folder) and any(not path.name.startswith(".") for path in folder.iterdir()):
+            raise BadInput(f"{folder} has other files in it; record into a new or empty folder.")
+        try:
+            if not self._begun:
+                (folder / ABOUT).write_bytes(self._about())
+        except OSError as fault:
+            raise unwritable(folder, fault) from None
+        lookout.listeners.append(self._keep_picture)
+        table.calls.append(self._keep_call)
+        table.listen(self._keep_game)
+
+    def _keep_picture(self, frame: Frame, sight: Sight[Any]) -> None:
+        if sight.reading is None or self._table.status.paused:
+            return
+        jpeg = cv2.imencode(".jpg", frame.pixels, (cv2.IMWRITE_JPEG_QUALITY, _QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1))[1]
+        if len(jpeg) > self._room:
+            self._table.warn("recording", "The recording has reached its size limit, and has stopped.")
+        elif self._write(f"{self._number + 1:05d}.jpg", jpeg.tobytes()):
+            self._index, self._number, self._room = self._index + 1, self._number + 1, self._room - len(jpeg)
+
+    def _keep_call(self, call: Call, t: float) -> None:
+        """As a replay of the folder would print it, with the camera's own time besides."""
+        line = {"event": call.event, "t": max(self._index, 0), "seconds": round(t, 1), **call.details}
+        try:
+            with (self._folder / EVENTS).open("a", encoding="utf-8") as events:
+                events.write(f"{compact(line)}\n")
+        except OSError as fault:
+            self._complain(fault)
+
+    def _keep_game(self, status: Status) -> None:
+        match = self._table.match
+        if status.changes == self._changes or not match:
+            return
+        self._changes = status.changes
+        if not self._begun:  # The game and its rules may still be chosen on a phone until the first turn.
+            self._write(ABOUT, self._about())
+            self._begun = bool(match.turns)
+        if match.turns:
+            self._write(RECORD, compact({"game": status.game, **write_record(match)}).encode())
+
+    def _about(self) -> bytes:
+        about = {"version": VERSION, "game": self._table.game.name, "house_rules": self._table.referee.house_rules}
+        return json.dumps(about).encode()
+
+    def _write(self, name: str, content: bytes) -> bool:
+        """Whole or not at all, since half a picture would stop a replay."""
+        draft = self._folder / f".{name}"
+        try:
+            try:
+                draft.write_bytes(content)
+                draft.replace(self._folder / name)
+            finally:
+                draft.unlink(missing_ok=True)
+        except OSError as fault:
+            self._complain(fault)
+            return False
+        return True
+
+    def _complain(self, fault: OSError) -> None:
+        self._table.warn("recording", f"Some of the recording could not be written: {cause(fault)}.")

@@ -1,0 +1,102 @@
+"""The game on the table and how it is being played. Only the table's thread touches it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from companion.games.kit import Game
+from companion.referee.log import Event
+from companion.referee.match import Match
+from companion.referee.plain import Json
+from companion.referee.referee import Referee
+from companion.referee.verdict import Call
+from companion.table.guards import GuardedJudge
+from companion.table.journal import Journal, Memory
+from companion.table.status import game_fields
+from companion.vision.sight import Sight
+
+
+class Sitting:
+    def __init__(self, games: Mapping[str, Game[Any]], fresh: Memory, journal: Journal) -> None:
+        self.games, self.journal = games, journal
+        self.calls: list[Call] = []
+        """Made, and not yet announced."""
+        self.fields: Json = {}
+        """Those of the status that follow from the match."""
+        self.memory, match = journal.recall(fresh)
+        self._t = 0.0
+        self._reading: object = None
+        self._seat(match)
+
+    @property
+    def game(self) -> Game[Any]:
+        return self.games[self.memory.game]
+
+    @property
+    def match(self) -> Match[Any] | None:
+        return self.referee.match
+
+    def remember(self, **changed: Any) -> None:
+        self.memory = replace(self.memory, **changed)
+        self.referee.house_rules = self.memory.house_rules.get(self.memory.game, {})
+
+    def begin(self, game: str, match: Match[Any] | None, by_taps: bool) -> None:
+        """Goes over to another game, with a referee that has seen nothing yet."""
+        self.remember(game=game, by_taps=by_taps, paused=False, changes=self.memory.changes + 1)
+        self._seat(match)
+
+    def correct(self, *events: Event) -> None:
+        self.calls += self.referee.correct(*events)
+
+    def answer(self, choice: str) -> None:
+        self.calls += self.referee.answer(choice)
+
+    def hear(self, sight: Sight[Any], t: float) -> None:
+        self._clear, self._t = sight.state == "clear", t
+        if sight.reading is not None:
+            self._reading = sight.reading
+        self._put(sight.reading)
+
+    def pause(self, paused: bool) -> None:
+        self.remember(paused=paused)
+        if paused:
+            self.look_away()
+        else:
+            self._put(None)
+
+    def look_away(self) -> None:
+        """Corrections must not be set against a reading that may be out of date."""
+        self.referee.look_away()
+        self._looking_away = True
+
+    def lose_sight(self) -> None:
+        self.look_away()
+        self._clear = False
+
+    def retell(self) -> None:
+        self.fields = game_fields(self.game, self.match, self.memory.names) if self.match else {}
+
+    def _put(self, reading: object) -> None:
+        if self.memory.paused or self.memory.by_taps:
+            return
+        # A reader reports only what is new, so the reading that came while nobody was listening is put again.
+        if reading is None and self._looking_away and self._clear:
+            reading = self._reading
+        self._looking_away &= reading is None
+        self.calls += self.referee.hear(reading, self._t)
+
+    def _seat(self, match: Match[Any] | None) -> None:
+        self.judge = GuardedJudge(self.game)
+        house_rules = self.memory.house_rules.get(self.memory.game, {})
+        self.referee: Referee[Any, Any] = Referee(self.game.rules, self.judge, house_rules, match, self._logged)
+        self._reading = None
+        self._looking_away = self._clear = False
+        self.retell()
+
+    def _logged(self, events: Sequence[Event], match: Match[Any]) -> None:
+        # First, so that a position which cannot be shown is refused rather than stored.
+        told = (self.match.turns, self.fields["turns"]) if self.match else ((), ())
+        fields = game_fields(self.game, match, self.memory.names, told)
+        self.journal.log(events, match)
+        self.fields = fields
+        self.remember(changes=self.memory.changes + 1)
