@@ -25,8 +25,9 @@ class Page:
     """There is a foul, a reminder or a question."""
     over: bool = False
     paused: bool = False
+    thinking: bool = False
+    """It is the turn of the referee's own computer player, which has yet to announce its move."""
     dictated: Entry | None = None
-    """The move that the referee's own computer player has announced."""
 
     def match(self, rules: Rules[P], colours: Sequence[str]) -> Match[P] | None:
         """The game on the page, with those of `colours` who have yet to show themselves seated after the others."""
@@ -61,7 +62,7 @@ class Audience:
             page = self.page()
             if not stage.clear or not self.playing or (page and page.paused):
                 waiting_since = calm_since = stage.t
-            elif page and page.objects and stage.t - waiting_since < PATIENCE_SECONDS:
+            elif page and (page.objects or page.thinking) and stage.t - waiting_since < PATIENCE_SECONDS:
                 calm_since = stage.t
             if stage.t - calm_since >= _READING_SECONDS and stage.t - self.touched >= 3 * _READING_SECONDS:
                 return

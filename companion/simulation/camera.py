@@ -23,7 +23,6 @@ class VirtualCamera:
 
     def __init__(self, scene: Scene, speed: float | None = 1) -> None:
         self.speed = speed
-        self.on_frame: Callable[[], None] = lambda: None
         self._frames = 0
         self._due = 0.0
         self._closed = threading.Event()
@@ -40,13 +39,16 @@ class VirtualCamera:
         """Runs a job before the next frame: the only way for another thread to touch the scene."""
         self._jobs.put(job)
 
+    @property
+    def jobs(self) -> int:
+        return self._jobs.qsize()
+
     def skip(self) -> None:
         """Lets the time of one frame pass unseen."""
         while not self._jobs.empty():
             self._jobs.get()()
         self.scene.stage.advance(self._frames / FPS)
         self._frames += 1
-        self.on_frame()
 
     def read(self, timeout: float = 0) -> Frame | None:
         if self.speed:

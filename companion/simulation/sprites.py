@@ -84,7 +84,7 @@ def _tile(tile: Tile, lens: Lens, slant: Point) -> Sprite:
     )
     box = Box.round(np.concatenate([top, foot, shadow]), _MARGIN)
     fine = 2 if columns > 1.3 * tile.width * lens.tile_px else 1
-    source = (square + ((columns - 1) / 2, (rows - 1) / 2)).astype(np.float32)
+    source = (square - square[0] - 0.5).astype(np.float32)
 
     def warp(picture: Picture, quad: Floats) -> Floats:
         matrix = cv2.getPerspectiveTransform(source, ((quad - box[:2] + 0.5) * fine - 0.5).astype(np.float32))

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -15,6 +16,7 @@ from hardware.camera import Picture
 
 Act: TypeAlias = Iterator[None]
 """Something that takes time: a generator that yields whenever the next frame is due."""
+_REMEMBERED_DEEDS = 1000
 
 
 @dataclass
@@ -55,7 +57,7 @@ class Stage:
         self.t = 0.0
         self.pieces: list[Piece] = []
         self.hands: list[Hand] = []
-        self.deeds: list[Deed] = []
+        self.deeds: deque[Deed] = deque(maxlen=_REMEMBERED_DEEDS)
         self._acts: list[Act] = []
         self._unshown: list[Deed] = []
 

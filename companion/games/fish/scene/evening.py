@@ -5,6 +5,7 @@ from collections.abc import Generator
 from itertools import count, groupby
 
 from companion.games.fish.board import cells
+from companion.games.fish.coach import Coach
 from companion.games.fish.record import FishRules, read_move
 from companion.games.fish.rules import Move, Position
 from companion.games.fish.scene import art, choices, layouts
@@ -112,7 +113,7 @@ class Scene:
             elif not (yield from self._interrupted(script)):
                 yield from script.turn(self._choose)
         position = script.position
-        detail = {"scores": position.scores, "finished": position.over, "if-ended": position.finish().scores}
+        detail = {"scores": [position.scores, position.finish().scores], "finished": position.over}
         stage.note(Deed("end", stage.t, detail=detail))
         yield from stage.wait(9 if audience.page() else 3)
         yield from audience.give_way(stage)
@@ -141,4 +142,6 @@ class Scene:
             move = read_move(position.board, page.dictated)
             if move in position.moves():
                 return move
+        if page:
+            return read_move(position.board, Coach().choose(position, "medium", 0, self.stage.rng.getrandbits(30)))
         return choices.casual_move(position, self.stage.rng)

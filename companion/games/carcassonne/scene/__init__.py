@@ -1,0 +1,1 @@
+"""Carcassonne on the virtual table."""

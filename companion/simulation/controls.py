@@ -1,0 +1,152 @@
+"""Joins the virtual table to a real one's commands and status: `companion simulate` is this and a referee."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, FiniteFloat, StrictBool
+
+from companion.referee.plain import BadInput, Illegal, Json, Point, listed
+from companion.referee.shapes import Colour
+from companion.simulation import mishaps, room
+from companion.simulation.audience import Page
+from companion.simulation.by_hand import Visitor
+from companion.simulation.camera import VirtualCamera
+from companion.simulation.light import DAYLIGHT, LAMPLIGHT, Strip
+from companion.simulation.scene import Scene
+from companion.table.commands import Command
+from companion.table.status import Status
+from companion.table.table import Table
+
+SPEEDS = (0.5, 1, 2, 4)
+_MOST_WISHES = 20
+_SPILL = 0.1
+_DIM, _BRIGHT = (0.5, LAMPLIGHT), (0.93, DAYLIGHT)
+
+
+class Drag(Command):
+    """From one pixel of the camera's picture to another."""
+
+    start: tuple[FiniteFloat, FiniteFloat]
+    end: tuple[FiniteFloat, FiniteFloat]
+
+
+class TurnPiece(Command):
+    at: tuple[FiniteFloat, FiniteFloat]
+
+
+class Adjust(Command):
+    """Whatever is left out stays as it is."""
+
+    speed: Annotated[float, Field(ge=min(SPEEDS), le=max(SPEEDS))] | None = None
+    dim: StrictBool | None = None
+    playing: StrictBool | None = None
+    person: Colour | None = None
+
+
+def attach(
+    table: Table, players: int, seed: int, lights: Callable[[], NDArray[np.uint8]] | None = None
+) -> VirtualCamera:
+    """The camera for a table that is to watch a simulation. `lights` gives the colours of the LEDs round the game."""
+    return Controls(table, players, seed, lights).camera
+
+
+class Controls:
+    """Commands arrive on the table's thread, and reach the scene through `VirtualCamera.soon`."""
+
+    def __init__(self, table: Table, players: int, seed: int, lights: Callable[[], NDArray[np.uint8]] | None) -> None:
+        self._table, self._players, self._seed, self._lights = table, players, seed, lights
+        self._referee = table.referee
+        self._dim, self._playing, self._note = False, True, ""
+        self._person: str | None = None
+        self.camera = VirtualCamera(self._new_scene())
+        self._visitor = Visitor(self.camera.scene, self._tell)
+        table.offer("sim-drag", Drag, lambda command: self._wish(command.start, command.end))
+        table.offer("sim-turn", TurnPiece, lambda command: self._wish(command.at, None))
+        table.offer("sim-bump", Command, lambda command: self.camera.soon(self._bump))
+        table.offer("sim-set", Adjust, self._adjust)
+        table.listen(self._follow)
+        self._apply()
+
+    def _new_scene(self) -> Scene:
+        game = self._table.game
+        seats = min(max(self._players, min(game.seats)), max(game.seats))
+        scene = game.scene({**self._table.referee.house_rules, "game": game.name}, seats, self._seed)
+        self._seed += 1
+        scene.audience.page = self._page
+        if self._lights and (count := len(self._lights())):
+            leds = room.frame_of_leds((scene.reach[0] + 0.45, scene.reach[1] + 0.45), count)
+            scene.stage.optics.strip = Strip(leds, self._lights, spill=_SPILL)
+        return scene
+
+    def _follow(self, status: Status) -> None:
+        """A new game on the phone, of either kind, is a new table here."""
+        if self._table.referee is not self._referee:
+            self._referee = self._table.referee
+            self.camera.soon(self._change_table)
+
+    def _change_table(self) -> None:
+        self.camera.show(self._new_scene())
+        self._visitor, self._note = Visitor(self.camera.scene, self._tell), ""
+        if self._person not in self.camera.scene.colours:
+            self._person = None
+        self._apply()
+
+    def _page(self) -> Page:
+        status = self._table.status
+        coach = status.panels.get("coach", {})
+        dictated = (coach.get("move") or {}).get("entry")
+        thinking = status.turn in coach.get("computers", {}) and dictated is None
+        return Page(
+            status.header,
+            tuple(turn.entry for turn in status.turns),
+            status.camera.cells,
+            objects=status.verdict.kind in ("foul", "reminder", "question"),
+            over=status.phase == "over",
+            paused=status.paused or status.by_taps,
+            thinking=thinking,
+            dictated=dictated,
+        )
+
+    def _wish(self, start: Point, end: Point | None) -> None:
+        width, height = self.camera.scene.stage.mounted.size
+        if not all(0 <= x <= width and 0 <= y <= height for x, y in (start, end or start)):
+            raise BadInput(f"Pieces stay within the camera's picture, which is {width} by {height} pixels.")
+        if self._visitor.waiting + self.camera.jobs >= _MOST_WISHES:
+            raise Illegal("too-fast", "The hand on the table has not caught up yet.")
+        self.camera.soon(lambda: self._visitor.wish(start, end))
+
+    def _bump(self) -> None:
+        self.camera.scene.stage.begin(mishaps.bump(self.camera.scene.stage))
+
+    def _adjust(self, command: Adjust) -> None:
+        colours = self.camera.scene.colours
+        if command.person not in (None, *colours):
+            raise BadInput(f"The players at this table are {listed(list(colours))}.")
+        if "person" in command.model_fields_set:
+            self._person = command.person
+        self.camera.speed = command.speed or self.camera.speed
+        self._dim = self._dim if command.dim is None else command.dim
+        self._playing = self._playing if command.playing is None else command.playing
+        self.camera.soon(self._apply)
+        self._post()
+
+    def _apply(self) -> None:
+        scene = self.camera.scene
+        scene.audience.playing, scene.audience.person = self._playing, self._person
+        level, tint = _DIM if self._dim else _BRIGHT
+        optics = scene.stage.optics
+        optics.lamps, optics.noise = replace(optics.lamps, level=level, tint=tint), 4 if self._dim else 2
+        self._post()
+
+    def _tell(self, note: str) -> None:
+        self._note = note
+        self._post()
+
+    def _post(self) -> None:
+        scene = self.camera.scene
+        panel: Json = {"colours": list(scene.colours), "person": self._person, "playing": self._playing}
+        panel |= {"speed": self.camera.speed, "speeds": list(SPEEDS), "dim": self._dim, "note": self._note}
+        self._table.post("simulation", panel)
