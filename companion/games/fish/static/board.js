@@ -1,0 +1,128 @@
+// The ice of Hey, That's My Fish! on the page.
+import { counted, fill, html, svg, useStyles } from "/static/page/dom.js";
+import { RADIUS, hexagon, penguin, tile } from "./art.js";
+import { casualNote } from "./casual.js";
+import { layOut } from "./layout.js";
+import { marksAbove, marksBelow, readMarks } from "./marks.js";
+import { tapsFor } from "./taps.js";
+
+export const fixing = "Fix a tile's fish";
+export const colours = ["red", "blue", "green", "yellow"];
+
+export function note({ won, retired }, colour) {
+  const out = retired.includes(colour) && retired.length < Object.keys(won).length;
+  return counted(won[colour]?.length ?? 0, "tile") + (out ? ", out" : "");
+}
+
+export function mount(root, host) {
+  useStyles(new URL("board.css", import.meta.url));
+  const ice = svg("svg.fish-board");
+  const inWords = html("ul.unseen", { "aria-label": "The board, row by row" });
+  root.append(ice, inWords);
+  let view;
+  let selected = null;
+
+  function select(cell) {
+    selected = cell;
+    draw();
+  }
+
+  function draw(before) {
+    const { board, mode } = view;
+    const layout = layOut(board, view.rotation);
+    const story = readMarks(view, layout);
+    const taps = tapsFor(view, host, selected, select);
+    const taken = new Map(board.cells.filter((cell) => cell.taken).map(({ name, fish }) => [name, fish]));
+    const standing = board.cells.filter((cell) => cell.penguin).sort((a, b) => layout.at(a.name)[1] - layout.at(b.name)[1]);
+
+    function figure({ name, penguin: colour }) {
+      const state = name === selected ? "lifted" : name === story.astray?.from || mode === "fix" ? "ghost" : null;
+      return svg("g", { class: state, transform: layout.moveTo(name), "data-penguin": name }, penguin(colour));
+    }
+
+    ice.setAttribute("viewBox", layout.viewBox);
+    ice.setAttribute("role", taps ? "group" : "img");
+    ice.setAttribute("aria-label", `The board, with ${counted(board.cells.length - taken.size, "tile")}`);
+    fill(
+      ice,
+      svg(
+        "g",
+        { "aria-hidden": true },
+        board.cells.map((cell) => floe(cell, layout, mode === "fix")),
+        marksBelow(story, layout, taken),
+        standing.map(figure),
+        marksAbove(story, layout),
+      ),
+      taps && board.cells.map((cell) => target(cell, layout, taps, describe(cell, host), cell.name === selected)),
+    );
+    fill(inWords, rowsInWords(board, host));
+    fill(view.controls, taps && html("p.fish-prompt", {}, taps.prompt), casualNote(view, host));
+    if (before) slide(ice, before.board, board, layout);
+  }
+
+  return {
+    update(next) {
+      const before = view;
+      const keyboard = root.contains(document.activeElement);
+      view = next;
+      if (before?.mode !== next.mode || String(before.board.moves) !== String(next.board.moves)) selected = null;
+      draw(before);
+      if (keyboard && !root.contains(document.activeElement)) ice.querySelector("[tabindex]")?.focus({ preventScroll: true });
+    },
+  };
+}
+
+/** While fish are being fixed, tiles that were taken show too: their count is in somebody's score. */
+function floe({ name, fish, taken, penguin: colour }, layout, fixingFish) {
+  const piece = tile(colour && !fixingFish ? 0 : fish, layout.rotation);
+  const water = svg("path.water", { d: hexagon(RADIUS - 6, layout.rotation) });
+  return svg(
+    "g",
+    { transform: layout.moveTo(name), "data-tile": name, "data-fish": taken ? null : fish },
+    taken ? [water, fixingFish && svg("g.ghost", {}, piece)] : piece,
+  );
+}
+
+/** Any cell takes a tap, but the keyboard stops only where there is something to do. */
+function target(cell, layout, { offered, targets, tap }, label, selected) {
+  const press = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    tap(cell);
+  };
+  const button = { role: "button", tabindex: 0, "aria-label": label, "aria-pressed": selected || null, onkeydown: press };
+  return svg(
+    "g.target",
+    {
+      class: targets?.has(cell.name) ? "reachable" : targets && offered.has(cell.name) ? "movable" : null,
+      transform: layout.moveTo(cell.name),
+      "data-key": cell.name,
+      onclick: () => tap(cell),
+      ...(offered.has(cell.name) ? button : { "aria-hidden": true }),
+    },
+    svg("path", { d: hexagon(RADIUS - 2, layout.rotation) }),
+  );
+}
+
+function describe({ name, fish, taken, penguin: colour }, host) {
+  if (taken) return `${name}, taken, ${fish} fish`;
+  return colour ? `${name}, ${host.name(colour)}'s penguin on ${fish} fish` : `${name}, ${fish} fish`;
+}
+
+function rowsInWords({ rows, cells }, host) {
+  const words = rows.map((_, y) => cells.filter((cell) => cell.y === y && !cell.taken).map((cell) => describe(cell, host)));
+  return words.filter((row) => row.length).map((row) => html("li", {}, row.join("; ")));
+}
+
+/** Lets a penguin that has just arrived glide from where it stood, or drop in from above. */
+function slide(ice, before, after, layout) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches || String(before.rows) !== String(after.rows)) return;
+  const changed = (one, other) => one.cells.filter((cell, index) => cell.penguin && cell.penguin !== other.cells[index].penguin);
+  const left = changed(before, after);
+  for (const { name, penguin: colour } of changed(after, before)) {
+    const start = left.find((cell) => cell.penguin === colour);
+    const [dx, dy] = start ? [0, 1].map((axis) => layout.at(start.name)[axis] - layout.at(name)[axis]) : [0, -RADIUS];
+    const frames = { transform: [`translate(${dx}px, ${dy}px)`, "none"] };
+    ice.querySelector(`[data-penguin="${name}"] > g`).animate(frames, { duration: start ? 450 : 200, easing: "ease-out" });
+  }
+}

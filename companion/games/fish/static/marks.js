@@ -1,0 +1,113 @@
+// What the referee and the coach point at: the last move, a hint, or a foul and the way to put it right.
+import { svg } from "/static/page/dom.js";
+import { RADIUS, hexagon, penguin, tile } from "./art.js";
+
+const SIGNS = {
+  blocked: "M-5-5L5 5M5-5L-5 5",
+  take: "M0 6V-6M-5-1L0-6 5-1",
+  "put-back": "M0-6V6M-5 1L0 6 5 1",
+  differs: "M-4-3A4 4 0 1 1 0 1V2M0 6.5V6.6",
+};
+
+/** Sorts the marks into a story. `astray` is a penguin that stands where the game does not have it. */
+export function readMarks({ board, marks, verdict, turn }, layout) {
+  const known = marks.filter(({ cell }) => layout.at(cell));
+  const cellsOf = (role) => known.filter((mark) => mark.role === role).map(({ cell }) => cell);
+  const penguinOn = (name) => board.cells.find((cell) => cell.name === name)?.penguin;
+  const [to] = cellsOf("to");
+  const objecting = ["foul", "reminder", "question"].includes(verdict?.kind);
+  const home = to && objecting ? cellsOf("put-back").find(penguinOn) : undefined;
+  const from = home ?? cellsOf("from")[0];
+  const unplayed = to && objecting && (from ? penguinOn(from) : !penguinOn(to) || verdict.kind === "foul");
+  const colour = penguinOn(from) ?? verdict?.player ?? turn;
+  return {
+    marks: known,
+    from,
+    to,
+    home,
+    objecting,
+    foul: verdict?.kind === "foul",
+    hint: cellsOf("hint").sort((a, b) => Boolean(penguinOn(b)) - Boolean(penguinOn(a))),
+    astray: unplayed && colour ? { colour, from, to, crowded: from !== to && Boolean(penguinOn(to)) } : null,
+  };
+}
+
+/** Rings and paths, which lie on the ice under the penguins. */
+export function marksBelow(story, layout, taken) {
+  const { marks, from, to, home, foul, hint } = story;
+  const wrong = foul && (home || !from);
+  const ring = ({ cell, role }) =>
+    svg(
+      "g",
+      { transform: layout.moveTo(cell), "data-mark": role, "data-at": cell },
+      role === "put-back" && taken.has(cell) && svg("g.ghost", {}, tile(taken.get(cell), layout.rotation)),
+      svg("path.ring", {
+        d: hexagon(RADIUS - 2.5, layout.rotation),
+        style: { "--mark": `var(--mark-${wrong && role === "to" ? "blocked" : role})` },
+      }),
+    );
+  return [
+    marks.map(ring),
+    from && to && from !== to && arrow(layout.at(from), layout.at(to), wrong ? "blocked" : "to"),
+    hint.length === 2 && arrow(...hint.map(layout.at), "hint"),
+  ];
+}
+
+/** The stray penguin, its way home, signs and the names that the referee's words use. */
+export function marksAbove(story, layout) {
+  const { marks, to, home, astray, foul, objecting } = story;
+  const signed = marks.filter(({ cell, role }) => role in SIGNS && cell !== home);
+  if (foul && astray && !astray.from) signed.push({ cell: to, role: "take" });
+  const named = marks.filter(({ role }) => role !== "scored" && (objecting || role !== "differs"));
+  return [
+    astray &&
+      svg("g.astray", { transform: `${layout.moveTo(to)} translate(${astray.crowded ? 14 : 0} 0)` }, penguin(astray.colour)),
+    home && home !== to && arrow(layout.at(to), layout.at(home), "put-back", layout.middle),
+    signed.map(({ cell, role }) => sign(role, layout.moveTo(cell))),
+    [...new Set(named.map(({ cell }) => cell))].map((cell) => nameTag(cell, layout.moveTo(cell))),
+  ];
+}
+
+function sign(role, transform) {
+  return svg(
+    "g.sign",
+    { transform: `${transform} translate(${role === "blocked" ? "0 0" : "17 -17"})`, style: { "--mark": `var(--mark-${role})` } },
+    svg("circle", { r: 11.5 }),
+    svg("path", { d: SIGNS[role] }),
+  );
+}
+
+function nameTag(name, transform) {
+  const width = 8 * name.length + 8;
+  return svg(
+    "g.name-tag",
+    { transform },
+    svg("rect", { x: -width / 2, y: 17, width, height: 15, rx: 7.5 }),
+    svg("text", { y: 29 }, name),
+  );
+}
+
+/** Straight; or, so as not to hide the path that it undoes, bowed towards the point `bow`. */
+function arrow(start, end, role, bow) {
+  const [dx, dy] = [end[0] - start[0], end[1] - start[1]];
+  const length = Math.hypot(dx, dy);
+  const middle = [start[0] + dx / 2, start[1] + dy / 2];
+  const side = bow ? Math.sign((bow[1] - middle[1]) * dx - (bow[0] - middle[0]) * dy) || 1 : 0;
+  const reach = (side * (40 + length / 6)) / length;
+  const bend = [middle[0] - dy * reach, middle[1] + dx * reach];
+  const [tail, tip] = [towards(start, bend, bow ? 22 : 6), towards(end, bend, bow ? 27 : 25)];
+  const heading = (Math.atan2(end[1] - bend[1], end[0] - bend[0]) * 180) / Math.PI;
+  const d = bow ? `M${tail}Q${bend} ${tip}` : `M${tail}L${tip}`;
+  return svg(
+    "g.arrow",
+    { "data-arrow": role, style: { "--mark": `var(--mark-${role})` } },
+    svg("path.casing", { d }),
+    svg("path.shaft", { d }),
+    svg("path.head", { d: "M9 0L-6-9V9Z", transform: `translate(${tip}) rotate(${heading})` }),
+  );
+}
+
+function towards([x, y], [toX, toY], distance) {
+  const share = distance / Math.hypot(toX - x, toY - y);
+  return [x + (toX - x) * share, y + (toY - y) * share];
+}

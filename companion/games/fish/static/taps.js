@@ -1,0 +1,55 @@
+// What a tap on a cell means: placing or moving a penguin, or fixing a tile's fish.
+import { html, svg } from "/static/page/dom.js";
+import { tile } from "./art.js";
+
+/** Gives the cells worth tapping, what to say about them, and `tap(cell)`. `select` takes the chosen penguin's cell. */
+export function tapsFor(view, host, selected, select) {
+  if (view.mode === "fix") {
+    const offered = new Set(view.board.cells.map(({ name }) => name));
+    return { offered, prompt: "Tap the tile whose fish are wrong.", tap: (cell) => fixFish(view, host, cell) };
+  }
+  if (view.mode !== "play" || !view.turn) return null;
+  return view.board.placing ? placing(view, host) : moving(view, host, selected, select);
+}
+
+// Illegal taps are sent too: the referee's refusal teaches the rule.
+function placing({ board, turn }, host) {
+  const prompt = `${host.name(turn)}: tap a tile to place a penguin.`;
+  return { offered: new Set(board.moves), prompt, tap: ({ name }) => host.play(name) };
+}
+
+function moving({ board, turn }, host, selected, select) {
+  const moves = board.moves.map((move) => move.split("-"));
+  const targets = new Set(moves.filter(([start]) => start === selected).map(([, end]) => end));
+  const movers = new Set(moves.map(([start]) => start));
+
+  function tap({ name, penguin }) {
+    if (movers.has(name)) select(name === selected ? null : name);
+    else if (penguin === turn) host.toast("That penguin is stuck.");
+    else if (selected) host.play(`${selected}-${name}`);
+    else host.toast(`Tap one of ${host.name(turn)}'s penguins first.`);
+  }
+  const prompt = `${host.name(turn)}: ${selected ? "tap where it goes." : "tap a penguin to move."}`;
+  return { offered: new Set([...movers, ...targets]), targets, prompt, tap };
+}
+
+async function fixFish({ board }, host, cell) {
+  const most = Math.max(3, ...board.cells.map(({ fish }) => fish));
+  const counts = Array.from({ length: most }, (_, index) => index + 1);
+  const choice = (count, close) =>
+    html(
+      "button.fish-choice",
+      { "aria-pressed": count === cell.fish, onclick: () => close(count) },
+      svg("svg", { viewBox: "-30 -32 60 64", "aria-hidden": true }, tile(count)),
+      `${count} fish`,
+    );
+  const fish = await host.dialog(`How many fish are on ${cell.name}?`, (close) =>
+    html("div.row.even", {}, counts.map((count) => choice(count, close))),
+  );
+  if (!fish || fish === cell.fish) return;
+  // The rows are taken afresh, in case another phone has fixed a tile meanwhile.
+  const rows = host.status.board.rows.map((row, y) =>
+    y === cell.y ? row.slice(0, cell.x) + fish + row.slice(cell.x + 1) : row,
+  );
+  if (await host.send("edit", { header: { board: rows } })) host.toast(`${cell.name} has ${fish} fish now.`);
+}

@@ -1,0 +1,53 @@
+"""Where phones find the table, and the names under which it answers."""
+
+import ipaddress
+import re
+import socket
+from collections.abc import Collection
+
+import ifaddr
+
+_HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9_.-]+?)\.?)(?::[0-9]{1,5})?")
+_HOME_DOMAINS = ("", "local", "lan", "home", "home.arpa", "internal", "localdomain")
+_VIRTUAL = re.compile(r"^(docker|br-|bridge|veth|vir|vm|vbox|u?tun|tap|wg|tailscale|zt)|virtual|vpn", re.IGNORECASE)
+
+
+def address(host: str, port: int) -> str:
+    """The page's address for a server that listens on `host`. Names fail on some phones, so it is a number."""
+    if host in ("", "0.0.0.0", "::"):
+        host = _on_the_network()
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def invitation(host: str, port: int, key: str) -> str:
+    """What the QR code holds: the address with the table's key."""
+    return f"{address(host, port)}?key={key}"
+
+
+def is_ours(host_header: str, names: Collection[str] = ()) -> bool:
+    """Any other name could be a stranger's, pointed at this machine so that their page may read ours."""
+    found = _HOST.fullmatch(host_header.lower())
+    if not found:
+        return False
+    name = found["v6"] or found["name"]
+    if name == "localhost" or name in (given.lower() for given in names) or _is_number(name):
+        return True
+    machine, _, domain = name.partition(".")
+    own = re.escape(socket.gethostname().lower().partition(".")[0])
+    return domain in _HOME_DOMAINS and bool(re.fullmatch(rf"{own}(-[0-9]+)?", machine))  # Avahi numbers a clash.
+
+
+def _is_number(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True
+
+
+def _on_the_network() -> str:
+    """The address that a phone in the same home is likeliest to reach."""
+    adapters = [adapter for adapter in ifaddr.get_adapters() if not _VIRTUAL.search(adapter.nice_name)]
+    numbers = [ipaddress.IPv4Address(ip.ip) for adapter in adapters for ip in adapter.ips if ip.is_IPv4]
+    outward = [number for number in numbers if not number.is_loopback]
+    return str(min(outward, key=lambda number: (number.is_link_local, not number.is_private), default="127.0.0.1"))

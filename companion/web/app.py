@@ -1,0 +1,93 @@
+"""The Flask application."""
+
+import time
+from collections.abc import Callable, Collection
+
+from flask import Flask, Response, jsonify, request
+from werkzeug.exceptions import HTTPException, InternalServerError, NotFound
+
+from companion.archive.archive import ArchiveTrouble, NoSuchGame
+from companion.archive.history import History
+from companion.referee.plain import BadInput, Illegal
+from companion.table.commands import Command
+from companion.table.table import Table
+from companion.vision.sight import NoBoard
+from companion.web.access import Access
+from companion.web.events import Events, Lights
+from companion.web.history import history_routes
+from companion.web.key import TableKey
+from companion.web.limits import Pace
+from companion.web.page import page_routes
+from companion.web.pictures import picture_routes
+from companion.web.play import play_routes
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_PLAINER = {
+    NotFound.description: "There is nothing at this address.",
+    InternalServerError.description: "The table could not do that, through a fault of its own. The game is safe.",
+}
+
+
+def create_app(
+    table: Table,
+    history: History | None,
+    key: TableKey,
+    lights: Lights | None = None,
+    names: Collection[str] = (),
+    clock: Callable[[], float] = time.monotonic,
+) -> Flask:
+    """`names` are host names to answer to, beyond addresses and the machine's own name."""
+    app = Flask(__name__, static_folder=None)
+    access, pace = Access(key, names, clock), Pace(clock)
+    events = app.extensions["events"] = Events(table, lights, clock)
+    table.offer("let-in", Command, lambda command: access.open_door())
+
+    @app.before_request
+    def guard() -> None:
+        access.refuse_strangers()
+        if request.path.startswith("/api/"):
+            pace.spend(request.remote_addr)
+
+    app.after_request(_add_headers)
+    for kind in (HTTPException, BadInput, Illegal, NoBoard):
+        app.register_error_handler(kind, _refusal)
+    app.register_blueprint(page_routes(table, access, keeps_history=history is not None))
+    app.register_blueprint(play_routes(table, access, events))
+    app.register_blueprint(picture_routes(table, access))
+    if history:
+        app.register_blueprint(history_routes(history, access))
+    return app
+
+
+def _add_headers(response: Response) -> Response:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _refusal(fault: Exception) -> tuple[Response, int]:
+    """Every refusal is one sentence for people and one word for programs."""
+    match fault:
+        case HTTPException(code=int(code)):
+            sentence = _PLAINER.get(fault.description or "", fault.description)
+            response = jsonify(error=sentence, reason=fault.name.lower().replace(" ", "-"))
+            response.headers.extend((name, value) for name, value in fault.get_headers() if name != "Content-Type")
+            return response, code
+        case Illegal():
+            return jsonify(error=str(fault), reason=fault.reason), 409
+        case NoSuchGame():
+            return jsonify(error=str(fault), reason="not-found"), 404
+        case ArchiveTrouble():
+            return jsonify(error=str(fault), reason="archive-trouble"), 503
+        case NoBoard():
+            return jsonify(error="No board was found in that picture.", reason="no-board"), 422
+    return jsonify(error=str(fault), reason="bad-input"), 400

@@ -1,0 +1,78 @@
+"""The table's key, kept in the data folder."""
+
+import contextlib
+import json
+import os
+import re
+import secrets
+import tempfile
+from pathlib import Path
+
+from companion.referee.plain import BadInput
+
+VERSION = 1
+_KEY = re.compile(r"[A-Za-z0-9_-]{16,64}")
+
+
+class TableKey:
+    """Made on first use. Where it cannot be stored, as on a full disk, it lasts as long as the program."""
+
+    def __init__(self, data: Path | None) -> None:
+        self._file = data / "key.json" if data else None
+        stored = self._read()
+        self._value = stored or _new_key()
+        if not stored:
+            with contextlib.suppress(OSError):
+                self._write(self._value)
+
+    @property
+    def value(self) -> str:
+        """Read afresh each time, so that a renewal from the command line holds at once."""
+        with contextlib.suppress(BadInput):
+            self._value = self._read() or self._value
+        return self._value
+
+    def renew(self) -> str:
+        """Shuts out every phone that has the old key."""
+        key = _new_key()
+        try:
+            self._write(key)
+        except OSError as fault:
+            raise BadInput(f"The new key could not be saved in {self._file}: {fault.strerror}.") from None
+        self._value = key
+        return key
+
+    def _read(self) -> str | None:
+        try:
+            stored = json.loads(self._file.read_bytes()) if self._file else None
+        except PermissionError:
+            raise BadInput(f"{self._file} may not be read. Run this as the user who runs the table.") from None
+        except (OSError, ValueError):
+            return None
+        if not isinstance(stored, dict):
+            return None
+        version, key = stored.get("version"), stored.get("key")
+        if isinstance(version, int) and version > VERSION:
+            raise BadInput(f"{self._file} has version {version}; it needs a newer Tabletop Companion.")
+        return key if isinstance(key, str) and _KEY.fullmatch(key) else None
+
+    def _write(self, key: str) -> None:
+        if not self._file:
+            return
+        folder = self._file.parent
+        folder.mkdir(parents=True, exist_ok=True)
+        handle, draft = tempfile.mkstemp(dir=folder, prefix="key-")
+        try:
+            with os.fdopen(handle, "w") as file:
+                json.dump({"version": VERSION, "key": key}, file)
+                file.flush()
+                os.fsync(handle)
+            if os.name == "posix" and os.geteuid() == 0:  # after `sudo`, the table's own user must still read it
+                os.chown(draft, folder.stat().st_uid, folder.stat().st_gid)
+            Path(draft).replace(self._file)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(15)

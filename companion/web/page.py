@@ -1,0 +1,74 @@
+"""Routes for the page itself, and for what it needs to know before it can start."""
+
+import io
+from dataclasses import asdict
+from typing import Any
+from urllib.parse import urlsplit
+
+import segno
+from flask import Blueprint, Response, make_response, render_template, request
+from werkzeug.exceptions import NotFound
+
+from companion.games.kit import Game
+from companion.referee.plain import COLOURS, Json
+from companion.table.table import Table
+from companion.web.access import Access
+from companion.web.address import invitation
+from companion.web.assets import STATIC, serve_file
+from companion.web.limits import UPLOAD_BYTES
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def page_routes(table: Table, access: Access, keeps_history: bool) -> Blueprint:
+    routes = Blueprint("page", __name__)
+    modules = sorted(file.name for file in (STATIC / "page").glob("*.js"))
+
+    @routes.get("/")
+    def page() -> Response:
+        key = request.args.get("key")
+        admitted = access.trusted or access.fits(key or "") or access.enter()
+        if key is None:
+            response = make_response(render_template("page.html", modules=modules))
+        else:  # Moving on takes the key out of the address bar, from where it might be shared by mistake.
+            response = Response(status=303, headers={"Location": "/" if admitted else "/#/old-key"})
+        if admitted:
+            access.hand_key(response)
+        return response
+
+    @routes.get("/static/<path:name>")
+    def own_file(name: str) -> Response:
+        return serve_file(STATIC, name)
+
+    @routes.get("/games/<game>/<path:name>")
+    def game_file(game: str, name: str) -> Response:
+        if game not in table.games:
+            raise NotFound
+        return serve_file(table.games[game].static, name)
+
+    @routes.get("/api/table")
+    def about() -> Json:
+        return {
+            "trusted": access.trusted,
+            "games": [_about(game) for game in table.games.values()],
+            "colours": COLOURS,
+            "history": keeps_history,
+            "upload_bytes": UPLOAD_BYTES,
+        }
+
+    @routes.get("/api/invitation.svg")
+    def qr_code() -> Response:
+        access.require_key()
+        link = f"{request.host_url}?key={access.key.value}"
+        if urlsplit(link).hostname in _LOOPBACK:  # of no use to another device
+            link = invitation(request.environ["SERVER_NAME"], int(request.environ["SERVER_PORT"]), access.key.value)
+        drawing = io.BytesIO()
+        segno.make_qr(link).save(drawing, kind="svg", omitsize=True, light="white")
+        return Response(drawing.getvalue(), mimetype="image/svg+xml")
+
+    return routes
+
+
+def _about(game: Game[Any]) -> Json:
+    options = [asdict(option) for option in game.options]
+    return {"name": game.name, "title": game.title, "seats": list(game.seats), "options": options}

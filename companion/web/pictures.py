@@ -1,0 +1,88 @@
+"""Routes for pictures: the camera's view going out, and photos coming in."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+import cv2
+from flask import Blueprint, Response, request
+from werkzeug.exceptions import TooManyRequests
+
+from companion.files.pictures import decode_picture
+from companion.referee.plain import BadInput, Json
+from companion.table.table import Table
+from companion.vision.overlay import draw_overlay
+from companion.vision.sight import Sight
+from companion.web.access import Access
+from companion.web.limits import UPLOAD_BYTES, json_object, limit_body
+from hardware.camera import Frame, Picture
+
+_VIEW_PIXELS = 1280
+_JPEG_QUALITY = 70
+
+
+class CameraView:
+    """Encodes a frame only when a phone asks for it, and then once for all."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._newest: dict[bool, tuple[Frame, bytes]] = {}
+
+    def jpeg(self, frame: Frame, sight: Sight[Any], overlay: bool) -> bytes:
+        with self._lock:
+            if overlay not in self._newest or self._newest[overlay][0] is not frame:
+                picture = draw_overlay(frame.pixels, sight.labels) if overlay else frame.pixels
+                if (scale := _VIEW_PIXELS / max(picture.shape[:2])) < 1:
+                    picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+                _, encoded = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY))
+                self._newest[overlay] = (frame, encoded.tobytes())
+            return self._newest[overlay][1]
+
+
+def picture_routes(table: Table, access: Access) -> Blueprint:
+    routes = Blueprint("pictures", __name__, url_prefix="/api")
+    routes.before_request(access.require_key)
+    view, reading = CameraView(), threading.Lock()
+
+    @contextmanager
+    def uploaded_photo() -> Iterator[Picture | None]:
+        """One at a time, since a decoded photo takes much of a small Pi's memory."""
+        limit_body(UPLOAD_BYTES)
+        if not reading.acquire(blocking=False):
+            raise TooManyRequests("Another photo is being read. Try again in a moment.", retry_after=2)
+        try:
+            if request.content_length and request.mimetype != "multipart/form-data":
+                raise BadInput('Send a form with the file in its field "photo".')
+            photo = request.files.get("photo")
+            yield None if photo is None else decode_picture(photo.read(), "The photo")
+        finally:
+            reading.release()
+
+    @routes.get("/camera.jpg")
+    def camera() -> Response:
+        seen = table.seen
+        if seen is None or request.args.get("after") == str(seen[0].t):
+            return Response(status=204)
+        jpeg = view.jpeg(*seen, overlay=request.args.get("overlay") == "1")
+        return Response(jpeg, mimetype="image/jpeg", headers={"X-Frame": str(seen[0].t)})
+
+    @routes.post("/read")
+    def read() -> Json:
+        with uploaded_photo() as picture:
+            if picture is None:
+                if (seen := table.seen) is None:
+                    raise BadInput("The camera has no picture. Send a photo.")
+                picture = seen[0].pixels
+            return {**asdict(table.game.read(picture)), "size": (picture.shape[1], picture.shape[0])}
+
+    @routes.post("/teach")
+    def teach() -> Json:
+        with uploaded_photo() as picture:
+            lesson = json_object(request.form.get("lesson", "").encode(), "The lesson")
+            if picture is None:
+                return table.send({"command": "teach", "lesson": lesson})
+            return table.submit(lambda: table.game.teach(lesson, picture)).result()
+
+    return routes

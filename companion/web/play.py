@@ -1,0 +1,72 @@
+"""Routes for the game under way."""
+
+from typing import Any
+
+from flask import Blueprint, Response
+from pydantic import BaseModel
+from werkzeug.exceptions import NotFound
+
+from companion.games.kit import Game
+from companion.referee.match import Match
+from companion.referee.plain import Json
+from companion.referee.shapes import checked
+from companion.table.table import Table
+from companion.web.access import Access
+from companion.web.events import Events
+from companion.web.limits import json_body
+
+
+class Question(BaseModel):
+    """For `Game.ask`, about the position after so many turns, or else the latest."""
+
+    question: Json
+    after: int | None = None
+
+
+def play_routes(table: Table, access: Access, events: Events) -> Blueprint:
+    routes = Blueprint("play", __name__, url_prefix="/api")
+
+    def under_way() -> tuple[Game[Any], Match[Any] | None]:
+        """Fetched on the table's thread, so that the two belong together."""
+        return table.submit(lambda: (table.game, table.match)).result()
+
+    @routes.get("/status")
+    def status() -> Response:
+        return Response(events.encode(table.status), mimetype="application/json")
+
+    @routes.get("/events")
+    def stream() -> Response:
+        return events.respond()
+
+    @routes.post("/commands")
+    def commands() -> Json:
+        access.require_key()
+        return table.send(json_body())
+
+    @routes.get("/turns/<int:number>")
+    def position(number: int) -> Json:
+        return shown_after(*under_way(), number)
+
+    @routes.post("/ask")
+    def ask() -> Json:
+        return answer(*under_way())
+
+    return routes
+
+
+def shown_after(game: Game[Any], match: Match[Any] | None, number: int) -> Json:
+    position = _after(match, number)
+    return {"board": game.view(position), "turn": position.turn}
+
+
+def answer(game: Game[Any], match: Match[Any] | None) -> Json:
+    asked = checked(Question, json_body(), "the request")
+    if asked.after is not None:
+        return game.ask(_after(match, asked.after), asked.question)
+    return game.ask(match.position if match else None, asked.question)
+
+
+def _after(match: Match[Any] | None, number: int) -> Any:
+    if match is None or not 0 <= number <= len(match.turns):
+        raise NotFound("The game has no such turn.")
+    return match.position if number == len(match.turns) else match.after(number)

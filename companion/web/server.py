@@ -1,0 +1,117 @@
+"""Serves the page with waitress, on threads of its own."""
+
+import errno
+import logging
+import os
+import socket
+import threading
+from collections.abc import Collection
+from typing import Any, Self
+
+from waitress import wasyncore
+from waitress.server import BaseWSGIServer, create_server
+
+from companion.archive.history import History
+from companion.referee.plain import BadInput
+from companion.table.table import Table
+from companion.web.address import address, invitation
+from companion.web.app import create_app
+from companion.web.events import Lights
+from companion.web.key import TableKey
+from companion.web.limits import STREAMS, UPLOAD_BYTES
+
+_SPARE_THREADS = 8
+_CONNECTIONS = 6 * STREAMS + 32  # a browser opens up to six
+_BACKLOG_BYTES = 256_000
+_UNHEARD_MILLISECONDS = 30_000
+
+
+class Server:
+    """Takes its port when made, or raises BadInput; serves within `with`. Port 0 is any free one."""
+
+    def __init__(
+        self,
+        table: Table,
+        history: History | None,
+        key: TableKey,
+        host: str,
+        port: int,
+        lights: Lights | None = None,
+        names: Collection[str] = (),
+    ) -> None:
+        self._host, self._key = host, key
+        self._app = create_app(table, history, key, lights, (*names, host))
+        listener = _listen(host, port)
+        self.port: int = listener.getsockname()[1]
+        self._channels: dict[int, Any] = {}
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue while pages load is no news
+        waitress = create_server(
+            self._app,
+            map=self._channels,
+            sockets=[listener],
+            server_name=host,
+            threads=STREAMS + _SPARE_THREADS,  # each stream holds one
+            connection_limit=_CONNECTIONS,
+            channel_timeout=30,
+            channel_request_lookahead=1,  # or a phone's hanging up goes unnoticed
+            outbuf_high_watermark=_BACKLOG_BYTES,
+            max_request_body_size=2 * UPLOAD_BYTES,  # up to here, the refusal is a sentence of ours
+            max_request_header_size=32_000,
+            asyncore_use_poll=True,
+            log_socket_errors=False,
+        )
+        assert isinstance(waitress, BaseWSGIServer)
+        self._waitress = waitress
+        self._thread = threading.Thread(target=waitress.run, name="web", daemon=True)
+
+    @property
+    def address(self) -> str:
+        return address(self._host, self.port)
+
+    @property
+    def invitation(self) -> str:
+        return invitation(self._host, self.port, self._key.value)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        self._app.extensions["events"].close()
+        self._waitress.task_dispatcher.shutdown(timeout=1)
+        self._waitress.trigger.pull_trigger(self._hang_up)
+        self._thread.join()
+
+    def _hang_up(self) -> None:
+        """Runs in waitress's loop, which ends when it has nothing left to watch."""
+        for channel in list(self._channels.values()):
+            if hasattr(channel, "outbufs"):
+                channel.handle_close()  # wakes a thread that is stuck writing to a stalled phone
+        wasyncore.close_all(self._channels, ignore_all=True)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as fault:
+        raise BadInput(f"The page cannot be served at {host}: {fault.strerror}.") from None
+    try:
+        if os.name == "posix":  # on Windows this would let two programs share the port
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):  # drops phones that have left without a word
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNHEARD_MILLISECONDS)
+        listener.bind((host, port))
+        listener.listen()
+    except (OSError, OverflowError, TypeError) as fault:
+        listener.close()
+        raise BadInput(_why_not(fault, host, port)) from None
+    return listener
+
+
+def _why_not(fault: Exception, host: str, port: int) -> str:
+    code = fault.errno if isinstance(fault, OSError) else None
+    if code == errno.EADDRINUSE:
+        return f"Port {port} is in use, perhaps by another table. Stop that, or choose another with --port."
+    if code == errno.EACCES or isinstance(fault, OverflowError):
+        return f"Port {port} may not be used. Choose one from 1024 to 65535 with --port."
+    return f"{host} is not an address of this machine. Give --host 0.0.0.0 to serve on all of them."

@@ -1,0 +1,68 @@
+// The buttons under the board, and the sheets behind them.
+import { send } from "./api.js";
+import { fill, html, whenChanged } from "./dom.js";
+import { icon } from "./icons.js";
+import { boardModule } from "./modules.js";
+import { newGame } from "./new-game.js";
+import { go } from "./router.js";
+import { choose, dialog } from "./sheets.js";
+import { say, table } from "./table.js";
+import { turnList } from "./turns.js";
+
+/** `begin(task)` hands the board over to a correction: `{mode}`, or `{mode, turn}` for an earlier turn. */
+export function correctionBar(begin) {
+  const element = html("div.actions", { role: "group", "aria-label": "Corrections" });
+  const button = (key, symbol, label, enabled, onclick) =>
+    html("button", { "data-key": key, disabled: !enabled, onclick }, icon(symbol), label);
+
+  const draw = whenChanged((trusted, canUndo, canRedo, paused, watching, hasBoard, underWay) => {
+    const pause = () => send("pause", { paused: !paused });
+    if (!trusted) return fill(element, html("p.soft", {}, "You are watching. Scan the table's QR code to take part."));
+    fill(
+      element,
+      button("undo", "undo", "Undo", canUndo, () => send("undo")),
+      button("redo", "redo", "Redo", canRedo, () => send("redo")),
+      (watching || paused) && button("pause", paused ? "play" : "pause", paused ? "Resume" : "Pause", true, pause),
+      button("fix", "fix", "Fix", hasBoard, () => chooseFix(begin)),
+      underWay ? button("end", "flag", "End", true, endGame) : button("end", "game", "New", true, newGame),
+    );
+  });
+
+  function show({ can_undo, can_redo, paused, by_taps, board, phase }) {
+    draw(table.trusted, can_undo, can_redo, paused, table.hasCamera && !by_taps, Boolean(board), phase === "playing");
+  }
+  return { element, show };
+}
+
+async function chooseFix(begin) {
+  const { game, turns, by_taps, phase } = table.status;
+  const fixing = boardModule(game)?.fixing;
+  const choices = [
+    turns.length > 0 && { label: "Change an earlier turn", value: () => chooseTurn(begin) },
+    !by_taps && phase !== "over" && { label: "Enter a turn by hand", value: () => begin({ mode: "play" }) },
+    table.hasCamera && {
+      label: by_taps ? "Go on with the camera" : "Go on by taps, without the camera",
+      value: () => send("taps", { by_taps: !by_taps }),
+    },
+    fixing && { label: fixing, value: () => begin({ mode: "fix" }) },
+    { label: "Change names or rules", value: () => go("setup") },
+  ];
+  (await choose("What needs fixing?", choices.filter(Boolean)))?.();
+}
+
+async function chooseTurn(begin) {
+  const turn = await dialog("Which turn was wrong?", (close) => {
+    const list = turnList(say, close);
+    list.show(table.status.turns, "Change");
+    return list.element;
+  });
+  if (turn) begin({ mode: "play", turn });
+}
+
+async function endGame() {
+  const how = await choose("Stop this game?", [
+    { value: "ended", label: "End it and count the score", tone: "primary" },
+    { value: "abandoned", label: "Abandon it, with no winner", tone: "danger" },
+  ]);
+  if (how) send("end", { how });
+}

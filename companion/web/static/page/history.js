@@ -1,0 +1,95 @@
+// Past games, the results of each player, and the way in and out for game records.
+import { get, upload } from "./api.js";
+import { card, counted, fill, html } from "./dom.js";
+import { icon } from "./icons.js";
+import { owl } from "./owl.js";
+import { badge } from "./players.js";
+import { toast } from "./sheets.js";
+import { table } from "./table.js";
+
+const STATES = { unfinished: "unfinished", abandoned: "abandoned" };
+
+export function aboutGame({ started, turns, state }) {
+  const when = started && new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return [when, counted(turns, "turn"), STATES[state]].filter(Boolean).join(" · ");
+}
+
+export function historyScreen() {
+  const [games, more, standings] = [html("ol.past-games"), html("div.stack"), html("div.panels")];
+  const files = filesCard(load);
+  const element = html("div.history", {}, card("Past games", games, more), html("div.stack", {}, standings, files));
+  let phase;
+
+  async function addPage(before) {
+    const page = await get(before ? `/api/games?before=${before}` : "/api/games");
+    if (!page) return;
+    fill(games, before && [...games.children], page.games.map(gameLine));
+    fill(
+      more,
+      page.next && html("button", { "data-key": "more", onclick: () => addPage(page.next) }, "Earlier games"),
+      !page.total && html("div.nothing", {}, owl("asleep"), html("p", {}, "No games yet. Each one is kept here as you play.")),
+    );
+  }
+
+  async function load() {
+    const [results] = await Promise.all([get("/api/standings"), addPage()]);
+    fill(standings, table.about.games.map((game) => standingsCard(game, results?.standings ?? [])));
+  }
+
+  function show(status) {
+    files.hidden = !table.trusted;
+    if (status.phase !== phase) load();
+    phase = status.phase;
+  }
+  return { element, show };
+}
+
+function gameLine(game) {
+  const result = ({ colour, name, score, won }) =>
+    html(
+      "span.result",
+      { class: won ? "winner" : null },
+      badge(colour),
+      html("bdi.name", {}, name),
+      html("b", {}, score),
+      won && [icon("crown"), html("span.unseen", {}, "won")],
+    );
+  return html(
+    "li",
+    {},
+    html(
+      "a",
+      { href: `#/history/${game.number}` },
+      html("strong", {}, game.title),
+      html("span.row", {}, game.players.map(result)),
+      html("span.soft", {}, aboutGame(game)),
+    ),
+  );
+}
+
+function standingsCard({ name, title }, standings) {
+  const rows = standings.filter(({ game }) => game === name);
+  const headings = ["Player", "Games", "Wins", "Best", "Average"].map((text) => html("th", { scope: "col" }, text));
+  const row = ({ name, played, won, best, average }) =>
+    html("tr", {}, html("th", { scope: "row" }, name), [played, won, best, average.toFixed(1)].map((n) => html("td", {}, n)));
+  return rows.length > 0 && card(title, html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, rows.map(row))));
+}
+
+function filesCard(reload) {
+  const picker = html("input", { type: "file", hidden: true, onchange: takeIn });
+
+  async function takeIn() {
+    const count = picker.files.length > 0 && (await upload("/api/games", { records: picker.files[0] }));
+    picker.value = "";
+    if (!count) return;
+    toast(`${counted(count.added, "game")} added${count.known ? `; ${count.known} here already` : ""}.`);
+    reload();
+  }
+  return card(
+    "Files",
+    html("a.button", { href: "/api/results.csv", download: true }, "Export results for a spreadsheet"),
+    html("a.button", { href: "/api/games.jsonl", download: true }, "Export all game records"),
+    html("button", { onclick: () => picker.click() }, "Import game records"),
+    picker,
+  );
+}

@@ -1,0 +1,43 @@
+// What boards, extra pages and panels are given. docs/phone.md describes each member.
+import { post, send, upload } from "./api.js";
+import { camera } from "./camera.js";
+import { closePage, openPage } from "./router.js";
+import { choose, confirm, dialog, toast } from "./sheets.js";
+import { Stage } from "./stage.js";
+import { name, say, table } from "./table.js";
+import { announce } from "./voice.js";
+
+export function makeHost(own = {}) {
+  return {
+    get status() {
+      return table.status;
+    },
+    get trusted() {
+      return table.trusted;
+    },
+    get game() {
+      return table.game;
+    },
+    send,
+    play: (entry) => send("play", { entry }),
+    ask: (question) => post("/api/ask", { question }),
+    read: (photo) => upload("/api/read", { photo }),
+    teach: (lesson, photo) => upload("/api/teach", { lesson: JSON.stringify(lesson), photo }),
+    name,
+    say,
+    toast,
+    announce,
+    confirm,
+    choose,
+    dialog,
+    board(root) {
+      const stage = new Stage(makeHost());
+      root.append(stage.element);
+      return { update: (view) => stage.show(table.status.game, { header: table.status.header, ...view }) };
+    },
+    camera,
+    openPage,
+    closePage,
+    ...own,
+  };
+}

@@ -1,0 +1,95 @@
+// The board of the game under way: watched, played by taps, lent to a correction, or swapped for the camera's view.
+import { get, post, send } from "./api.js";
+import { camera } from "./camera.js";
+import { fill, html, whenChanged } from "./dom.js";
+import { makeHost } from "./host.js";
+import { icon } from "./icons.js";
+import { boardModule } from "./modules.js";
+import { newGame } from "./new-game.js";
+import { toast } from "./sheets.js";
+import { Stage } from "./stage.js";
+import { learn, say, table } from "./table.js";
+
+export function liveBoard() {
+  let task = null; // the correction in hand: {mode}, and for an earlier turn {turn, line, before}
+  let cameraWanted = false;
+
+  const ask = (question) => post("/api/ask", { question, after: task?.turn && task.turn - 1 });
+  const stage = new Stage(makeHost({ play, ask }));
+  const [banner, empty] = [html("div.task"), html("div.empty")];
+  const picture = camera(stage.sea).element;
+  const swap = html("button.round", { "aria-label": "Camera's view", onclick: swapView }, icon("camera"));
+  stage.tools.append(swap);
+  stage.sea.append(empty);
+  stage.element.prepend(banner);
+
+  function swapView() {
+    cameraWanted = !cameraWanted;
+    learn({});
+  }
+
+  function setTask(next) {
+    [task, cameraWanted] = [next, false];
+    learn({});
+  }
+
+  async function begin({ mode, turn }) {
+    const line = turn && table.status.turns[turn - 1];
+    const before = turn && (await get(`/api/turns/${turn - 1}`));
+    if (turn && !before) return;
+    setTask({ mode, turn, line, before, game: table.status.game });
+    banner.querySelector("button")?.focus({ preventScroll: true });
+    stage.element.scrollIntoView({ block: "nearest" });
+  }
+
+  async function play(entry) {
+    const { turn } = task ?? {};
+    const reply = await (turn ? send("amend", { turn, entry }) : send("play", { entry }));
+    if (reply && turn) toast(`Turn ${turn} is corrected, and the game rescored.`);
+    if (reply && task) setTask(null);
+    return reply;
+  }
+
+  const showBanner = whenChanged((text, label) =>
+    fill(banner, text && [html("p", {}, text), html("button", { onclick: () => setTask(null) }, label)]),
+  );
+  const showEmpty = whenChanged((shown, trusted) =>
+    fill(empty, shown && [
+      html("p", {}, "The board will appear here."),
+      trusted && html("button.primary", { onclick: newGame }, "Start a game"),
+    ]),
+  );
+
+  function show(status) {
+    if (task && overtaken(task, status)) task = null;
+    const mayLook = table.trusted && table.hasCamera;
+    const looking = mayLook && (cameraWanted || !status.board);
+    stage.show(status.game, view(task, status));
+    stage.root.hidden = stage.turner.hidden = looking || !status.board;
+    picture.hidden = !looking;
+    swap.hidden = !mayLook || !status.board;
+    swap.setAttribute("aria-pressed", looking);
+    showEmpty(!status.board && !looking, table.trusted);
+    showBanner(task && instruction(task), task?.mode === "fix" ? "Done" : "Cancel");
+  }
+  return { element: stage.element, show, begin };
+}
+
+/** Whether the game has moved on so that the correction no longer makes sense. */
+function overtaken({ game, turn, line }, status) {
+  if (!table.trusted || !status.board || game !== status.game) return true;
+  return Boolean(turn) && JSON.stringify(status.turns[turn - 1]?.entry) !== JSON.stringify(line.entry);
+}
+
+function instruction({ mode, turn, line, game }) {
+  if (turn) return `Turn ${turn} says: ${say(line.text)} Tap what was really played.`;
+  return mode === "fix" ? boardModule(game).fixing : "Tap the turn that was played.";
+}
+
+function view(task, { board, header, turn, verdict, panels, by_taps, phase, paused }) {
+  if (task?.turn) return { ...task.before, header, mode: "play", replacing: task.line.entry };
+  if (task) return { board, header, turn, mode: task.mode };
+  const tapping = table.trusted && !paused && phase !== "over" && (by_taps || !table.hasCamera);
+  const marks = [verdict, ...Object.values(panels)].flatMap((source) => source.marks ?? []);
+  return { board, header, turn, mode: tapping ? "play" : "watch", marks, verdict };
+}

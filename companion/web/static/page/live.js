@@ -1,0 +1,44 @@
+// The screen that lies on the table during a game.
+import { correctionBar } from "./corrections.js";
+import { card, fill, html, whenChanged } from "./dom.js";
+import { liveBoard } from "./live-board.js";
+import { boardModule } from "./modules.js";
+import { panelsAt } from "./panels.js";
+import { scoreboard } from "./scores.js";
+import { say, table } from "./table.js";
+import { turnList } from "./turns.js";
+import { verdictCard } from "./verdict.js";
+
+export function liveScreen() {
+  const [scores, verdict, board, panels] = [scoreboard(), verdictCard(), liveBoard(), panelsAt("live")];
+  const actions = correctionBar(board.begin);
+  const turns = turnList(say, (turn) => board.begin({ mode: "play", turn }));
+  const log = card("Turns", turns.element);
+  const notices = html("div.notices", { role: "status" });
+  const showNotices = whenChanged((texts) => fill(notices, texts.map((text) => html("p.notice", {}, text))));
+
+  const element = html(
+    "div.play",
+    {},
+    html("div.summary", {}, scores.element, verdict.element, notices),
+    html("div.centre", {}, board.element, actions.element),
+    html("div.aside", {}, panels.element, log),
+  );
+
+  function show(status) {
+    const note = (colour) => status.board && boardModule(status.game)?.note?.(status.board, colour);
+    scores.show(
+      status.players.map((player) => ({
+        ...player,
+        note: note(player.colour),
+        playing: player.colour === status.turn,
+        won: status.winners.includes(player.colour),
+      })),
+    );
+    showNotices([...status.warnings, ...(status.by_taps || status.phase === "over" ? [] : status.camera.advice)]);
+    turns.show(status.turns, table.trusted && "Change");
+    log.hidden = !status.turns.length;
+    for (const part of [verdict, board, actions, panels]) part.show(status);
+  }
+  return { element, show };
+}

@@ -1,0 +1,66 @@
+// Starts the page and shows the screen that the address names.
+import { keepAwake } from "./awake.js";
+import { stayConnected } from "./connection.js";
+import { fill, html, whenChanged } from "./dom.js";
+import { extraPage } from "./extra-page.js";
+import { historyScreen } from "./history.js";
+import { icon } from "./icons.js";
+import { liveScreen } from "./live.js";
+import { panelTab } from "./panel-tab.js";
+import { panels } from "./panels.js";
+import { replayScreen } from "./replay.js";
+import { route } from "./router.js";
+import { setupScreen } from "./setup.js";
+import { toast } from "./sheets.js";
+import { learn, table, watch } from "./table.js";
+import { announceNews } from "./voice.js";
+
+let live, screen, shownPath;
+
+function screenFor([kind, which]) {
+  if (kind === "setup") return setupScreen();
+  if (kind === "history" && table.about.history) return which ? replayScreen(which) : historyScreen();
+  if (kind === "page") return extraPage(which);
+  if (kind === "tab") return panelTab(which);
+  return (live ??= liveScreen()); // kept, so that a turn half entered survives a look at another screen
+}
+
+const showTabs = whenChanged((tabs, path) => {
+  const current = tabs.filter((tab) => path.startsWith(tab.path)).pop();
+  const link = (tab) =>
+    html("a", { href: `#/${tab.path}`, "data-key": tab.label, "aria-current": tab === current && "page" }, icon(tab.icon), tab.label);
+  fill(document.getElementById("tabs"), tabs.map(link));
+});
+
+function tabs() {
+  const own = panels().filter(([, module]) => module.place === "tab");
+  return [
+    { path: "", label: "Game", icon: "game" },
+    ...own.map(([name, module]) => ({ path: `tab/${name}`, label: module.title, icon: module.icon ?? "game" })),
+    ...(table.about.history ? [{ path: "history", label: "History", icon: "history" }] : []),
+    { path: "setup", label: "Set-up", icon: "setup" },
+  ];
+}
+
+function show(status) {
+  const path = route().join("/");
+  if (path !== shownPath) {
+    screen?.leave?.();
+    [shownPath, screen] = [path, screenFor(route())];
+    fill(document.getElementById("screens"), screen.element);
+    scrollTo(0, 0);
+  }
+  document.getElementById("title").textContent = status.title;
+  showTabs(tabs(), path);
+  screen.show(status);
+}
+
+if (route()[0] === "old-key") {
+  history.replaceState(null, "", "/");
+  toast("That QR code is out of date. You can watch; scan the new code to take part.", "bad");
+}
+watch(show);
+watch(announceNews);
+addEventListener("hashchange", () => learn({}));
+stayConnected();
+keepAwake();

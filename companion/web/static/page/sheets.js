@@ -1,0 +1,53 @@
+// Dialogs, which rise from the foot of a phone's screen, and passing messages.
+import { fill, html } from "./dom.js";
+import { icon } from "./icons.js";
+
+let toastTimer;
+let opened = 0;
+
+export function toast(text, tone = "plain") {
+  const shelf = document.getElementById("toast");
+  ([...document.querySelectorAll("dialog[open]")].pop() ?? document.body).append(shelf); // else a dialog hides it
+  fill(shelf, html("p", { class: tone }, text));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(shelf), 3000 + 40 * text.length);
+}
+
+/** `content(close)` gives the sheet's elements. The promise gives what `close` got, or null. */
+export function dialog(title, content) {
+  return new Promise((resolve) => {
+    const id = `sheet-${(opened += 1)}`;
+    const sheet = html("dialog", { "aria-labelledby": id });
+    const close = (result = null) => {
+      if (sheet.querySelector("#toast")) document.body.append(document.getElementById("toast"));
+      sheet.close();
+      sheet.remove();
+      resolve(result);
+    };
+    const dismiss = html("button.quiet.round", { "aria-label": "Close", onclick: () => close() }, icon("close"));
+    sheet.append(html("div.stack", {}, html("div.heading", {}, html("h2", { id }, title), dismiss), content(close)));
+    sheet.addEventListener("close", () => close());
+    sheet.addEventListener("click", (event) => event.target === sheet && close());
+    document.body.append(sheet);
+    sheet.showModal();
+  });
+}
+
+export function choose(title, choices) {
+  return dialog(title, (close) =>
+    choices.map(({ value, label, tone }) => html("button.choice", { class: tone, onclick: () => close(value) }, label)),
+  );
+}
+
+export async function confirm(title, text, yes = "Yes") {
+  const agreed = await dialog(title, (close) => [
+    html("p", {}, text),
+    html(
+      "div.row.even",
+      {},
+      html("button", { onclick: () => close() }, "Cancel"),
+      html("button.primary", { onclick: () => close(true) }, yes),
+    ),
+  ]);
+  return agreed === true;
+}

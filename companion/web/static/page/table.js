@@ -1,0 +1,40 @@
+// What this phone knows of the table, and who wants to hear when that changes.
+import { nameOf, withNames } from "./players.js";
+
+const listeners = new Set();
+
+export const table = {
+  status: null,
+  about: null,
+  get game() {
+    return this.about.games.find((game) => game.name === this.status.game);
+  },
+  get trusted() {
+    return this.about.trusted;
+  },
+  get hasCamera() {
+    return this.status.camera.state !== "none";
+  },
+};
+
+export const name = (colour) => nameOf(table.status.names, colour);
+export const say = (text) => (table.status ? withNames(table.status.names, text) : text);
+
+/** Calls `listener` with the status now and at every change. Gives a function that stops it. */
+export function watch(listener) {
+  listeners.add(listener);
+  if (table.status) listener(table.status);
+  return () => listeners.delete(listener);
+}
+
+export function learn(news) {
+  Object.assign(table, news);
+  if (!table.status) return;
+  for (const listener of [...listeners]) {
+    try {
+      if (listeners.has(listener)) listener(table.status);
+    } catch (fault) {
+      console.error(fault); // one broken panel must not freeze the score
+    }
+  }
+}

@@ -1,0 +1,18 @@
+"""The system's Chromium, for tests and benchmarks."""
+
+import os
+import shutil
+
+PHONE = (360, 740)
+TABLET = (820, 1180)
+TELEVISION = (1920, 1080)
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    """Chromium's sandbox refuses to run as root, and only there is it left off."""
+    return playwright.chromium.launch(executable_path=find_chromium(), chromium_sandbox=os.geteuid() != 0)
