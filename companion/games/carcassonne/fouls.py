@@ -76,12 +76,12 @@ def meeple_foul(position: Position, board: Board, meeple: Meeple) -> Illegal | N
         return foul("start-tile", "Nobody may put a meeple on the start tile.", at)
     if problem := _abbot_foul(position, meeple, kind) if meeple.abbot else _ground_foul(position, kind, at):
         return problem
-    if not meeple.abbot and not position.in_hand(meeple.player):
-        return foul("no-meeple-left", f"{name} has no meeple left: all seven are on the board.", at)
     spots = board.feature(meeple.spot).spots
     if holders := [other for other in position.meeples if other.spot in spots]:
         sentence = f"That {kind} is taken: {holders[0].player.capitalize()} has a meeple on it already."
         return foul("claimed", sentence, at, *(holder.at for holder in holders))
+    if not meeple.abbot and not position.in_hand(meeple.player):
+        return foul("no-meeple-left", f"{name} has no meeple left: all seven are on the board.", at)
     return None
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, StrictInt
 
+from companion.files.kinds import unwritable
+from companion.files.texts import read_text
 from companion.games.carcassonne.box import OWN
 from companion.games.carcassonne.record import read_tile
 from companion.games.carcassonne.tile import Tile
@@ -25,7 +27,6 @@ from companion.referee.plain import BadInput, Json
 from companion.referee.shapes import checked
 
 FILE_NAME = "carcassonne-tiles.txt"
-MAX_BYTES = 256_000
 
 _OPENING = f"""version {VERSION}
 # Your own Carcassonne tiles, one a line, such as:
@@ -82,9 +83,7 @@ class OwnTiles:
         return {"set": name, "tile": tile.text}
 
     def _text(self) -> str:
-        if self._path is None or not self._path.exists():
-            return ""
-        return self._path.read_text("utf-8-sig")
+        return read_text(self._path) if self._path and os.path.lexists(self._path) else ""
 
 
 def _sets_in(text: str) -> dict[str, TileSet]:
@@ -109,4 +108,4 @@ def _write(path: Path, text: str) -> None:
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as fault:
-        raise BadInput(f"{FILE_NAME} cannot be saved: {fault.strerror}.") from None
+        raise unwritable(path, fault) from None

@@ -167,7 +167,7 @@ def _accept(position: Position, board: Board, meeples: Sequence[Meeple]) -> Posi
     for meeple in standing:
         seating = seating.joined(meeple.player)
     seating = replace(seating, number=seating.number + max(len(board), 1) - max(len(old), 1))
-    last = position.last if position.last in board else None
+    last = position.last if position.last and board.at(position.last) else None
     river = _river_on(board, position.setup)
     accepted = replace(position, board=board, meeples=standing, seating=seating, river=river, last=last)
     return _score(accepted, [meeple.spot for meeple in standing if is_complete(board, meeple.spot)])

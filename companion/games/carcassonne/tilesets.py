@@ -12,7 +12,7 @@ from importlib import resources
 from types import MappingProxyType
 
 from companion.games.carcassonne.notation import NotationError
-from companion.games.carcassonne.part import JOINING
+from companion.games.carcassonne.part import FIELD, JOINING
 from companion.games.carcassonne.tile import Tile
 
 VERSION = 1
@@ -21,7 +21,7 @@ MAX_DESIGNS = 500
 MAX_SETS = 50
 MAX_NAME = 40
 
-_HEADER = re.compile(r"(version|title|unconfirmed)\b\s*[:=]?\s*(.*)", re.IGNORECASE)
+_HEADER = re.compile(r"(version|title|unconfirmed)(?:\s*=|\s+|:(?=\s*[0-9]+$))\s*(.*)", re.IGNORECASE)
 _NAMED = re.compile(r"([^\W\d][\w -]*?)\s*:(.*)")
 _COUNTED = re.compile(r"\s*(?:([0-9]{1,9})\s*[x*\N{MULTIPLICATION SIGN}]?)?(.*)", re.IGNORECASE)
 
@@ -123,8 +123,8 @@ def set_name(text: str) -> str:
 
 def _names_a_set(before: str, after: str) -> bool:
     """Tells `river: 2 x river:NS` (the set called river) from `hut river: NS` (a tile)."""
-    sides_follow = re.match(r"\s*[neswlr,]+(?![a-z])", after, re.IGNORECASE)
-    return not sides_follow and (before.lower() == "river" or before.lower().split()[-1] not in JOINING)
+    last_word = before.lower().split()[-1]
+    return last_word not in (*JOINING, FIELD) or not re.match(r"\s*[neswlr]+(?![a-z])", after, re.IGNORECASE)
 
 
 def _with_header(tile_set: TileSet, key: str, value: str) -> TileSet:

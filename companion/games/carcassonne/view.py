@@ -42,7 +42,8 @@ def view(position: Position, own: Mapping[str, TileSet] = NO_SETS, trouble: str 
         "left": stock.left.total(),
         "certain": stock.certain,
         "advice": HUT_ADVICE if has_small_river(position, own) else "",
-        "notes": [*filter(None, [trouble]), *_notes(stock)],
+        "notes": list(_notes(stock)),
+        "trouble": trouble,
     }
 
 

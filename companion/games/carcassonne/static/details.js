@@ -20,6 +20,7 @@ export function details(host, board, state, act) {
   const tab = (name) => html("button", { type: "button", "data-key": name, "aria-pressed": `${state.tab === name}`, onclick: () => act.open(state.tab === name ? null : name) }, name);
   return [
     ...(board.awards.length ? [list(board.awards), takeBack(host, board.awards)] : []),
+    board.trouble ? html("p.notice", {}, `Your own tiles are left out. ${board.trouble}`) : null,
     html("div.segments", {}, ...Object.keys(tabs).map(tab)),
     ...(tabs[state.tab]?.() ?? []),
   ];
