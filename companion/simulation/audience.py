@@ -1,6 +1,6 @@
 """What the virtual players know of the world outside: a person who joins in, and the referee's page."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from companion.referee.log import Play
@@ -67,3 +67,11 @@ class Audience:
             if stage.t - calm_since >= _READING_SECONDS and stage.t - self.touched >= 3 * _READING_SECONDS:
                 return
             yield
+
+    def undisturbed(self, stage: Stage, act: Act) -> Generator[None, None, bool]:
+        """Carries out an act, and says whether the game is then still as the players left it."""
+        began, before = stage.t, self.page()
+        yield from act
+        after = self.page()
+        corrected = before and after and (before.entries != after.entries or after.paused)
+        return self.playing and self.touched < began and not corrected

@@ -1,13 +1,13 @@
 """What happens at a table besides the game, whichever game it is."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from companion.referee.plain import Point
-from companion.simulation.hands import Person
+from companion.simulation.hands import Hand, Person
 from companion.simulation.light import DAYLIGHT, LAMPLIGHT, Strip
 from companion.simulation.pieces import Piece, Tile
 from companion.simulation.room import frame_of_leds
@@ -36,6 +36,16 @@ def between_turns(stage: Stage, people: Sequence[Person], troubles: Troubles, sp
     elif strikes("resting-hands", 0.07):
         stage.begin(hover(stage, rng.choice(people), spot, seconds := rng.uniform(3, 9)))
         yield from stage.wait(rng.choice([1, seconds + 2.5]))
+
+
+def withdraw(stage: Stage, hand: Hand, troubles: Troubles) -> Generator[None, None, bool]:
+    """Takes a hand away after a turn, and says whether the next player is reaching in already."""
+    if "overlapping-reaches" in troubles and stage.rng.random() < 0.12:
+        stage.begin(stage.leave(hand))
+        return True
+    yield from stage.leave(hand)
+    yield
+    return "quick-replies" in troubles and stage.rng.random() < 0.15
 
 
 def bump(stage: Stage) -> Act:

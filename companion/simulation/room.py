@@ -30,6 +30,8 @@ class Framing:
     """Tile widths, in the middle of the picture and at the far edge of the game."""
     reach: Point
     """Half the width and depth of the part of the table that must be in the picture."""
+    most_tilt: float = 30
+    """In degrees."""
 
 
 def build(framing: Framing, troubles: Troubles, seed: int) -> Stage:
@@ -85,7 +87,7 @@ def _hang(framing: Framing, troubles: Troubles, rng: random.Random) -> Lens:
     """The camera as low as is wanted, or as it can hang with all of the game in view."""
     tilt, turn = math.radians(rng.uniform(6, 12)), math.radians(rng.uniform(-4, 4))
     if "tilt" in troubles:
-        tilt, turn = math.radians(rng.uniform(0, 30)), rng.uniform(0, math.tau)
+        tilt, turn = math.radians(rng.uniform(0, framing.most_tilt)), rng.uniform(0, math.tau)
     distance = rng.uniform(1.1, 1.5) * framing.size[0] / framing.usual_px
     tile_px = framing.usual_px * (rng.uniform(0.92, 1.15) if "tilt" in troubles else 1)
     if "small-tiles" in troubles:

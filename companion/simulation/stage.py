@@ -107,6 +107,11 @@ class Stage:
         while not self.clear:
             yield
 
+    def lull(self) -> Act:
+        """Gives everybody a good look at the table."""
+        yield from self.until_clear()
+        yield from self.wait(1, 1.5)
+
     def enter(self, person: Person, aim: Point = (0, 0), left: bool = False) -> Hand:
         """A hand just outside the picture, about to reach for `aim`."""
         hand = Hand(person, aim, left)

@@ -18,7 +18,7 @@ class Trouble:
 
 
 ANY_TABLE = {
-    "tilt": Trouble("The camera looks down at up to 30 degrees, and is turned any way.", 0.8),
+    "tilt": Trouble("The camera looks down at a slant, and is turned any way.", 0.8),
     "small-tiles": Trouble("The camera hangs so high that tiles are as small as the game allows.", 0.2),
     "white-table": Trouble("A white table top.", 0.17, "table"),
     "blue-table": Trouble("A blue cloth.", 0.17, "table"),

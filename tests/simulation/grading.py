@@ -35,6 +35,7 @@ def grade(watched, same_tile=lambda deed, said: True):
     result = Grade(Counter(games=1))
     colour_of = _colours(watched)
     _grade_turns(result, watched, colour_of, same_tile)
+    _grade_meeples(result, watched, colour_of)
     _grade_fouls(result, watched, colour_of)
     _grade_score(result, watched, colour_of)
     result.faults.sort()
@@ -90,6 +91,19 @@ def _grade_turns(result, watched, colour_of, same_tile):
     for number, said in enumerate(called):
         if number not in pairs.values():
             result.fault("invented turn", said.t, f"{said.details.get('player')} {said.event}")
+
+
+def _grade_meeples(result, watched, colour_of):
+    for deed in standing(watched.deeds, lambda deed: deed.kind):
+        if on := (deed.detail or {}).get("meeple"):
+            result.counts["meeples"] += 1
+            calls = [said for said in watched.said if said.event == "meeple" and said.t >= deed.start]
+            there = [said.details for said in calls if math.dist(said.target, deed.target) < 0.6]
+            read = there and (colour_of(there[-1]["player"]), there[-1]["on"].partition(":")[0])
+            if read == (deed.player, on):
+                result.counts["meeples right"] += 1
+            else:
+                result.fault("wrong meeple", deed.start, f"{deed.player} on {on} read as {read or 'none'}")
 
 
 def _grade_fouls(result, watched, colour_of):

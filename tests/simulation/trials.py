@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from companion.games.carcassonne import scene as carcassonne
+from companion.games.carcassonne.game import Carcassonne
+from companion.games.carcassonne.scene.troubles import TROUBLES as CARCASSONNE_TROUBLES
+from companion.games.carcassonne.tile import Tile
 from companion.games.fish import scene as fish
 from companion.games.fish.game import Fish
 from companion.games.fish.scene.troubles import TROUBLES as FISH_TROUBLES
@@ -21,7 +25,7 @@ class Trial:
         return watch(self.game, self.scene, self.house_rules, **options)
 
     def grade(self, watched=None):
-        return grade(watched or self.watch())
+        return grade(watched or self.watch(), _same_design)
 
 
 def fish_trial(seed, troubles=None):
@@ -29,3 +33,17 @@ def fish_trial(seed, troubles=None):
     troubles = drawn(FISH_TROUBLES, seed) if troubles is None else frozenset(troubles)
     game, rules = Fish(), {"rules": "casual" if seed % 4 == 3 else "printed"}
     return Trial(game, fish.Scene(game.deal(rules, seed), 2 + seed % 3, seed, troubles), rules, troubles)
+
+
+def carcassonne_trial(seed, troubles=None):
+    troubles = drawn(CARCASSONNE_TROUBLES, seed) if troubles is None else frozenset(troubles)
+    rules = {"expansions": ["river", "fish-huts"]}
+    return Trial(Carcassonne(), carcassonne.Scene(rules, 2 + seed % 3, seed, troubles), rules, troubles)
+
+
+def _same_design(deed, said):
+    """Whichever way the referee takes to be north; a tile read in a wrong rotation shows in fouls and in the score."""
+    if not deed.detail:
+        return True
+    laid, read = (Tile.parse(detail["tile"]).plain.design for detail in (deed.detail, said.details))
+    return laid == read

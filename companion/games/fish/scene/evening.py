@@ -1,11 +1,11 @@
 """An evening of fish games: laying out, playing with whoever joins in, and packing up."""
 
 import random
-from collections.abc import Generator
 from itertools import count, groupby
 
 from companion.games.fish.board import cells
-from companion.games.fish.coach import Coach
+from companion.games.fish.budget import Budget
+from companion.games.fish.player import choose
 from companion.games.fish.record import FishRules, read_move
 from companion.games.fish.rules import Move, Position
 from companion.games.fish.scene import art, choices, layouts
@@ -110,21 +110,13 @@ class Scene:
                 break
             if script.position.turn == audience.person:
                 yield from stage.wait(0.3)
-            elif not (yield from self._interrupted(script)):
+            elif (yield from audience.undisturbed(stage, script.interlude())):
                 yield from script.turn(self._choose)
         position = script.position
         detail = {"scores": [position.scores, position.finish().scores], "finished": position.over}
         stage.note(Deed("end", stage.t, detail=detail))
         yield from stage.wait(9 if audience.page() else 3)
         yield from audience.give_way(stage)
-
-    def _interrupted(self, script: Script) -> Generator[None, None, bool]:
-        """Lets the time between turns pass, and says whether a person has done something in it."""
-        began, page = self.stage.t, self.audience.page()
-        yield from script.interlude()
-        now = self.audience.page()
-        corrected = page and now and (page.entries, page.paused) != (now.entries, now.paused)
-        return bool(corrected) or self.audience.touched >= began or not self.audience.playing
 
     def _read_page(self) -> Position | None:
         """The game as the referee has it. From then on the players call the cells by the referee's names."""
@@ -143,5 +135,5 @@ class Scene:
             if move in position.moves():
                 return move
         if page:
-            return read_move(position.board, Coach().choose(position, "medium", 0, self.stage.rng.getrandbits(30)))
+            return choose(position, "medium", Budget(), self.stage.rng.getrandbits(30))
         return choices.casual_move(position, self.stage.rng)

@@ -103,19 +103,13 @@ class Script:
         return self.stage.enter(hand.person)
 
     def _withdraw(self, hand: Hand, may_hurry: bool) -> Act:
-        self._hurried = may_hurry and self._strikes("overlapping-reaches", 0.12)
-        if self._hurried:
-            self.stage.begin(self.stage.leave(hand))
-        else:
-            yield from self.stage.leave(hand)
-            self._hurried = may_hurry and self._strikes("quick-replies", 0.15)
-            yield from self.stage.wait(0.1 * self._hurried)
+        self._hurried = yield from mishaps.withdraw(self.stage, hand, self._troubles if may_hurry else frozenset())
 
     def _foul(self) -> Act:
         stage, props, position = self.stage, self.props, self.position
         if not (foul := choices.some_foul(position, self.rng, self._standing)):
             return
-        yield from self._settle()
+        yield from self.stage.lull()
         person, colour, (start, end) = self._person(foul.seat), position.players[foul.seat], foul.move
         deed = self._deed("foul", stage.t, colour, foul.move)
         deed.detail = {"reason": foul.reason}
@@ -126,17 +120,17 @@ class Script:
         yield from stage.leave(hand)
         yield from stage.wait(3, 5)
         yield from self._tidy(person)
-        yield from self._settle()
+        yield from self.stage.lull()
         deed.end = stage.t
 
     def _take_back(self) -> Act:
-        yield from self._settle()
+        yield from self.stage.lull()
         count = self.rng.randint(1, len(self._earlier))
         began, self.position, self._earlier = self.stage.t, self._earlier[-count], []
         yield from self._tidy(self._person(self.position.seat))
         for _ in range(count):
             self.stage.note(Deed("takeback", began))
-        yield from self._settle()
+        yield from self.stage.lull()
 
     def _lift_early(self) -> Act:
         position, seat = self.position, self.rng.randrange(len(self.position.players))
@@ -161,7 +155,7 @@ class Script:
 
     def _scoop(self, path: list[int]) -> Act:
         seat, colour = self.position.seat, self.position.players[self.position.seat]
-        yield from self._settle()
+        yield from self.stage.lull()
         self.position, self._earlier = self.position.scoop(seat, [path]), []
         self.stage.note(Deed("run", self.stage.t, colour, detail={"over": [self.props.places[cell] for cell in path]}))
         hand = self.stage.enter(self._person(seat), self.props.places[path[0]])
@@ -189,11 +183,6 @@ class Script:
             self._standing = sum(1 << cell for cell in gone if self.props.penguin_on(cell))
         yield from self.stage.wait(1, 2)
         yield from self._tidy(self.props.person(self.position.retired[len(before.retired)]))
-
-    def _settle(self) -> Act:
-        """Gives everybody a good look at the table."""
-        yield from self.stage.until_clear()
-        yield from self.stage.wait(1, 1.5)
 
     def _tidy(self, person: Person) -> Act:
         return self.props.arrange(self.position, person, self._standing)

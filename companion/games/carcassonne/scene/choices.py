@@ -1,0 +1,120 @@
+"""What the virtual players draw and decide. They keep to the part of the table that the camera sees."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from companion.games.carcassonne import rules
+from companion.games.carcassonne.board import fits
+from companion.games.carcassonne.box import HUTS_WITH_SMALL_RIVER, box
+from companion.games.carcassonne.coach import best_move
+from companion.games.carcassonne.fouls import meeple_foul
+from companion.games.carcassonne.moves import Lay
+from companion.games.carcassonne.part import FIELD, HUT
+from companion.games.carcassonne.position import Position
+from companion.games.carcassonne.scoring import Meeple
+from companion.games.carcassonne.sides import Cell
+from companion.games.carcassonne.tile import Tile
+
+_START = Tile.parse("city:N road:EW").design
+_RESHUFFLES = 40
+_WHIM = 0.25
+"""The share of turns that are played without thought, so that farmers and odd places occur too."""
+
+
+class Bag:
+    """The shuffled tiles of one game. What is left follows from the board, so turns can be taken back freely."""
+
+    def __init__(self, opening: Position, rng: random.Random, on_table: Callable[[Cell], bool]) -> None:
+        self._rng, self._on_table = rng, on_table
+        tiles = list(box(opening).left.elements())
+        rng.shuffle(tiles)
+        if opening.setup.river:
+            in_river = [tile for tile in tiles if tile.river and not (tile.has(HUT) and opening.setup.fishermen)]
+            source, lake = [tile for tile in in_river if len(tile.river) == 1 and not tile.has(HUT)][:2]
+            reaches = [tile for tile in in_river if len(tile.river) == 2]
+            for hut in [tile for tile in reaches if tile.has(HUT)][HUTS_WITH_SMALL_RIVER:]:
+                reaches.remove(hut)
+            self._tiles = [source, *reaches, lake, *(tile for tile in tiles if tile not in in_river)]
+        else:
+            tiles.remove(_START)
+            self._tiles = [_START, *tiles]
+
+    def left(self, position: Position) -> list[Tile]:
+        laid, left = Counter(tile.plain.design for tile in position.board.values()), []
+        for tile in self._tiles:
+            laid[tile.plain.design] -= 1
+            if laid[tile.plain.design] < 0:
+                left.append(tile)
+        return left
+
+    def draw(self, position: Position) -> Tile | None:
+        """The first tile that can be laid in view, or None at the end of the game."""
+        left = self.left(position)
+        if not position.board:
+            return left[0]
+        return next((tile for tile in left if self.places(position, tile)), None)
+
+    def places(self, position: Position, tile: Tile) -> list[Lay]:
+        return [lay for lay in rules.placements(position, tile) if self._on_table(lay.at)]
+
+    def opening(self, position: Position, cells: Sequence[Cell]) -> Lay:
+        """The start tile, on the first of `cells` or else where the whole river will fit on the table."""
+        first = self._tiles[0]
+        if position.setup.river:
+            length = next(number for number, tile in enumerate(self._tiles[1:], 1) if len(tile.river) == 1)
+            for _ in range(_RESHUFFLES):
+                lay = Lay(self._rng.choice(first.rotations), self._rng.choice(cells))
+                if self._river_fits(rules.play(position, lay)):
+                    return lay
+                self._tiles[1:length] = self._rng.sample(self._tiles[1:length], length - 1)
+        return Lay(first, cells[0])
+
+    def choose(self, position: Position, tile: Tile) -> Lay:
+        places = self.places(position, tile)
+        self._rng.shuffle(places)
+        if position.river.mouths:
+            lay = next((lay for lay in places if self._river_fits(rules.play(position, lay))), places[0])
+        elif (
+            self._rng.random() > _WHIM
+            and isinstance(best := best_move(position, tile), Lay)
+            and self._on_table(best.at)
+        ):
+            return best
+        else:
+            lay = max(places, key=lambda lay: sum(need is not None for need in position.board.needs(lay.at)))
+        turns = rules.follow_ups(position, lay)
+        if (hut := replace(lay, meeple=HUT)) in turns and self._rng.random() < 0.7:
+            return hut
+        thrifty = position.river.mouths or position.in_hand(position.turn or "") < 3
+        return self._rng.choice(turns) if self._rng.random() < (0.25 if thrifty else 0.7) else lay
+
+    def misfit(self, position: Position, tile: Tile) -> Lay | None:
+        """A place where the tile matches on all sides but one."""
+        board = position.board
+        wrong = [
+            Lay(turned, at)
+            for at, needs in board.gaps.items()
+            for turned in tile.rotations
+            if self._on_table(at) and not fits(turned, needs) and len(board.clashes(at, turned)) == 1
+        ]
+        return self._rng.choice(wrong) if wrong else None
+
+    def _river_fits(self, position: Position) -> bool:
+        if not position.river.mouths:
+            return True
+        tile = next((tile for tile in self.left(position) if tile.river), None)
+        places = self.places(position, tile) if tile else []
+        courses = {(lay.at, lay.tile.river): lay for lay in places}.values()
+        return any(self._river_fits(rules.play(position, lay)) for lay in courses)
+
+
+def trespasser(position: Position, lay: Lay, player: str) -> Meeple | None:
+    """A meeple for the new tile, on a road or city that is taken."""
+    board = position.board.with_tile(lay.at, lay.tile)
+    for index, part in enumerate(lay.tile.parts):
+        meeple = Meeple(player, lay.at, index, False)
+        if part.kind != FIELD and (foul := meeple_foul(position, board, meeple)) and foul.reason == "claimed":
+            return meeple
+    return None

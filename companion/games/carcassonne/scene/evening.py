@@ -1,0 +1,93 @@
+"""An evening of Carcassonne: setting out, playing with whoever joins in, and packing up."""
+
+import random
+from dataclasses import replace
+
+from companion.games.carcassonne import rules
+from companion.games.carcassonne.position import Position
+from companion.games.carcassonne.record import CarcassonneRules, read_setup
+from companion.games.carcassonne.scene.props import PITCH, QUARTER, REACH, Props
+from companion.games.carcassonne.scene.script import Script
+from companion.games.carcassonne.scene.troubles import EVERYDAY
+from companion.games.carcassonne.seating import Seating
+from companion.games.carcassonne.sides import cell_name
+from companion.referee.plain import Header
+from companion.simulation import mishaps, room
+from companion.simulation.audience import Audience
+from companion.simulation.pieces import Piece, Pose, Tile
+from companion.simulation.stage import Act, Deed
+from companion.simulation.troubles import Troubles
+
+_COLOURS = ("red", "blue", "yellow", "green", "black")
+_SIXTH_COLOUR = "pink"
+
+
+class Scene:
+    reach = REACH
+
+    def __init__(self, header: Header, players: int, seed: int, troubles: Troubles = EVERYDAY) -> None:
+        rng = random.Random(f"{seed} box")
+        self.colours = (*rng.sample(_COLOURS, len(_COLOURS)), _SIXTH_COLOUR)[:players]
+        self.stage = room.build(room.Framing((1280, 960), 60, 46, REACH, most_tilt=20), troubles, seed)
+        self.audience = Audience()
+        self._setup = read_setup({"expansions": ["river", "fish-huts"], **header})
+        self._people = dict(zip(self.colours, room.seat(players, troubles, rng), strict=True))
+        self._troubles = troubles
+        self._props = Props(self.stage, self._people, troubles)
+        self.stage.pieces.append(self._props.stack())
+
+    def play(self) -> Act:
+        stage = self.stage
+        if "led-spill" in self._troubles:
+            stage.begin(mishaps.play_of_lights(stage, self.reach))
+        for colour in self.colours:
+            stage.pieces += self._props.new_meeples(colour, self._setup.abbot)
+        while True:
+            yield from stage.wait(1)
+            yield from self._game()
+            yield from mishaps.pack_up(stage, list(self._people.values()))
+            self._props = Props(stage, self._people, self._troubles)
+            for colour, person in self._people.items():
+                yield from stage.deal(person, self._props.new_meeples(colour, self._setup.abbot))
+
+    def settle(self, piece: Piece, pose: Pose) -> Pose:
+        if not isinstance(piece, Tile) or not self._props.in_reach(pose.at):
+            return pose
+        x, y = (round(along / PITCH) * PITCH for along in pose.at)
+        return Pose((x, y), round(pose.angle / QUARTER) * QUARTER)
+
+    def _game(self) -> Act:
+        stage, audience = self.stage, self.audience
+        script = Script(self._props, rules.start(self.colours, self._setup), self._troubles)
+        stage.note(Deed("start", stage.t, detail={"players": self.colours}))
+        yield from script.begin()
+        while tile := script.bag.draw(script.position):
+            self._props.offer(tile)
+            yield from audience.give_way(stage)
+            page = audience.page()
+            if page and page.over and len(script.position.board) > 3:
+                break
+            if position := self._read_page():
+                if page and page.objects and script.position.turn == audience.person:
+                    continue  # it is theirs to mend
+                yield from script.adopt(position)
+            if script.position.turn == audience.person:
+                yield from stage.wait(0.3)
+            elif (yield from audience.undisturbed(stage, script.interlude())):
+                if tile := script.bag.draw(script.position):
+                    yield from script.turn(tile)
+        scores = rules.finish(script.position).scores
+        stage.note(Deed("end", stage.t, detail={"scores": [scores], "finished": False, "counted": True}))
+        yield from stage.wait(15 if audience.page() else 5)
+        yield from audience.give_way(stage)
+
+    def _read_page(self) -> Position | None:
+        """The game as the referee has it, but with the order of play that the players know better."""
+        page = self.audience.page()
+        match = page.match(CarcassonneRules(), ()) if page and not page.over else None
+        if not page or not match or not set(match.position.players) <= set(self.colours):
+            return None
+        board = match.position.board
+        if not self._props.rename({at: page.cells[cell_name(at)] for at in board if cell_name(at) in page.cells}):
+            return None
+        return replace(match.position, setup=self._setup, seating=Seating(self.colours, True, len(board) - 1))

@@ -1,0 +1,159 @@
+"""The tiles and meeples on the virtual table: where each belongs, and how hands get it there."""
+
+import math
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from companion.games.carcassonne.board import Board
+from companion.games.carcassonne.part import FIELD
+from companion.games.carcassonne.position import MEEPLES_EACH, Position
+from companion.games.carcassonne.scene import art, plan
+from companion.games.carcassonne.scoring import Meeple
+from companion.games.carcassonne.sides import Cell
+from companion.games.carcassonne.tile import Tile as Design
+from companion.referee.plain import Point
+from companion.simulation.hands import Hand, Person
+from companion.simulation.lens import towards
+from companion.simulation.paint import placed
+from companion.simulation.pieces import Figure, Pose, Tile
+from companion.simulation.stage import Act, Stage
+from companion.simulation.troubles import Troubles
+
+PITCH = 1.02
+QUARTER = math.pi / 2
+COLUMNS, ROWS = range(-6, 7), range(-5, 6)
+"""The cells of the table that the players use."""
+REACH = (6.6, 5.6)
+_STACK = Pose((-7.9, -4.2), 0.2)
+_STACK_HEIGHT = 0.4
+
+
+class Props:
+    def __init__(self, stage: Stage, people: dict[str, Person], troubles: Troubles) -> None:
+        self.stage, self.people, self._rng = stage, people, stage.rng
+        self._slack = 0.035 if "crooked-tiles" in troubles else 0.012
+        self._origin: Point = (0, 0)
+        self._turns = 0
+        """Where the game's cell 0,0 lies, and how its north is turned: the referee may have its own ideas."""
+        self._designs: dict[Tile, Design] = {}
+
+    def stack(self) -> Tile:
+        return Tile("stack", _STACK, art.cut_out(art.back()), thickness=_STACK_HEIGHT, fixed=True)
+
+    def new_meeples(self, colour: str, abbot: bool) -> list[Figure]:
+        spots = enumerate(self._supply(colour)[: MEEPLES_EACH + abbot])
+        return [art.meeple(colour, self._loose(at), number == MEEPLES_EACH) for number, at in spots]
+
+    def offer(self, tile: Design) -> Tile:
+        """The tile that lies face down on top of the stack, which is this one from now on."""
+        top = next((piece for piece in self._tiles() if piece.pose.flipped), None)
+        if top and self._designs[top] == tile.design:
+            return top
+        if top:
+            self.stage.pieces.remove(top)
+        face, back = art.cut_out(art.face(tile.design, seed=self._rng.randrange(3))), art.cut_out(art.back())
+        top = Tile("tile", _STACK._replace(height=_STACK_HEIGHT, flipped=True), face, back=back)
+        self._designs[top] = tile.design
+        self.stage.pieces.append(top)
+        return top
+
+    def place(self, cell: Cell) -> Point:
+        x, y = placed([cell], self._origin, self._turns * QUARTER, PITCH)[0]
+        return float(x), float(y)
+
+    def in_reach(self, at: Point) -> bool:
+        return abs(at[0]) < REACH[0] and abs(at[1]) < REACH[1]
+
+    def rename(self, seen: Mapping[Cell, Point]) -> bool:
+        """Names the cells as the referee does, given the pixels of some. Says whether they fit the table."""
+        if len(seen) < 2:
+            return False
+        points = self.stage.optics.lens.unproject(list(seen.values()))
+        for turns in range(4):
+            origins = points - placed(list(seen), (0, 0), turns * QUARTER, PITCH)
+            x, y = np.round(np.median(origins, axis=0) / PITCH) * PITCH
+            if np.abs(origins - (x, y)).max() < 0.5:
+                self._origin, self._turns = (float(x), float(y)), turns
+                return True
+        return False
+
+    def tile_on(self, cell: Cell) -> Tile | None:
+        at = self.place(cell)
+        return next((tile for tile in self._tiles() if tile.is_near(at)), None)
+
+    def lay(self, hand: Hand, tile: Design, cell: Cell, piece: Tile | None = None) -> Act:
+        """From the stack, unless it is a piece that lies on the table already."""
+        piece = piece or self.offer(tile)
+        yield from self.stage.pick(hand, piece)
+        angle = self._angle(tile) + self._rng.uniform(-self._slack, self._slack)
+        piece.pose = piece.pose._replace(angle=angle, flipped=False)
+        yield from self.stage.put(hand, piece, Pose(self.stage.near(self.place(cell), self._slack), angle))
+
+    def claim(self, hand: Hand, board: Board, meeple: Meeple) -> Act:
+        spares = [figure for figure in self._figures() if not self.in_reach(figure.at) and _is(figure, meeple)]
+        if spares:
+            farmer = board[meeple.at].parts[meeple.part].kind == FIELD
+            at = self.stage.near(self._stand(board, meeple), 0.025)
+            yield from self.stage.carry(hand, spares[0], Pose(at, self._rng.uniform(0, math.tau), flipped=farmer))
+
+    def arrange(self, position: Position, person: Person, forgotten: Collection[Meeple] = ()) -> Act:
+        """Makes the table show a position, in one reach if there is anything to do."""
+        stage, board = self.stage, position.board
+        strays = [figure for figure in self._figures() if self.in_reach(figure.at)]
+        missing = []
+        for meeple in (*position.meeples, *forgotten):
+            at = self.place(meeple.at)
+            if there := [f for f in strays if _is(f, meeple) and max(np.abs(np.subtract(f.at, at))) < 0.55]:
+                strays.remove(there[0])
+            elif meeple not in forgotten:
+                missing.append(meeple)
+        lying = {cell: self.tile_on(cell) for cell in board}
+        extra = [tile for tile in self._tiles() if self.in_reach(tile.at) and tile not in lying.values()]
+        wrong = [cell for cell, piece in lying.items() if not piece or self._is_turned(piece, board[cell])]
+        if not (strays or missing or extra or wrong):
+            return
+        hand = stage.enter(person)
+        for figure in strays:
+            free = (at for at in self._supply(figure.colour) if not any(f.is_near(at, 0.2) for f in self._figures()))
+            yield from stage.carry(hand, figure, self._loose(next(free, self._supply(figure.colour)[-1])))
+        for tile in extra:
+            yield from stage.pick(hand, tile)
+        for cell in wrong:
+            yield from self.lay(hand, board[cell], cell, lying[cell])
+        for meeple in missing:
+            yield from self.claim(hand, board, meeple)
+        yield from stage.leave(hand)
+
+    def _is_turned(self, piece: Tile, tile: Design) -> bool:
+        design = self._designs[piece]
+        return design == tile.design and design.turned(round(piece.pose.angle / QUARTER) - self._turns) != tile
+
+    def _angle(self, tile: Design) -> float:
+        return (plan.quarters(tile) + self._turns) * QUARTER
+
+    def _stand(self, board: Board, meeple: Meeple) -> Point:
+        piece = self.tile_on(meeple.at)
+        middle = piece.at if piece else self.place(meeple.at)
+        x, y = placed([plan.stand(board[meeple.at], meeple.part)], middle, self._turns * QUARTER)[0]
+        return float(x), float(y)
+
+    def _supply(self, colour: str) -> list[Point]:
+        """Two rows in front of a player, beyond the reach of the board."""
+        seat = self.people[colour].seat
+        edge = min(REACH[0] / abs(math.cos(seat)), REACH[1] / abs(math.sin(seat)))
+        rows = [towards((0, 0), seat, edge + gap) for gap in (1.2, 1.7)]
+        return [towards(row, seat + QUARTER, sideways) for sideways in (-0.75, -0.25, 0.25, 0.75) for row in rows]
+
+    def _loose(self, at: Point) -> Pose:
+        return Pose(self.stage.near(at, 0.05), self._rng.uniform(0, math.tau), flipped=self._rng.random() < 0.4)
+
+    def _tiles(self) -> list[Tile]:
+        return [piece for piece in self.stage.resting() if isinstance(piece, Tile) and not piece.fixed]
+
+    def _figures(self) -> list[Figure]:
+        return [piece for piece in self.stage.resting() if isinstance(piece, Figure)]
+
+
+def _is(figure: Figure, meeple: Meeple) -> bool:
+    return figure.colour == meeple.player and figure.name.endswith("abbot") == meeple.abbot

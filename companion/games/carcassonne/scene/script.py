@@ -1,0 +1,134 @@
+"""One game as the virtual players play it, with their habits and fouls."""
+
+from collections.abc import Callable, Generator
+from dataclasses import replace
+
+from companion.games.carcassonne import rules
+from companion.games.carcassonne.moves import Lay
+from companion.games.carcassonne.position import Position
+from companion.games.carcassonne.scene.choices import Bag, trespasser
+from companion.games.carcassonne.scene.props import COLUMNS, ROWS, Props
+from companion.games.carcassonne.scoring import Meeple
+from companion.games.carcassonne.tile import Tile
+from companion.simulation import mishaps
+from companion.simulation.hands import Hand, Person
+from companion.simulation.stage import Act, Deed
+from companion.simulation.troubles import Troubles
+
+
+class Script:
+    def __init__(self, props: Props, position: Position, troubles: Troubles) -> None:
+        self.props, self.stage, self.rng = props, props.stage, props.stage.rng
+        self.position, self._troubles = position, troubles
+        self.bag = Bag(position, self.rng, lambda cell: props.in_reach(props.place(cell)))
+        self._before: Position | None = None
+        """The position that a take-back would return to."""
+        self._forgotten: list[Meeple] = []
+        self._hurried = False
+
+    @property
+    def _person(self) -> Person:
+        return self.props.people[self.position.turn or self.position.players[0]]
+
+    def begin(self) -> Act:
+        cells = sorted(((x, y) for x in COLUMNS[1:-1] for y in ROWS[1:-1]), key=lambda at: abs(at[0]) + abs(at[1]))
+        lay = self.bag.opening(self.position, cells)
+        deed = Deed("move", self.stage.t, None, None, self.props.place(lay.at), {"tile": lay.tile.text})
+        hand = self.stage.enter(self._person)
+        yield from self.props.lay(hand, lay.tile, lay.at)
+        self.position = rules.play(self.position, lay)
+        self.stage.note(deed)
+        yield from self.stage.leave(hand)
+        yield from self.stage.wait(2)
+
+    def adopt(self, position: Position) -> Act:
+        """Goes on from a position that somebody else has decided on."""
+        self.position, self._before = position, None
+        yield from self._tidy()
+
+    def interlude(self) -> Act:
+        """The time between two turns, and whatever the players get up to in it."""
+        if self._hurried:
+            return
+        yield from self.stage.wait(0.9, 1.7)
+        spot = self.props.place(self.rng.choice(list(self.position.board)))
+        yield from mishaps.between_turns(self.stage, list(self.props.people.values()), self._troubles, spot)
+        if self._before and self._strikes("take-backs", 0.03):
+            yield from self.stage.lull()
+            began, self.position, self._before = self.stage.t, self._before, None
+            yield from self._tidy()
+            self.stage.note(Deed("takeback", began))
+            yield from self.stage.lull()
+        elif self._forgotten and (self.rng.random() < 0.35 or self.position.in_hand(self.position.turn or "") < 3):
+            self._forgotten = []
+            yield from self._tidy()
+            yield from self.stage.wait(0.9, 1.7)
+
+    def turn(self, tile: Tile) -> Act:
+        stage, props, before = self.stage, self.props, self.position
+        lay, player = self.bag.choose(before, tile), before.turn or before.players[0]
+        piece, mending = props.offer(tile), None
+        if self._strikes("fouls", 0.04) and (misfit := self.bag.misfit(before, tile)):
+            mending = yield from self._foul("mismatch", None, lambda hand: props.lay(hand, misfit.tile, misfit.at))
+        elif self._strikes("changed-minds", 0.05):
+            yield from self._try_out(self.rng.choice(self.bag.places(before, tile)), lay)
+        deed = Deed("move", stage.t, player, None, props.place(lay.at), {"tile": lay.tile.text})
+        hand = stage.enter(self._person, piece.at)
+        yield from props.lay(hand, lay.tile, lay.at, piece)
+        if mending:
+            mending.end = stage.t
+        board = before.board.with_tile(lay.at, lay.tile)
+        if (wrong := trespasser(before, lay, player)) and not self._forgotten and self._strikes("fouls", 0.15):
+            stage.note(deed)
+            yield from stage.leave(hand)
+            mending = yield from self._foul("claimed", player, lambda hand: props.claim(hand, board, wrong))
+            self.position, self._before = rules.play(before, replace(lay, meeple=None, abbot=False, recall=False)), None
+            yield from self._tidy()
+            mending.end, self._hurried = stage.t, False
+            return
+        if lay.meeple:
+            meeple = rules.meeple_on(board, lay.at, lay.meeple, player, lay.abbot)
+            deed.detail = {"tile": lay.tile.text, "meeple": lay.tile.parts[meeple.part].kind}
+            if self._strikes("late-meeples", 0.4):
+                yield from stage.leave(hand)
+                yield from stage.wait(1, 4)
+                hand = stage.enter(hand.person)
+            yield from props.claim(hand, board, meeple)
+        self.position = rules.play(before, lay)
+        self._before = None if self.position.awards else before
+        stage.note(deed)
+        self._hurried = yield from mishaps.withdraw(stage, hand, self._troubles if self._before else frozenset())
+        if self.position.awards:
+            yield from self._collect(lay)
+
+    def _try_out(self, first: Lay, final: Lay) -> Act:
+        if first.at == final.at:
+            return
+        hand = self.stage.enter(self._person)
+        yield from self.props.lay(hand, first.tile, first.at)
+        yield from self.stage.leave(hand)
+        yield from self.stage.wait(1, 3)
+
+    def _foul(self, reason: str, player: str | None, commit: Callable[[Hand], Act]) -> Generator[None, None, Deed]:
+        """Leaves the foul on the table for some seconds. Whoever mends it sets the deed's end."""
+        stage = self.stage
+        yield from stage.lull()
+        deed, hand = Deed("foul", stage.t, player, detail={"reason": reason}), stage.enter(self._person)
+        yield from commit(hand)
+        stage.note(deed)
+        yield from stage.leave(hand)
+        yield from stage.wait(3, 5)
+        return deed
+
+    def _collect(self, lay: Lay) -> Act:
+        """Takes scored meeples home, after a moment's counting."""
+        yield from self.stage.lull()
+        if not lay.recall and self._strikes("forgotten-meeples", 0.3):
+            self._forgotten += [meeple for award in self.position.awards for meeple in award.meeples]
+        yield from self._tidy()
+
+    def _tidy(self) -> Act:
+        return self.props.arrange(self.position, self._person, self._forgotten)
+
+    def _strikes(self, trouble: str, odds: float) -> bool:
+        return trouble in self._troubles and self.rng.random() < odds
