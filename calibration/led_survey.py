@@ -1,6 +1,6 @@
 """The steps of looking for the LEDs: light a pattern, wait until the camera shows it, take the picture.
 
-A survey is a generator. It yields which LEDs to light, is sent the next frame, and so runs on the frames' own time.
+A survey is a generator. It yields how to light the LEDs, is sent the next frame, and so runs on the frames' own time.
 """
 
 from collections.abc import Generator
@@ -15,11 +15,11 @@ from calibration.led_codes import CodeReader, Grey, code_patterns, spots
 from hardware.camera import Frame, Picture
 
 T = TypeVar("T")
-Lit: TypeAlias = NDArray[np.bool_]
 
 
 class Step(NamedTuple):
-    lit: Lit
+    whites: NDArray[np.uint8]
+    """How bright each LED is to be."""
     progress: float
 
 
@@ -32,28 +32,30 @@ MAX_LAG_SECONDS = 2.0
 MAX_DISTURBED_SECONDS = 10.0
 # In grey levels.
 CLEARLY_LIT = 15
+WHITES = (170, 110, 70, 45)
 
 NOT_SEEN = "The camera cannot see the LEDs. Check that they light and are in the picture, or dim the room."
 DISTURBED = "The picture kept changing. Keep hands away and the camera still, then try again."
 
 
 class Blink(NamedTuple):
-    """The table with all LEDs off, then on, and how long the camera took to show it."""
+    """The table with all LEDs off, then at `white`, and how long the camera took to show it."""
 
     dark: Grey
     lit: Grey
     lag: float
+    white: int
 
 
 def find_leds(count: int) -> Survey[Points]:
     """Where each LED lies in the frames; NaN for a dead or hidden one. Raises CalibrationError."""
     blink = yield from _blink(count)
     reader = CodeReader(count, blink.lit, blink.dark)
-    patterns = code_patterns(count)
+    patterns, white = code_patterns(count), np.uint8(blink.white)
     for done, pattern in enumerate(patterns, 1):
         progress = done / (len(patterns) + 1)
-        with_bit = yield from _undisturbed(Step(pattern, progress), blink.lag, blink.dark)
-        without_bit = yield from _undisturbed(Step(~pattern, progress), blink.lag, blink.dark)
+        with_bit = yield from _undisturbed(Step(pattern * white, progress), blink.lag, blink.dark)
+        without_bit = yield from _undisturbed(Step(~pattern * white, progress), blink.lag, blink.dark)
         reader.add(with_bit, without_bit)
     places = reader.places()
     if np.count_nonzero(~np.isnan(places[:, 0])) < min(count, 4):
@@ -72,16 +74,28 @@ def still_in_place(places: Points) -> Survey[bool]:
 
 
 def _blink(count: int) -> Survey[Blink]:
-    frame = yield from _hold(Step(np.zeros(count, bool), 0), MAX_LAG_SECONDS)
+    frame = yield from _hold(Step(np.zeros(count, np.uint8), 0), MAX_LAG_SECONDS)
     dark, switched_on = _grey(frame.pixels), frame.t
-    everything = Step(np.ones(count, bool), 0)
+    everything = Step(np.full(count, WHITES[0], np.uint8), 0)
     while frame.t - switched_on <= MAX_LAG_SECONDS:
         frame = yield everything
         picture = _exposed_like(dark, frame.pixels)
-        if np.count_nonzero(spots(picture, dark) > CLEARLY_LIT) > 2 * count**0.5 and not _disturbed(picture, dark):
-            lag = frame.t - switched_on
-            return Blink(dark, (yield from _undisturbed(everything, 0, dark)), lag)
+        brighter = np.count_nonzero(cv2.blur(picture - dark, (3, 3)) > CLEARLY_LIT)
+        if brighter > 2 * count and not _disturbed(picture, dark):
+            return (yield from _clearest(count, dark, lag=frame.t - switched_on))
     raise CalibrationError(DISTURBED if _disturbed(picture, dark) else NOT_SEEN)
+
+
+def _clearest(count: int, dark: Grey, lag: float) -> Survey[Blink]:
+    """Dims the LEDs for as long as they still stand out as well: too bright, they bloom into one another."""
+    best = 0.0
+    for white in WHITES:
+        lit = yield from _undisturbed(Step(np.full(count, white, np.uint8), 0), lag, dark)
+        contrast = float(np.partition(spots(lit, dark).ravel(), -4 * count)[-4 * count])
+        if white != WHITES[0] and contrast < 0.75 * best:
+            break
+        best, clearest = max(best, contrast), Blink(dark, lit, lag, white)
+    return clearest
 
 
 def _hold(step: Step, seconds: float) -> Survey[Frame]:

@@ -2,6 +2,8 @@
 
 import importlib
 import os
+import tempfile
+from contextlib import chdir, nullcontext
 from typing import Any
 
 
@@ -19,11 +21,12 @@ def open_pins() -> Any:
             device = importlib.import_module("gpiozero").Device
             device.ensure_pin_factory()
             return device.pin_factory
-        return importlib.import_module("gpiozero.pins.lgpio").LGPIOFactory()
+        # lgpio makes a FIFO in the working directory as it is imported.
+        with nullcontext() if os.access(".", os.W_OK) else chdir(tempfile.gettempdir()):
+            return importlib.import_module("gpiozero.pins.lgpio").LGPIOFactory()
     except ImportError as error:
         raise GpioError("GPIO needs the packages python3-gpiozero and python3-lgpio.") from error
     except FileNotFoundError as error:
-        # lgpio makes a FIFO in the working directory as it is imported.
         raise GpioError("GPIO needs a working directory that it may write to.") from error
     except Exception as error:
         raise GpioError(f"The GPIO pins could not be opened ({error}).") from error

@@ -71,7 +71,8 @@ class Box:
         table.warn("gpio", self._controls.trouble)
         table.offer("test-leds", Command, lambda _: self.lights.test())
         table.offer("shut-down", Command, lambda _: self._systemd.shut_down())
-        table.post("box", {"can_shut_down": self._systemd.can_shut_down})
+        if self._systemd.can_shut_down:
+            table.post("power", {"can_shut_down": True})
         table.listen(self._announce)
         self.lights.update(table.status)
 

@@ -19,9 +19,6 @@ from hardware.camera import Camera, Frame
 
 _log = logging.getLogger(__name__)
 
-# Any brighter, and neighbouring LEDs bloom into one.
-SURVEY_WHITE = 170
-
 
 @dataclass(frozen=True)
 class View:
@@ -137,13 +134,14 @@ class CalibratedCamera:
                 self.keep(outcome.changes)
             self.message, self._lights.held, self.task = outcome.text, None, None
         except CalibrationError as error:
-            self._fail(self._lights.trouble or str(error) if task.name == "map-leds" else str(error))
+            # A strip that has failed is the better explanation for LEDs that cannot be seen.
+            self._fail((task.name == "leds" and self._lights.trouble) or str(error))
         except Exception:
             _log.exception("A step of calibration failed")
             self._fail("That step went wrong, and nothing was changed.")
         else:
             task.begun, task.progress = True, step.progress
-            self._lights.held = np.repeat(step.lit[:, None], 3, axis=1).astype(np.uint8) * np.uint8(SURVEY_WHITE)
+            self._lights.held = np.repeat(step.whites[:, None], 3, axis=1)
 
     def _fail(self, sentence: str) -> None:
         if self.task and not self.task.quiet:

@@ -43,10 +43,8 @@ class CalibrationPanel:
         self._phase = table.status.phase
         self._check_due = True
         self._posted: object = None
-        self._offer("map-leds", Command, lambda _: camera.begin("map-leds", steps.map_leds(lights.count)))
-        self._offer(
-            "fit-lens", Command, lambda _: camera.begin("fit-lens", steps.fit_lens(table.game.read, lights.count))
-        )
+        self._offer("map-leds", Command, lambda _: camera.begin("leds", steps.map_leds(lights.count)))
+        self._offer("fit-lens", Command, lambda _: camera.begin("lens", steps.fit_lens(table.game.read, lights.count)))
         self._offer("set-corners", SetCorners, lambda command: camera.set_corners(np.array(command.corners)))
         self._offer("forget-calibration", Forget, lambda command: camera.keep(FORGOTTEN[command.part]))
         table.listen(self._follow)
@@ -104,4 +102,4 @@ class CalibrationPanel:
         self._map.follow(status.camera.cells, same_board=same_board)
         if self._check_due and status.camera.state == "clear" and not self._camera.task and not self._lights.trouble:
             self._check_due = False
-            self._camera.begin("map-leds", steps.check_leds(self._view.calibration.led_places), quiet=True)
+            self._camera.begin("leds", steps.check_leds(self._view.calibration.led_places), quiet=True)

@@ -45,7 +45,7 @@ def check_leds(places: Points) -> Survey[Outcome]:
 def fit_lens(read: Callable[[Picture], Photo], count: int) -> Survey[Outcome]:
     most = np.empty((0, 2))
     for done, trial in enumerate(TRIAL_BENDS):
-        frame = yield Step(np.zeros(count, bool), done / len(TRIAL_BENDS))
+        frame = yield Step(np.zeros(count, np.uint8), done / len(TRIAL_BENDS))
         size = size_of(frame.pixels)
         guess = Correction(size, trial)
         try:

@@ -1,6 +1,8 @@
+import os
 import queue
 import sys
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -103,3 +105,11 @@ def test_lgpios_true_error_is_told(monkeypatch, fault, words):
     monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", SimpleNamespace(LGPIOFactory=fail))
     with pytest.raises(GpioError, match=words):
         open_pins()
+
+
+def test_lgpio_is_started_where_it_may_write(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "access", lambda path, mode: path != ".")
+    monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
+    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", SimpleNamespace(LGPIOFactory=Path.cwd))
+    assert open_pins() != tmp_path == Path.cwd()

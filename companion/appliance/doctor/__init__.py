@@ -1,0 +1,36 @@
+"""Tries each part of a table, and says how to mend those that fail."""
+
+from collections.abc import Iterator
+
+from companion.appliance.doctor import devices, system
+from companion.appliance.doctor.finding import Finding
+from companion.files.lock import claim
+from companion.referee.plain import BadInput
+from companion.settings import Settings
+from hardware.pi import Pi
+
+
+def examine(settings: Settings, pi: Pi, *, test_leds: bool = False) -> Iterator[Finding]:
+    folder, web = settings.data_folder, settings.web
+    yield from system.check_software(pi)
+    yield from system.check_boot(settings.leds, pi)
+    yield from system.check_permissions(settings.leds, pi)
+    disk = list(system.check_disk(folder))
+    yield from disk
+    yield from system.check_calibration(settings.leds, folder)
+    yield from system.check_name(pi)
+    if disk[0].result != "fail" and _in_use(settings):
+        yield from devices.ask_running_table(web.host, web.port)
+        return
+    yield from system.check_port(web.host, web.port)
+    yield from devices.check_camera(settings.camera)
+    yield from devices.check_leds(settings.leds, pi, test=test_leds)
+    yield from devices.check_gpio(settings, pi, test=test_leds)
+
+
+def _in_use(settings: Settings) -> bool:
+    try:
+        with claim(settings.data_folder):
+            return False
+    except BadInput:
+        return True

@@ -1,0 +1,47 @@
+"""`companion doctor`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from companion.appliance.doctor import examine
+from companion.cli import options
+from companion.cli.output import say
+from companion.cli.setup import settings_from
+from hardware.pi import Pi
+
+_COLOURS = {"ok": "green", "note": "yellow", "fail": "red"}
+
+
+@click.command("doctor")
+@click.option("--test-leds", is_flag=True, help="Show a test pattern on the strip, and sound the buzzer.")
+@click.option("--camera", metavar="SOURCE", help="The camera to try.")
+@options.leds
+@options.host
+@options.port
+@options.data
+@options.config
+@options.as_json
+def command(
+    test_leds: bool,
+    camera: str | None,
+    leds: str | None,
+    host: str | None,
+    port: int | None,
+    data: Path | None,
+    config: Path | None,
+    as_json: bool,
+) -> None:
+    """Say what works, what does not, and how to mend it.
+
+    The exit status is 1 if anything failed.
+    """
+    settings = settings_from(config, data=data, leds=leds, camera=camera, host=host, port=port)
+    failed = False
+    for finding in examine(settings, Pi(), test_leds=test_leds):
+        result = click.style(f"{finding.result:4}", fg=_COLOURS[finding.result], bold=True)
+        mend = f"\n{'':19}Mend: {finding.mend}" if finding.mend else ""
+        say(as_json, asdict(finding), f"{result}  {finding.part:12} {finding.text}{mend}")
+        failed |= finding.result == "fail"
+    raise click.exceptions.Exit(int(failed))

@@ -1,0 +1,106 @@
+// The set-up panel for the LED map, the lens and the board's corners.
+import { fill, html, useStyles, whenChanged } from "/static/page/dom.js";
+
+export const title = "Lights and lens";
+export const place = "setup";
+export const needsKey = true;
+
+const DOING = { leds: "Finding the LEDs. Keep hands out of the picture.", lens: "Measuring the board." };
+const CORNERS = { "Top left": [0.2, 0.15], "Top right": [0.8, 0.15], "Bottom right": [0.8, 0.85], "Bottom left": [0.2, 0.85] };
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export function mount(root, host) {
+  useStyles(new URL("calibrate.css", import.meta.url));
+  const [news, actions] = [html("p", { role: "status" }), html("div.stack")];
+  const progress = html("progress.calibrate-progress", { max: 1, "aria-label": "Progress" });
+  root.append(html("div.stack", {}, news, progress, actions));
+  let leds = [];
+
+  const drawActions = whenChanged((busy, mapped, lens, corners) => {
+    const button = (label, onclick, kind = "") => html(`button${kind}`, { onclick, disabled: busy, "data-key": label }, label);
+    const forget = (label, part) => button(label, () => host.send("forget-calibration", { part }), ".quiet");
+    const part = (text, ...buttons) => [html("p.soft", {}, text), html("div.row", {}, buttons)];
+    fill(
+      actions,
+      part(
+        mapped ? "The lights know where they are, and point at tiles." : "Once the camera has found the LEDs, they point at tiles.",
+        button("Find the LEDs", () => host.send("map-leds")),
+        button("Test the strip", () => host.send("test-leds")),
+        mapped && [button("Show the LEDs", () => showLeds(host, leds)), forget("Forget the LEDs", "leds")],
+      ),
+      part(
+        lens ? "The lens's bend is being corrected." : "If straight rows look bent, lay out the board and fit the lens.",
+        button("Fit the lens", () => host.send("fit-lens")),
+        lens && forget("Forget the lens", "lens"),
+      ),
+      part(
+        corners ? "The camera looks only within your corners." : "As a last resort, show the camera where the board is.",
+        corners ? forget("Forget the corners", "corners") : button("Drag the corners", () => dragCorners(host)),
+      ),
+    );
+  });
+
+  return {
+    update(content) {
+      leds = content.leds;
+      const text = DOING[content.step] ?? content.message;
+      if (news.textContent !== text) news.textContent = text;
+      news.hidden = !text;
+      news.classList.toggle("notice", content.failed);
+      progress.hidden = !content.step;
+      progress.value = content.progress ?? 0;
+      drawActions(Boolean(content.step), leds.length > 0, content.lens, content.corners);
+    },
+  };
+}
+
+/** A sheet with the live picture, and `marks` placed over it. */
+async function overPicture(host, heading, marks, below) {
+  const picture = html("div.calibrate-picture");
+  const camera = host.camera(picture, { overlay: false });
+  picture.append(...marks);
+  try {
+    return await host.dialog(heading, (close) => [picture, ...below(close)]);
+  } finally {
+    camera.stop();
+  }
+}
+
+const position = ([x, y]) => ({ left: `${100 * x}%`, top: `${100 * y}%` });
+
+function showLeds(host, leds) {
+  const inView = (led) => led?.every((thousandths) => thousandths >= 0 && thousandths <= 1000);
+  const rings = leds.filter(inView).map(([x, y]) => html("span.calibrate-led", { style: position([x / 1000, y / 1000]) }));
+  overPicture(host, "Where the LEDs are", rings, () => [html("p.soft", {}, "Each ring should lie on an LED.")]);
+}
+
+async function dragCorners(host) {
+  const corners = structuredClone(Object.values(CORNERS));
+  const handles = Object.keys(CORNERS).map((name, index) => handle(name, corners[index]));
+  await overPicture(host, "The board's corners", handles, (close) => [
+    html("p.soft", {}, "Drag each ring to a corner of the area that the game takes up."),
+    html("button.primary", { onclick: async () => (await host.send("set-corners", { corners })) && close() }, "Use these corners"),
+  ]);
+}
+
+/** Keeps `corner`, in fractions of the picture, where the ring is put by a finger or the arrow keys. */
+function handle(name, corner) {
+  const ring = html("button.calibrate-corner", { "aria-label": `${name} corner`, style: position(corner) });
+  const moveTo = (...point) => {
+    corner.splice(0, 2, ...point.map((fraction) => Math.min(1, Math.max(0, fraction))));
+    Object.assign(ring.style, position(corner));
+  };
+  ring.onpointerdown = (event) => ring.setPointerCapture(event.pointerId);
+  ring.onpointermove = (event) => {
+    if (!ring.hasPointerCapture(event.pointerId)) return;
+    const box = ring.parentElement.getBoundingClientRect();
+    moveTo((event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height);
+  };
+  ring.onkeydown = (event) => {
+    const step = ARROWS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    moveTo(corner[0] + step[0] / 100, corner[1] + step[1] / 100);
+  };
+  return ring;
+}

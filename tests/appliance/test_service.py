@@ -1,0 +1,147 @@
+"""The unit files, the installer's scripts, and the command as systemd runs it."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from companion.appliance.boot import boot_needs, missing_from_config
+from companion.appliance.box import Box
+from companion.appliance.settings import HardwareSettings, LedSettings
+from companion.appliance.systemd import Systemd
+from companion.games.fish.game import Fish
+from companion.table.lookout import NoCamera
+from companion.table.table import Table
+
+FILES = Path(__file__).parents[2] / "systemd"
+STOCK_CONFIG = "dtparam=audio=on\n#dtparam=spi=on\n\n[cm4]\notg_mode=1\n"
+
+
+def tool(name):
+    return shutil.which(name) or pytest.skip(f"needs {name}")
+
+
+def test_systemd_accepts_the_units(tmp_path):
+    for unit in FILES.glob("tabletop-companion*"):
+        text = unit.read_text().replace("/opt/tabletop-companion/current/bin/companion", sys.executable)
+        (tmp_path / unit.name).write_text(text)
+    units = list(tmp_path.iterdir())
+    (tmp_path / "tabletop-companion.service.d").mkdir()
+    shutil.copy(FILES / "root.conf", tmp_path / "tabletop-companion.service.d")
+    result = subprocess.run([tool("systemd-analyze"), "verify", *units], capture_output=True, text=True)
+    assert (len(units), result.returncode) == (3, 0)
+    assert "tabletop-companion" not in result.stderr
+
+
+def test_shellcheck_accepts_the_scripts():
+    result = subprocess.run([tool("shellcheck"), "-x", FILES / "companion", *FILES.glob("*.sh")], capture_output=True)
+    assert (result.returncode, result.stdout) == (0, b"")
+
+
+def test_the_unit_leaves_the_hardware_in_reach_and_gives_lgpio_a_place_to_write():
+    lines = (FILES / "tabletop-companion.service").read_text().splitlines()
+    unit = dict(line.split("=", 1) for line in lines if "=" in line and not line.startswith("#"))
+    assert unit["WorkingDirectory"] == f"/run/{unit['RuntimeDirectory']}"
+    assert not {"PrivateDevices", "DevicePolicy", "DeviceAllow", "ProtectClock", "ProcSubset"} & set(unit)
+    assert unit["User"] != "root"
+
+
+def test_lgpio_comes_from_apt_since_pip_has_none_for_new_pythons():
+    installer = (FILES / "install.sh").read_text()
+    assert "python3-lgpio" in installer
+    assert "--system-site-packages" in installer
+    assert "lgpio" not in (FILES.parent / "pyproject.toml").read_text()
+
+
+def edit_boot(function, path, value):
+    """Runs a function of boot.sh, and says whether it asked for a reboot."""
+    script = f'set -eu; reboot=no; . "{FILES}/boot.sh"; {function} "$1" "$2"; echo $reboot'
+    return subprocess.check_output(["sh", "-c", script, "sh", path, value], text=True).strip() == "yes"
+
+
+@pytest.mark.parametrize(
+    ("model", "leds", "lines", "root"),
+    [
+        (
+            "5 Model B",
+            {"count": 144, "order": "GRBW"},
+            "dtparam=spi=off dtoverlay=ws2812-pio,gpio=10,num_leds=144,rgbw",
+            False,
+        ),
+        ("5 Model B", {"driver": "spi"}, "dtparam=spi=on", False),
+        ("4 Model B", {}, "dtparam=spi=on core_freq=500 core_freq_min=500", False),
+        ("4 Model B", {"pin": 18}, "dtparam=audio=off", True),
+        ("Zero 2 W", {}, "dtparam=spi=on core_freq=250", False),
+    ],
+)
+def test_boot_settings_are_written_once_satisfy_the_doctor_and_come_out_clean(make_pi, model, leds, lines, root):
+    pi = make_pi(model, STOCK_CONFIG)
+    config, needs = pi.root / "boot/firmware/config.txt", boot_needs(LedSettings(**leds), pi)
+    assert (" ".join(needs.config), needs.root) == (lines, root)
+    assert missing_from_config(needs, pi)
+    assert [edit_boot("set_config", config, "\n".join(needs.config)) for _ in range(2)] == [True, False]
+    assert not missing_from_config(needs, pi)
+    edit_boot("set_config", config, "")
+    assert config.read_text() == STOCK_CONFIG
+
+
+def test_the_spi_buffer_stays_on_the_kernels_one_line(tmp_path):
+    (cmdline := tmp_path / "cmdline.txt").write_text("console=tty1 rootwait\n")
+    assert [edit_boot("set_spi_buffer", cmdline, "65536") for _ in range(2)] == [True, False]
+    assert cmdline.read_text() == "console=tty1 rootwait spidev.bufsiz=65536\n"
+    edit_boot("set_spi_buffer", cmdline, "")
+    assert cmdline.read_text() == "console=tty1 rootwait\n"
+
+
+def test_the_service_is_ready_without_a_camera_feeds_the_watchdog_and_stops_dark(tmp_path, notices, wled):
+    (tmp_path / "settings.toml").write_text("[buttons]\nenabled = false\n[buzzer]\nenabled = false\n")
+    arguments = ["--camera", "/dev/video987", "--host", "127.0.0.1", "--port", "0", "--data", tmp_path]
+    arguments += ["--config", tmp_path / "settings.toml", "--leds", f"wled://127.0.0.1:{wled.getsockname()[1]}"]
+    environment = {**os.environ, "NOTIFY_SOCKET": notices.getsockname(), "WATCHDOG_USEC": "200000"}
+    environment.pop("WATCHDOG_PID", None)
+    with subprocess.Popen([sys.executable, "-m", "companion", "run", *arguments], env=environment) as service:
+        try:
+            heard = []
+            while "READY=1" not in heard or heard.count("WATCHDOG=1") < 2:
+                heard.append(notices.recv(99).decode())
+            assert any(wled.recv(2000)[2:])
+        finally:
+            service.send_signal(signal.SIGTERM)
+    assert service.returncode == 0
+    while (packet := wled.recv(2000))[1] != 255:
+        pass
+    assert not any(packet[2:])
+
+
+def test_the_watchdog_starves_while_the_games_loop_is_stuck(notices):
+    now, jobs = [0], []
+    systemd = Systemd({"NOTIFY_SOCKET": notices.getsockname(), "WATCHDOG_USEC": "40000000"}, lambda: now[0])
+    box, table = (
+        Box(HardwareSettings(buttons={"enabled": False}, buzzer={"enabled": False}), None, systemd),
+        Table({"fish": Fish()}, "fish"),
+    )
+    camera = box.correct(NoCamera())
+    box.attach(table)
+    table.submit = jobs.append
+    for now[0] in range(25):
+        camera.read(0)
+    notices.setblocking(False)
+    with pytest.raises(BlockingIOError):
+        notices.recv(99)
+    del table.submit
+    for job in jobs:
+        job()
+    assert [notices.recv(99) for _ in range(3)] == [b"WATCHDOG=1"] * 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="abstract sockets")
+def test_an_abstract_socket_is_notified_too():
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind("")
+        Systemd({"NOTIFY_SOCKET": "@" + listener.getsockname()[1:].decode()}).notify("READY=1")
+        assert listener.recv(99, socket.MSG_DONTWAIT) == b"READY=1"
