@@ -1,15 +1,12 @@
 """A move in words, for the page and for speech."""
 
-from collections import Counter
-from collections.abc import Iterator
-
 from companion.games.carcassonne.box import HUT_ADVICE, too_many_huts
 from companion.games.carcassonne.moves import AcceptTable, Discard, LateMeeple, LateRecall, Lay, Move
 from companion.games.carcassonne.part import CITY, FIELD, GARDEN, HUT, MONASTERY, RIVER, ROAD
 from companion.games.carcassonne.position import Position
 from companion.games.carcassonne.scoring import Award
 from companion.games.carcassonne.sides import cell_name
-from companion.referee.plain import Mark, counted, listed
+from companion.referee.plain import Mark, listed
 from companion.referee.rules import Account
 
 _FIGURES = {
@@ -25,7 +22,7 @@ _FIGURES = {
 
 def account(before: Position, move: Move, after: Position) -> Account:
     player, text = _deed(before, move)
-    sentences = [text, *map(award_words, after.awards), *_take_back(after)]
+    sentences = [text, *map(award_words, after.awards)]
     if too_many_huts(after) and not too_many_huts(before):
         sentences.append(HUT_ADVICE)
     marks = [Mark(cell_name(move.at), "to")] if isinstance(move, Lay | LateMeeple) else []
@@ -67,9 +64,3 @@ def _deed(before: Position, move: Move) -> tuple[str | None, str]:
             return move.player, f"{move.player.capitalize()} recalls the abbot."
         case AcceptTable():
             return None, "The table was accepted as it stood."
-
-
-def _take_back(after: Position) -> Iterator[str]:
-    going_home = Counter(meeple.player for award in after.awards for meeple in award.meeples)
-    for player, count in going_home.items():
-        yield f"{player.capitalize()} takes back {counted(count, 'meeple')}."

@@ -112,7 +112,7 @@ def _stretch(board: Board, feature: Feature) -> _Sum:
 def _monastery(board: Board, cell: Cell, kind: str) -> _Sum:
     laid = [neighbour for neighbour in around(cell) if board.at(neighbour)]
     title = kind.capitalize() if len(laid) == len(around(cell)) else f"Unfinished {kind}"
-    bonus = f", and 1 for {_each_of(len(laid), 'tile')} around it" if laid else ", alone"
+    bonus = f", and 1 for {_each_of(len(laid), 'neighbour')}" if laid else ", alone"
     return 1 + len(laid), f"{title}: 1{bonus}", laid
 
 

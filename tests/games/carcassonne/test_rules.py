@@ -33,7 +33,7 @@ def test_a_monastery_scores_nine_when_surrounded():
     moves = [lay("grass", 1, 0), lay("monastery", 0, 0, "monastery"), *(lay("grass", *at) for at in RING[1:])]
     assert played(*moves[:-1]).scores["red"] == 0
     assert played(*moves[:-1], finished=True).scores["red"] == 8
-    assert sentences(played(*moves)) == ["Monastery: 1, and 1 for each of 8 tiles around it: 9"]
+    assert sentences(played(*moves)) == ["Monastery: 1, and 1 for each of 8 neighbours: 9"]
 
 
 def test_a_tie_scores_in_full_and_a_majority_takes_all():
@@ -129,7 +129,7 @@ def test_no_count_is_a_foul():
 def test_a_turn_is_told_with_its_award_and_its_cells():
     account = match(lay(START, 0, 0), lay("city:S", 0, -1, "city:S")).account(2)
     assert account.text == (
-        "Red lays a tile, with a knight in the city. City: 2 for each of 2 tiles: 4 for Red. Red takes back 1 meeple."
+        "Red lays a tile, with a knight in the city. City: 2 for each of 2 tiles: 4 for Red."
     )
     assert {(mark.cell, mark.role) for mark in account.marks} == {
         ("0,-1", "to"),

@@ -1,7 +1,6 @@
 // Scorings as a list. Each says how it adds up, and lights up its feature when pressed.
 
-import { html } from "/static/page/dom.js";
-import { listed } from "./notation.js";
+import { html, listed } from "/static/page/dom.js";
 import { figurePicture } from "./things.js";
 
 /** Names a feature for as long as a meeple of it stands. */
@@ -17,8 +16,8 @@ function awardButton(host, award, onpick, lit) {
   const outnumbered = [...new Set(award.meeples.map(({ player }) => player))].filter((player) => !award.players.includes(player));
   return html(
     "button",
-    { type: "button", "aria-pressed": `${pressed}`, "data-key": awardKey(award), onclick: () => onpick(pressed ? null : award) },
-    html("span.who", {}, ...award.players.map((player) => figurePicture(player, { lying: award.kind === "field" }))),
+    { "aria-pressed": pressed, "data-key": awardKey(award), onclick: () => onpick(pressed ? null : award) },
+    html("span.holders", {}, ...award.players.map((player) => figurePicture(player, { lying: award.kind === "field", abbot: award.meeples[0].abbot }))),
     html(
       "span.why",
       {},

@@ -1,11 +1,13 @@
 // Carcassonne on the page: the map, what is under it, and what a tap means.
 
-import { fill, html } from "/static/page/dom.js";
+import { counted, fill, html, listed } from "/static/page/dom.js";
 import { details } from "./details.js";
 import { createMap } from "./map.js";
-import { counted, listed, tileWords, turned, turnedCell } from "./notation.js";
+import { tileWords, turned, turnedCell } from "./notation.js";
 import { tilePicture } from "./tiles.js";
 import { COLOURS, askLateMeeple, askTurn } from "./turn.js";
+
+const FEW = 5; // a gap that so few tiles fit always shows their number
 
 export const fixing = "Add a forgotten meeple";
 export const pages = { photo: "Score this table", teach: "Teach a tile", box: "Your own tiles" };
@@ -56,7 +58,7 @@ export function mount(root, host) {
       if (ways) return ways.length ? [{ at, look: "fits", text: "+", label: `Lay it ${placeWords(at)}`, onpick }] : [];
       if (fit === null) return [{ at, look: "fits", text: "+", label: "Lay the start tile", onpick }];
       if (!onpick && state.tab !== "Tiles left") return [];
-      return [{ at, look: fit ? "gap" : "dead", text: `${fit}`, label: `Gap ${placeWords(at)}: ${fit} of the tiles left fit`, onpick }];
+      return [{ at, look: fit ? "gap" : "dead", text: fit <= FEW || state.tab === "Tiles left" ? `${fit}` : "", label: `Gap ${placeWords(at)}: ${fit} of the tiles left fit`, onpick }];
     });
   }
 
@@ -68,7 +70,7 @@ export function mount(root, host) {
 
   function prompt() {
     const { board, mode } = view;
-    const button = (tag, words, onclick) => html(tag, { type: "button", "data-key": words, onclick }, words);
+    const button = (tag, words, onclick) => html(tag, { "data-key": words, onclick }, words);
     if (mode === "fix") return html("p.soft", {}, "Tap the tile on which a meeple was forgotten.");
     if (mode !== "play" || board.over) return null;
     if (state.held) {
@@ -90,24 +92,19 @@ export function mount(root, host) {
 
   function draw() {
     const { board, marks, rotation, controls, mode } = view;
-    const leaving = board.over ? [] : board.awards.flatMap((award) => award.meeples);
-    map.update({ board, marks, rotation, leaving, lit: state.lit, targets: targets() });
+    map.update({ board, marks, rotation, scored: board.over ? [] : board.awards, lit: state.lit, targets: targets() });
     const act = { open: (tab) => change({ tab }), light: (lit) => change({ lit }), hold: mode === "play" ? hold : null };
     if (controls) fill(controls, html("div.stack.carc-details", {}, prompt(), ...details(host, board, state, act)));
   }
 
-  let drawn = null;
   return {
     update(next) {
       view = next;
-      const { board, marks, rotation, mode } = view;
+      const { board } = view;
       const position = JSON.stringify([board.tiles, board.meeples, board.players, board.left, board.over]);
-      if (position !== shown) Object.assign(state, { held: null, lit: board.over ? null : (board.awards[0] ?? null) });
+      if (position !== shown) Object.assign(state, { held: null, lit: null });
       shown = position;
-      // Most updates are about something else, and redrawing under a finger would lose its tap.
-      const all = JSON.stringify([board, marks, rotation, mode, Object.keys(board.players).map((player) => host.name(player))]);
-      if (all !== drawn || !view.controls?.hasChildNodes()) draw();
-      drawn = all;
+      draw();
     },
   };
 }

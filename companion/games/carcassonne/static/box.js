@@ -15,13 +15,13 @@ export function mount(root, host) {
   async function refresh() {
     const answer = await host.ask({ ask: "sets" });
     if (!answer) return;
-    const sections = answer.own.flatMap(({ name, title, tiles }) => [html("p.carc-heading", {}, title), ...tiles.map((each) => row(name, each))]);
+    const sections = answer.own.flatMap(({ name, title, tiles }) => [html("h3", {}, title), ...tiles.map((each) => row(name, each))]);
     fill(owned, ...(sections.length ? sections : [html("p.soft", {}, "You have added no tiles yet.")]));
   }
 
   function row(name, { tile, copies: count }) {
     const remove = async () => (await host.teach({ remove: { set: name, tile } })) && refresh();
-    const button = html("button.quiet", { type: "button", "aria-label": `Remove ${tileWords(tile)}`, onclick: remove }, "Remove");
+    const button = html("button.quiet", { "aria-label": `Remove ${tileWords(tile)}`, onclick: remove }, "Remove");
     return html("div.carc-owned", {}, tilePicture(tile), html("span", {}, `${count} × ${tile}`), button);
   }
 
@@ -39,7 +39,7 @@ export function mount(root, host) {
       html("div.carc-pair", {}, html("label.field", {}, "Set", set), html("label.field", {}, "Copies", copies)),
       html("datalist", { id: "carc-sets" }, ...SUGGESTED.map((value) => html("option", { value }))),
       html("p.soft", {}, "The set “own” is in every game, and “fish-huts”, “fishermen” and “river” join those expansions. Any other name makes a set to choose in the rules."),
-      html("button.primary", { type: "button", onclick: add }, "Add a tile…"),
+      html("button.primary", { onclick: add }, "Add a tile…"),
     ),
     html("div.card", {}, owned),
   );

@@ -1,15 +1,15 @@
 // Under the board: what was just scored, the meeples in hand, the fields and the tiles left.
 
-import { html } from "/static/page/dom.js";
+import { counted, html, listed } from "/static/page/dom.js";
 import { awardList } from "./awards.js";
-import { counted, listed, tileWords } from "./notation.js";
+import { tileWords } from "./notation.js";
 import { figurePicture } from "./things.js";
 import { tilePicture } from "./tiles.js";
 
 /** `state` has `tab` and `lit`; `act` has `open(tab)`, `light(award)` and, if tiles may be laid, `hold(tile)`. */
 export function details(host, board, state, act) {
   const list = (awards) => awardList(host, awards, act.light, state.lit);
-  if (board.over) return [html("p.carc-heading", {}, "Final scoring"), board.awards.length ? list(board.awards) : soft("No meeple was left on the board.")];
+  if (board.over) return [html("h3", {}, "Final scoring"), board.awards.length ? list(board.awards) : soft("No meeple was left on the board.")];
 
   const fields = board.if_ended.filter(({ kind }) => kind === "field");
   const tabs = {
@@ -17,7 +17,7 @@ export function details(host, board, state, act) {
     ...(board.setup.farmers && { Fields: () => [fields.length ? list(fields) : soft("Nobody has a farmer yet.")] }),
     "Tiles left": () => tilesLeft(host, board, act),
   };
-  const tab = (name) => html("button", { type: "button", "data-key": name, "aria-pressed": `${state.tab === name}`, onclick: () => act.open(state.tab === name ? null : name) }, name);
+  const tab = (name) => html("button", { "data-key": name, "aria-pressed": state.tab === name, onclick: () => act.open(state.tab === name ? null : name) }, name);
   return [
     ...(board.awards.length ? [list(board.awards), takeBack(host, board.awards)] : []),
     board.trouble ? html("p.notice", {}, `Your own tiles are left out. ${board.trouble}`) : null,
@@ -30,7 +30,7 @@ export function stockButton(tile, left, onclick, label = tileWords(tile)) {
   const count = left === null ? "" : `, ${left} left`;
   return html(
     `button.carc-stock${left === 0 ? ".gone" : ""}`,
-    { type: "button", "aria-label": label + count, "data-tile": tile, "data-key": tile, disabled: !onclick, onclick },
+    { "aria-label": label + count, "data-tile": tile, "data-key": tile, disabled: !onclick, onclick },
     tilePicture(tile),
     left === null ? null : html("span.count", {}, `${left}`),
   );
@@ -71,6 +71,6 @@ function tilesLeft(host, board, act) {
     soft(`${board.certain ? "" : "About "}${counted(board.left, "tile")} left. The number in a gap says how many of them fit there.`),
     html("div.carc-grid", {}, ...stock),
     ...board.notes.map(soft),
-    host.trusted ? html("button", { type: "button", onclick: () => host.openPage("box") }, "Add tiles of your own") : null,
+    host.trusted ? html("button", { onclick: () => host.openPage("box") }, "Add tiles of your own") : null,
   ];
 }

@@ -1,7 +1,7 @@
 // Describes any tile by taps: what lies on each side, what is joined, and what else stands on it.
 
-import { fill, html, useStyles } from "/static/page/dom.js";
-import { EXTRAS, JOINING, SIDES, SIDE_NAMES, listed, readParts, turned } from "./notation.js";
+import { fill, html, listed, useStyles } from "/static/page/dom.js";
+import { EXTRAS, JOINING, SIDES, SIDE_NAMES, readParts, turned } from "./notation.js";
 import { tilePicture } from "./tiles.js";
 
 const KINDS = ["field", ...JOINING];
@@ -21,7 +21,7 @@ export function tileEditor(text, onchange) {
   function show(current) {
     const parts = readParts(current).filter(({ kind }) => kind !== "field" && kind !== "grass");
     const without = (...kinds) => parts.filter(({ kind }) => !kinds.includes(kind));
-    const button = (key, words, next, more = {}) => html("button", { type: "button", "data-key": key, onclick: () => change(next), ...more }, words);
+    const button = (key, words, next, more = {}) => html("button", { "data-key": key, onclick: () => change(next), ...more }, words);
 
     const sides = SIDE_NAMES.map((name, side) => {
       const kind = parts.find(({ edges }) => edges.includes(side))?.kind ?? "field";
@@ -40,11 +40,11 @@ export function tileEditor(text, onchange) {
     const shields = ofKind(parts, "city").map((city, i, cities) => {
       const next = parts.map((part) => (part === city ? { ...city, shields: city.shields ? 0 : 1 } : part));
       const words = cities.length > 1 ? `shield, ${SIDE_NAMES[city.edges[0]]}` : "shield";
-      return button(`shield ${i}`, words, write(next), { "aria-pressed": `${city.shields > 0}` });
+      return button(`shield ${i}`, words, write(next), { "aria-pressed": city.shields > 0 });
     });
     const extras = Object.entries(EXTRAS).map(([kind, words]) => {
       const there = ofKind(parts, kind).length > 0;
-      return button(kind, words, write(there ? without(kind) : [...parts, { kind, edges: [] }]), { "aria-pressed": `${there}` });
+      return button(kind, words, write(there ? without(kind) : [...parts, { kind, edges: [] }]), { "aria-pressed": there });
     });
     fill(
       root,
@@ -71,7 +71,7 @@ export function editTile(host, title, text) {
       const tile = await checked();
       if (tile) close(tile);
     };
-    return [editor, html("label.field", {}, "Or in words", input), html("button.primary", { type: "button", onclick: use }, "Use this tile")];
+    return [editor, html("label.field", {}, "Or in words", input), html("button.primary", { onclick: use }, "Use this tile")];
   });
 }
 

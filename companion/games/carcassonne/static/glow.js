@@ -1,4 +1,4 @@
-// Lights up one scored feature on the board.
+// Lights up scored features on the board.
 
 import { svg } from "/static/page/dom.js";
 import { path } from "./geometry.js";
@@ -10,9 +10,8 @@ let masks = 0;
  * A veil over `bounds` with the feature cut out of it. `parts` are `{at, tile, on}`, and `helpers` the cells of other
  * tiles that add to the score.
  */
-export function glow(parts, helpers, bounds) {
+export function veil(parts, helpers, bounds) {
   const id = `carc-veil-${(masks += 1)}`;
-  const cell = ([x, y], ...shapes) => svg("g", { transform: `translate(${100 * x} ${100 * y})` }, ...shapes);
   const square = (more) => svg("rect", { width: 100, height: 100, ...more });
   const shapes = parts.map((part) => ({ ...part, shape: shapeOf(part.tile, part.on) }));
   const walled = (tile) => layoutOf(tile).cities.map(({ polygon }) => svg("path", { d: path(polygon), fill: "#999" }));
@@ -28,9 +27,23 @@ export function glow(parts, helpers, bounds) {
       ...shapes.filter(({ shape }) => shape.kind === "field").map(({ at, tile }) => cell(at, ...walled(tile))),
     ),
     svg("rect.carc-veil", { ...bounds, mask: `url(#${id})` }),
-    ...(shapes[0].shape.kind === "hut" ? helpers : []).map((at) => cell(at, svg("text.carc-bonus", { x: 50, y: 64 }, "+2"))),
   );
 }
+
+/** A golden edge along the features that were just scored; unlike the veil, it leaves the board to play on. */
+export function shine(parts) {
+  const edges = parts.map(({ at, tile, on }) => {
+    const { kind, walls, lines, at: centre } = shapeOf(tile, on);
+    if (centre) return cell(at, svg("circle", { cx: centre[0], cy: centre[1], r: 26, "stroke-width": 6 }));
+    return cell(at, svg("path", { d: (walls ?? lines).map(path).join(""), "stroke-width": (WIDTHS[kind] ?? 5) + 4 }));
+  });
+  return svg("g.carc-shine", {}, ...edges);
+}
+
+/** What each of a hut's corners adds. */
+export const bonuses = (corners) => corners.map((at) => cell(at, svg("text.carc-bonus", { x: 50, y: 64 }, "+2")));
+
+const cell = ([x, y], ...shapes) => svg("g", { transform: `translate(${100 * x} ${100 * y})` }, ...shapes);
 
 function cutOut({ kind, polygon, lines }) {
   if (polygon) return svg("path", { d: `${path(polygon)}Z`, stroke: "#000", "stroke-width": kind === "city" ? 8 : 1 });

@@ -44,19 +44,19 @@ function lay(parts) {
   ];
   const onGrass = (point) => !cities.some(({ polygon }) => inside(point, polygon));
   const middleIsFree = onGrass(CENTRE) && ways.every(({ kind, edges }) => kind === "road" && edges.length === 1);
+  const drive = housed && stubs.length === 1 && ways.find(({ kind, edges }) => kind === "road" && edges.length === 1);
   const things = Object.keys(EXTRAS).filter((kind) => parts.some((part) => part.kind === kind)).map((kind, index) => {
     const central = index === 0 && middleIsFree && (kind === "monastery" || kind === "hut");
-    const at = central ? CENTRE : roomiest(cities.length && !grassy(cities) ? () => true : onGrass, obstacles);
+    const at = central ? CENTRE : roomiest(onGrass, obstacles, drive ? MIDDLES[drive.edges[0] ^ 2] : CENTRE);
     const size = central ? 1.35 : Math.max(0.72, Math.min(1.1, room(at, obstacles) / THING));
     obstacles.push({ points: [at], radius: THING * size });
     return { kind, edges: [], at, size };
   });
+  if (drive) drive.lines = [curve(MIDDLES[drive.edges[0]], CENTRE, CENTRE, things[0].at)];
   const village = stubs.filter(({ kind }) => kind === "road").length > 1 && onGrass(CENTRE) && !housed;
-  if (village) obstacles.push({ points: [CENTRE], radius: 12 });
+  if (village) obstacles.push({ points: [CENTRE], radius: 15 });
   return { cities, ways, things, village, obstacles, onGrass, spots: new Map() };
 }
-
-const grassy = (cities) => cities.flatMap(({ edges }) => edges).length < 4;
 
 function layCity(city) {
   const polygon = [];
@@ -85,7 +85,7 @@ function layCity(city) {
 function layWay(way, cities) {
   const [first, second] = way.edges;
   if (way.edges.length === 2) return { ...way, lines: [join(first, second, way.kind)] };
-  if (way.edges.length > 2) return { ...way, lines: way.edges.map((side) => curve(MIDDLES[side], CENTRE)) };
+  if (way.edges.length > 2) return { ...way, lines: way.edges.map((side, i) => join(side, way.edges.at(i - 1), way.kind)) };
   const citySides = cities.flatMap(({ edges }) => edges);
   const goal = citySides.includes(first ^ 2) ? first ^ 2 : citySides[0];
   if (goal !== undefined) return { ...way, lines: [join(first, goal, way.kind).slice(0, 18)], gate: true };
@@ -121,13 +121,17 @@ function fieldPolygon({ cities, ways }, halves) {
   return polygon;
 }
 
-function findSpot({ ways, obstacles, onGrass }, shape) {
+function findSpot(layout, shape) {
   if (shape.at) return shape.at;
-  if (shape.lines) {
-    const straight = shape.edges.length === 2 && shape.edges[0] === (shape.edges[1] ^ 2);
-    const crossed = straight && ways.length > 1;
-    return shape.lines[0][crossed || shape.gate ? 4 : shape.edges.length === 2 ? 10 : 8];
-  }
+  if (shape.lines) return spotOnWay(layout, shape);
   if (shape.kind === "city") return roomiest((point) => inside(point, shape.polygon), shape.obstacles);
-  return roomiest((point) => onGrass(point) && inside(point, shape.polygon), obstacles);
+  const taken = { points: layout.ways.map((way) => spotOnWay(layout, way)), radius: 13 };
+  return roomiest((point) => layout.onGrass(point) && inside(point, shape.polygon), [...layout.obstacles, taken]);
+}
+
+/** Half-way along, unless something else is there. */
+function spotOnWay({ ways, things }, { edges, lines: [line], gate }) {
+  if (edges.length === 1) return line[gate || things.length ? 3 : 7];
+  const straight = edges.length === 2 && edges[0] === (edges[1] ^ 2);
+  return line[straight && ways.length > 1 ? 4 : 10];
 }

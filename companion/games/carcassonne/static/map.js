@@ -1,9 +1,9 @@
 // The laid tiles with their meeples, marks and places to tap.
 
-import { fill, html, svg, useStyles } from "/static/page/dom.js";
-import { glow } from "./glow.js";
+import { counted, fill, html, svg, useStyles } from "/static/page/dom.js";
+import { bonuses, shine, veil } from "./glow.js";
 import { spotOf } from "./layout.js";
-import { counted, turned, turnedCell } from "./notation.js";
+import { turned, turnedCell } from "./notation.js";
 import { figure } from "./things.js";
 import { drawTile } from "./tiles.js";
 import { createViewport } from "./viewport.js";
@@ -12,35 +12,39 @@ const ARROWS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowL
 const FEWEST_CELLS = 4;
 
 /**
- * `update` takes `board` (tiles, meeples, last), and optionally `lit` (an award to light up), `leaving` (meeples to take
- * back), `marks`, `rotation` and `targets`: `{at, look, label, text, onpick}`, with `look` "gap", "dead", "fits" or "tile".
+ * `update` takes `board` (tiles, meeples, last), and optionally `lit` (an award to light up), `scored` (awards just
+ * made, whose meeples go home), `marks`, `rotation` and `targets`: `{at, look, label, text, onpick}`, with `look` "gap", "dead", "fits" or "tile".
  */
 export function createMap(root) {
   useStyles(new URL("board.css", import.meta.url));
   const [tileLayer, glowLayer, markLayer, meepleLayer, targetLayer] = Array.from({ length: 5 }, () => svg("g", {}));
   const element = svg("svg.carc-map", { role: "group" }, tileLayer, glowLayer, markLayer, meepleLayer, targetLayer);
   const viewport = createViewport(element);
-  const zoomButton = (text, label, factor) => html("button", { type: "button", "aria-label": label, onclick: () => viewport.zoomBy(factor) }, text);
+  const zoomButton = (text, label, factor) => html("button", { "aria-label": label, onclick: () => viewport.zoomBy(factor) }, text);
   const zoom = html("div.carc-zoom", {}, zoomButton("−", "Zoom out", 1 / 1.6), zoomButton("+", "Zoom in", 1.6));
   fill(root, html("div.carc-frame", {}, element, zoom));
 
   let drawn = new Map();
   let focused = null;
 
-  function update({ board, lit = null, leaving = [], marks = [], rotation = 0, targets = [] }) {
+  function update({ board, lit = null, scored = [], marks = [], rotation = 0, targets = [] }) {
     // Turning the descriptions, not the picture, keeps every building and number upright.
     const quarters = rotation / 90;
     const seen = (at) => turnedCell(at, quarters);
     const tiles = new Map(board.tiles.map(({ at, tile }) => [`${at}`, turned(tile, quarters)]));
     const part = ({ at, on, ...rest }) => ({ ...rest, at: seen(at), tile: tiles.get(`${at}`), on: turned(on, quarters) });
-    const marked = [...(board.last ? [{ cell: `${board.last}`, role: "last" }] : []), ...marks.filter(({ role }) => !lit || role !== "scored")]
+    const framed = marks.filter(({ role }) => !scored.length || !["scored", "take"].includes(role)); // the shine says it better
+    const marked = [...(board.last ? [{ cell: `${board.last}`, role: "last" }] : []), ...framed]
       .map(({ cell, role }) => ({ at: seen(cell.split(",").map(Number)), role }));
     const bounds = boundsOf([...[...board.tiles, ...targets].map(({ at }) => seen(at)), ...marked.map(({ at }) => at)]);
 
     layTiles(board.tiles.map(({ at }) => [seen(at), tiles.get(`${at}`)]));
-    fill(glowLayer, ...(lit ? [glow(lit.parts.map(part), lit.helpers.map(seen), bounds)] : []));
+    const huts = (lit ? [lit] : scored).filter(({ kind }) => kind === "hut");
+    const light = lit ? veil(lit.parts.map(part), lit.helpers.map(seen), bounds) : shine(scored.flatMap(({ parts }) => parts.map(part)));
+    fill(glowLayer, light, bonuses(huts.flatMap(({ helpers }) => helpers.map(seen))));
     fill(markLayer, ...marked.map(mark));
-    fill(meepleLayer, ...board.meeples.map(part).map((each) => meeple(each)), ...leaving.map(part).map((each) => meeple(each, ".leaving")));
+    const leaving = scored.flatMap(({ meeples }) => meeples);
+    fill(meepleLayer, board.meeples.map((each) => meeple(part(each))), leaving.map((each) => meeple(part(each), ".leaving")));
     layTargets(targets.map((target) => ({ ...target, at: seen(target.at) })));
     element.setAttribute("aria-label", `The board: ${counted(board.tiles.length, "tile")}, ${counted(board.meeples.length, "meeple")}`);
     viewport.frame(bounds);

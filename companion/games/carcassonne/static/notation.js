@@ -1,5 +1,7 @@
 // Tiles as the server writes them, such as "city:NW+ road:ES". It alone checks them and works out their fields.
 
+import { counted, listed } from "/static/page/dom.js";
+
 export const SIDES = ["N", "E", "S", "W"];
 export const SIDE_NAMES = ["top", "right", "bottom", "left"];
 export const JOINING = ["city", "road", "river"];
@@ -36,9 +38,6 @@ export function whereWords(word) {
   if (kind === "field" && edges.length === 1) return `at the ${SIDE_NAMES[sides[0]]}, towards the ${towards(edges[0])}`;
   return sides.length ? `at the ${listed(sides.map((side) => SIDE_NAMES[side]))}` : "";
 }
-
-export const listed = (words) => [words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(" and ");
-export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 const towards = (half) => SIDE_NAMES[((half >> 1) + (half & 1 ? 1 : 3)) & 3];
 

@@ -31,7 +31,7 @@ function draw(layout, roll) {
     ...water(rivers),
     ...paving(roads, rivers),
     ...layout.cities.flatMap((city) => town(city, roll)),
-    ...(layout.village ? houses([[41, 41], [60, 43], [50, 58]], () => 0.3) : []),
+    ...(layout.village ? village(roll) : []),
     ...layout.things.map(({ kind, at, size }) => svg("g", { transform: `translate(${at}) scale(${size})` }, ...THINGS[kind]())),
     svg("rect", { x: 0.4, y: 0.4, width: 99.2, height: 99.2, fill: "none", stroke: "#23351533", "stroke-width": 0.8 }),
   );
@@ -62,7 +62,8 @@ function water(rivers) {
     stroke(d, colour, WIDTHS.river + 2 * grow),
     svg("path", { d: discs(ponds, POND + grow), fill: colour }),
   ];
-  const ripples = stroke(d, "#d9f1fb", 1.1, { "stroke-dasharray": "7 12", "stroke-dashoffset": -6, "stroke-linecap": "round" });
+  const crests = rivers.flatMap(({ lines, pond }) => (pond ? [lines[0][6], pond] : [3, 10, 17].map((n) => lines[0][n])));
+  const ripples = stroke(each(crests, "m-4 0q2-2.4 4 0t4 0"), "#d9f1fb", 1, { "stroke-linecap": "round" });
   return [...layer("#d5cf94", 1.8), ...layer("#4b9fd5", 0), ...layer("#69b7e5", -3.5), ripples];
 }
 
@@ -76,7 +77,6 @@ function paving(roads, rivers) {
     stroke(d, "#8d7b52", WIDTHS.road + 2),
     stroke(bridges.map(path).join(""), "#6d5a45", WIDTHS.road + 6),
     stroke(d, "#f7eed7", WIDTHS.road),
-    stroke(d, "#d9c9a0", 0.9, { "stroke-dasharray": "4 6", "stroke-dashoffset": -3 }),
   ];
 }
 
@@ -95,6 +95,11 @@ function town({ polygon, walls, badges, obstacles }, roll) {
     svg("path", { d: discs(towers, 2.7), fill: "#b8503a" }),
     ...badges.map((at) => svg("g", { transform: `translate(${at})` }, ...shield())),
   ];
+}
+
+function village(roll) {
+  const square = svg("circle", { cx: 50, cy: 50, r: 14, fill: "#dcc794", stroke: "#8d7b52" });
+  return [square, ...houses([[50, 44], [43, 53], [57, 53]], roll)];
 }
 
 function houses(plots, roll) {

@@ -8,7 +8,7 @@ import { tileWords, turned, turnedCell, whereWords } from "./notation.js";
 import { figure, figurePicture } from "./things.js";
 import { drawTile } from "./tiles.js";
 
-const MARGIN = 22; // how much of the neighbours shows round the new tile
+const MARGIN = 16; // how much of the neighbours shows round the new tile
 const ANOTHER = "another";
 
 /** Gives the entry for a tile in this gap, or null. `ways` are the rotations of a tile that is chosen already. */
@@ -56,7 +56,7 @@ function tileSheet({ rotation }, tiles, close) {
   const choice = ({ ways, left }) => stockButton(turned(ways[0], rotation / 90), left, () => close(ways));
   return [
     tiles.length ? html("div.carc-grid", {}, ...tiles.map(choice)) : html("p", {}, "No tile in the box fits this gap."),
-    html("button", { type: "button", onclick: () => close(ANOTHER) }, "Another tile…"),
+    html("button", { onclick: () => close(ANOTHER) }, "Another tile…"),
   ];
 }
 
@@ -68,7 +68,7 @@ function meepleSheet(host, view, at, player, answers, close) {
   function show(way) {
     const { tile: lying, turns, foul } = answers[way];
     const tile = turned(lying, quarters);
-    const choice = (turn, tag, attributes, ...children) => html(tag, { type: "button", onclick: () => close(turn.entry), ...attributes }, ...children);
+    const choice = (turn, tag, attributes, ...children) => html(tag, { onclick: () => close(turn.entry), ...attributes }, ...children);
     const points = (turn) => (turn.points ? ` (+${turn.points})` : "");
 
     const onTile = turns.filter(({ on, entry }) => on && !entry.figure).map((turn) => {
@@ -84,7 +84,7 @@ function meepleSheet(host, view, at, player, answers, close) {
       if (turn.entry.recall) return choice(turn, "button", {}, `Recall the abbot${points(turn)}`);
       return choice(turn, "button.primary", {}, view.board.tiles.length ? `No meeple${points(turn)}` : "Start here");
     });
-    const turnButton = html("button", { type: "button", "data-key": "turn", onclick: () => show((way + 1) % answers.length) }, `Turn it (${way + 1} of ${answers.length})`);
+    const turnButton = html("button", { "data-key": "turn", onclick: () => show((way + 1) % answers.length) }, `Turn it (${way + 1} of ${answers.length})`);
     fill(
       sheet,
       foul ? html("p.notice", {}, `${host.say(foul)} If you go on, the foul stands.`) : null,
