@@ -44,7 +44,7 @@ def main(tables=20):
         results = np.array([measure(shape, seed) for seed in range(int(tables))], float)
         working, found, misplaced, unseen, named, checks, _ = results.sum(axis=0).astype(int)
         print(
-            f"{shape}: {found} of {working} working LEDs within a quarter of a tile (worst {results[:, -1].max():.2f}), "
+            f"{shape}: {found} of {working} LEDs within a quarter of a tile (worst {results[:, -1].max():.2f}), "
             f"{misplaced} misplaced, {named} of {unseen} dead or hidden ones named, the check right on {checks} of "
             f"{tables} tables; {(time.process_time() - began) / int(tables):.1f} s of CPU a table, painting included"
         )
