@@ -1,0 +1,1 @@
+"""The stories that the judge sets a reading against. Pure: no pixels come here."""

@@ -1,0 +1,56 @@
+"""The little that a judge must remember between rulings, because the game's log does not hold it."""
+
+from collections.abc import Collection
+from math import dist
+
+from companion.games.carcassonne.judging.draft import Draft
+from companion.games.carcassonne.moves import Lay
+from companion.games.carcassonne.reading import SeenMeeple
+from companion.games.carcassonne.sides import Cell
+from companion.referee.plain import Point
+
+SAME_PLACE = 0.2  # tiles
+
+
+class Memory:
+    """What has been objected to, so as to notice when play goes on regardless, and what players have overruled."""
+
+    def __init__(self) -> None:
+        self._tiles: set[Cell] = set()
+        self._meeples: dict[Point, int] = {}
+        """Where each meeple that was objected to stood, and how many tiles lay on the table then."""
+        self._overruled: dict[str, list[Point]] = {}
+        """For each turn that the players corrected, where the camera saw meeples on its tile at the time."""
+
+    def prune(self, draft: Draft) -> None:
+        """Forgets objections to what is no longer there, and notes corrections."""
+        reading, board = draft.reading, draft.position.board
+        self._tiles = {cell for cell in self._tiles if cell in reading.tiles and cell not in board}
+        self._meeples = {
+            foot: tiles
+            for foot, tiles in self._meeples.items()
+            if any(dist(foot, seen.foot) < SAME_PLACE for seen in reading.meeples)
+        }
+        overruled = {}
+        for number, turn in enumerate(draft.match.turns, 1):
+            if turn.corrected and isinstance(move := draft.move(number), Lay):
+                feet = [seen.foot for seen in reading.meeples if seen.beyond(move.at) < 0.1]
+                overruled[repr(turn.entry)] = self._overruled.get(repr(turn.entry), feet)
+        self._overruled = overruled
+
+    def dispute_tiles(self, cells: Collection[Cell]) -> None:
+        self._tiles = self._tiles or set(cells)
+
+    def dispute_meeple(self, draft: Draft, seen: SeenMeeple) -> None:
+        if all(dist(foot, seen.foot) >= SAME_PLACE for foot in self._meeples):
+            self._meeples[seen.foot] = len(draft.reading.tiles)
+
+    def played_past_tile(self, cell: Cell, new: Collection[Cell]) -> bool:
+        return cell in self._tiles and not self._tiles.issuperset(new)
+
+    def played_past_meeple(self, draft: Draft, seen: SeenMeeple) -> bool:
+        now = len(draft.reading.tiles)
+        return any(dist(foot, seen.foot) < SAME_PLACE and tiles < now for foot, tiles in self._meeples.items())
+
+    def is_overruled(self, seen: SeenMeeple) -> bool:
+        return any(dist(foot, seen.foot) < SAME_PLACE for feet in self._overruled.values() for foot in feet)

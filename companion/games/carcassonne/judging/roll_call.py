@@ -1,0 +1,80 @@
+"""Which of the meeples in a picture the game knows already."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+
+from companion.games.carcassonne.judging.draft import Draft
+from companion.games.carcassonne.position import Position
+from companion.games.carcassonne.reading import SeenMeeple
+from companion.games.carcassonne.scoring import Meeple
+
+NUDGED = 0.12
+"""How far outside its tile a meeple may be found and still be in its place, in tiles."""
+KNOCKED = 0.65
+OTHER_COLOUR = 5.0
+# Paints that the camera has no name of its own for.
+_SEEN_AS = {"teal": ("green", "blue")}
+
+
+@dataclass(frozen=True)
+class RollCall:
+    present: dict[Meeple, SeenMeeple]
+    missing: list[Meeple]
+    """In the game, but not on the table."""
+    lingering: dict[Meeple, SeenMeeple]
+    """Scored, but not yet taken back."""
+    new: list[SeenMeeple]
+
+
+def roll_call(draft: Draft) -> RollCall:
+    position = draft.position
+    unclaimed = list(draft.reading.meeples)
+    present = _pair(position.meeples, unclaimed, NUDGED)
+    lingering = _pair(_scored(draft), unclaimed, NUDGED, position)
+    present |= _pair([meeple for meeple in position.meeples if meeple not in present], unclaimed, KNOCKED)
+    missing = [m for m in position.meeples if m not in present and m.at not in draft.reading.unseen]
+    on_board = [seen for seen in unclaimed if seen.sure and min(map(seen.beyond, position.board), default=1) < NUDGED]
+    return RollCall(present, missing, lingering, on_board)
+
+
+def colour_cost(seen: SeenMeeple, colour: str) -> float:
+    return min(seen.colours.get(name, OTHER_COLOUR * 2) for name in _SEEN_AS.get(colour, (colour,)))
+
+
+def _scored(draft: Draft) -> list[Meeple]:
+    """Every meeple that has been sent home, the latest first."""
+    positions = (turn.after for turn in reversed(draft.match.turns))
+    return list(dict.fromkeys(meeple for after in positions for award in after.awards for meeple in award.meeples))
+
+
+def _pair(
+    meeples: Sequence[Meeple], unclaimed: list[SeenMeeple], reach: float, yielding_in: Position | None = None
+) -> dict[Meeple, SeenMeeple]:
+    """Pairs off the nearest first, and takes what it pairs out of `unclaimed`."""
+    pairs = [
+        (seen.beyond(meeple.at) + colour_cost(seen, meeple.player) / 10 - seen.certainty / 2, meeple, seen)
+        for meeple in meeples
+        for seen in unclaimed
+        if seen.beyond(meeple.at) < reach
+        and colour_cost(seen, meeple.player) < OTHER_COLOUR
+        and not (yielding_in and _is_on_new_ground(yielding_in, meeple, seen))
+    ]
+    paired: dict[Meeple, SeenMeeple] = {}
+    for _, meeple, seen in sorted(pairs, key=lambda pair: pair[0]):
+        if meeple not in paired and seen in unclaimed:
+            paired[meeple] = seen
+            unclaimed.remove(seen)
+    return paired
+
+
+def _is_on_new_ground(position: Position, scored: Meeple, seen: SeenMeeple) -> bool:
+    """Whether a figure near a scored meeple's place is rather a new one, on another feature of the latest tile."""
+    last, board = position.last, position.board
+    if last is None or seen.beyond(last) > 0 or scored.at not in board:
+        return False
+    old = board.feature(scored.spot).spots
+    costs: dict[bool, float] = {}
+    for cost, part in seen.places(last, board[last]):
+        costs.setdefault((last, board[last].parts.index(part)) in old, cost)
+    return costs.get(False, inf) + 2 < costs.get(True, inf)

@@ -1,0 +1,77 @@
+"""Where the square lattice lies in a picture."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from companion.games.carcassonne.recognition.networks import sizes
+from companion.games.carcassonne.recognition.traits import SQUARE, Floats
+from companion.games.carcassonne.sides import SIDES, Cell, beyond
+
+Grid = dict[Cell, Floats]
+"""Each tile's own quad. Hand-laid rows drift and lenses bend, so no single mapping fits them all."""
+
+_FLATNESS = 0.5  # a few tiles say little about perspective, so it is held towards none
+
+
+def expected(grid: Mapping[Cell, Floats], cells: Sequence[Cell]) -> Floats:
+    """The quads of any cells, each from a perspective fitted to the tiles round it."""
+    known, quads = np.array(list(grid), float), np.array(list(grid.values()), np.float32)
+    middle, centre, size = known.mean(axis=0), quads.mean(axis=(0, 1)), float(sizes(quads).mean())
+    board = np.concatenate([known[:, None] - middle + SQUARE, np.ones((len(known), 4, 1))], axis=2)
+    seen, nothing = (quads - centre) / size, np.zeros_like(board)
+    rows = np.concatenate(
+        [
+            np.concatenate([board, nothing, -seen[..., :1] * board[..., :2], seen[..., :1]], axis=2),
+            np.concatenate([nothing, board, -seen[..., 1:] * board[..., :2], seen[..., 1:]], axis=2),
+        ],
+        axis=1,
+    )
+    wanted = np.array(cells, float)
+    weights = 1 / (1 + ((wanted[:, None] - known) ** 2).sum(axis=2) / 2) ** 2
+    weights /= weights.max(axis=1, keepdims=True)
+    sums = np.tensordot(weights, rows.transpose(0, 2, 1) @ rows, 1)
+    stiffness = np.diag([1e-6] * 6 + [_FLATNESS] * 2)
+    fitted = np.linalg.solve(sums[:, :8, :8] + stiffness, sums[:, :8, 8:])[..., 0]
+    mappings = np.concatenate([fitted, np.ones((len(cells), 1))], axis=1).reshape(-1, 3, 3)
+    corners = np.concatenate([wanted[:, None] - middle + SQUARE, np.ones((len(cells), 4, 1))], axis=2)
+    mapped = corners @ mappings.transpose(0, 2, 1)
+    return np.asarray(mapped[..., :2] / np.maximum(mapped[..., 2:], 0.05) * size + centre, np.float32)
+
+
+def smoothed(grid: Grid) -> Grid:
+    """Each tile keeps its own centre, and takes most of its shape from its neighbours."""
+    own, fitted = np.array(list(grid.values())), expected(grid, list(grid))
+    fitted += own.mean(axis=1, keepdims=True) - fitted.mean(axis=1, keepdims=True)
+    return dict(zip(grid, 0.7 * fitted + 0.3 * own, strict=True))
+
+
+def rim(cells: Iterable[Cell]) -> list[Cell]:
+    """The cells that share a side with these, and are not among them."""
+    inside = set(cells)
+    return sorted({beyond(cell, side) for cell in inside for side in SIDES} - inside)
+
+
+def turn_cell(cell: Cell, quarters: int) -> Cell:
+    """Where a cell goes when the board is turned clockwise about (0, 0)."""
+    x, y = cell
+    for _ in range(quarters % 4):
+        x, y = -y, x
+    return x, y
+
+
+def renamed(grid: Grid, quarters: int, shift: Cell = (0, 0)) -> Grid:
+    """The same tiles, with the board's coordinates turned clockwise and then shifted."""
+    turned = {turn_cell(cell, quarters): np.roll(quad, quarters, axis=0) for cell, quad in grid.items()}
+    return {(x + shift[0], y + shift[1]): quad for (x, y), quad in turned.items()}
+
+
+def upright(grid: Grid) -> Grid:
+    """With north the direction of the lattice that is nearest to up in the picture."""
+
+    def upness(candidate: Grid) -> float:
+        nw, ne, se, sw = np.mean(list(candidate.values()), axis=0)
+        south, east = sw + se - nw - ne, ne + se - nw - sw
+        return float(south[1] / np.hypot(*south) + east[0] / np.hypot(*east))
+
+    return max((renamed(grid, quarters) for quarters in range(4)), key=upness)

@@ -1,0 +1,139 @@
+"""A close look at tiles whose place is known: what each shows, and the meeples on it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from math import dist
+
+import numpy as np
+
+from companion.games.carcassonne.reading import SeenMeeple
+from companion.games.carcassonne.recognition import taught
+from companion.games.carcassonne.recognition import traits as t
+from companion.games.carcassonne.recognition.networks import View, chance, namer, within
+from companion.games.carcassonne.recognition.traits import SPOTS, Floats
+from companion.games.carcassonne.sides import Cell
+from companion.referee.plain import Point
+from hardware.camera import Picture
+
+FAINT_MEEPLE = 0.2
+SAME_MEEPLE = 0.27  # tiles between two sightings of one figure
+OVERHANG = 0.06  # a meeple whose foot is further than this from any tile is a spare
+_SPOT_CENTRES = np.mgrid[:SPOTS, :SPOTS][::-1] + 0.5
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A meeple as one cell's crop shows it."""
+
+    meeple: SeenMeeple
+    body: Point
+    """In cells, like the meeple's foot."""
+    merit: float
+    """Of two crops that show one figure, the one that has it nearer the middle sees it better."""
+
+
+@dataclass(frozen=True)
+class Look:
+    quad: Floats
+    traits: Floats
+    there: float
+    """The chance that this is a tile at all."""
+    figures: tuple[Figure, ...]
+    picture: Picture
+    """As small as a taught tile's."""
+    nudge: float
+    """How far, in tiles, the quad seems to be out."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is surely a tile, with no doubt about any of its sides."""
+        edges = np.sort(self.traits[t.EDGE_TRAITS].reshape(4, -1), axis=1)
+        return self.there > 0.97 and float((edges[:, -1] - edges[:, -2]).min()) > 3
+
+    @property
+    def outline(self) -> list[int]:
+        """The likeliest of each trait: enough to tell whether two looks show the same."""
+        edges = self.traits[t.EDGE_TRAITS].reshape(4, -1).argmax(axis=1)
+        return [*edges.tolist(), *(self.traits[t.FLAG_TRAITS] > 0).tolist()]
+
+    @property
+    def centre(self) -> Point:
+        x, y = self.quad.mean(axis=0).tolist()
+        return round(x, 1), round(y, 1)
+
+
+def look_at(view: View, grid: Mapping[Cell, Floats], turns: int = 4) -> dict[Cell, Look]:
+    """Shows each tile to the namer in so many of its four turns, and takes the mean of the answers."""
+    if not grid:
+        return {}
+    quads = np.array(list(grid.values()))
+    crops = view.crops(quads, t.NAMER_SPAN)
+    tiles, spots = namer()(np.concatenate([np.rot90(crops, turn, axes=(1, 2)) for turn in range(turns)]))
+    tiles, spots = tiles.reshape(turns, len(grid), -1), spots.reshape(turns, len(grid), -1, SPOTS, SPOTS)
+    traits = np.mean([tiles[turn][:, _traits_turned_back(turn)] for turn in range(turns)], axis=0)
+    maps = np.mean([_spots_turned_back(spots[turn], turn) for turn in range(turns)], axis=0)
+    there = chance(tiles[:, :, t.IS_TILE].mean(axis=0))
+    pictures, nudges = view.crops(quads, taught.SPAN, taught.SIDE), np.abs(tiles[0][:, t.NUDGE]).mean(axis=1)
+    return {
+        cell: Look(quad, traits[i], float(there[i]), _figures(cell, quad, maps[i]), pictures[i], float(nudges[i]))
+        for i, (cell, quad) in enumerate(grid.items())
+    }
+
+
+def meeples_on(looks: Mapping[Cell, Look]) -> tuple[SeenMeeple, ...]:
+    """Each meeple once, though it shows in its neighbours' crops too."""
+    kept: list[Figure] = []
+    for figure in sorted((f for look in looks.values() for f in look.figures), key=lambda f: -f.merit):
+        if all(dist(figure.body, other.body) > SAME_MEEPLE for other in kept):
+            kept.append(figure)
+    return tuple(f.meeple for f in kept if min(map(f.meeple.beyond, looks)) <= OVERHANG)
+
+
+def _figures(cell: Cell, quad: Floats, maps: Floats) -> tuple[Figure, ...]:
+    certainty = chance(maps[t.IS_MEEPLE])
+    if certainty.max() < FAINT_MEEPLE:
+        return ()
+    feet, bodies = (((maps[key] + _SPOT_CENTRES) / SPOTS - 0.5) * t.NAMER_SPAN for key in (t.FOOT, t.BODY))
+    figures = []
+    while certainty.max() >= FAINT_MEEPLE:
+        y, x = np.unravel_index(certainty.argmax(), certainty.shape)
+        near = np.hypot(*(bodies - bodies[:, y, x, None, None])) < SAME_MEEPLE
+        weights = certainty**2 * near / (certainty**2 * near).sum()
+        foot, body, answer = ((values * weights).sum(axis=(1, 2)) for values in (feet, bodies, maps))
+        at = within(quad[None], body[None, None])[0, 0].tolist()
+        off_centre = float(np.abs(body).max())
+        meeple = SeenMeeple(
+            at=(round(at[0], 1), round(at[1], 1)),
+            foot=(cell[0] + float(foot[0]), cell[1] + float(foot[1])),
+            colours=_costs(t.COLOURS, answer[t.COLOUR]),
+            grounds=_costs(t.GROUNDS, answer[t.GROUND]),
+            certainty=float(certainty[y, x]),
+        )
+        if off_centre < 0.68:
+            merit = meeple.certainty - max(0.0, off_centre - 0.3)
+            figures.append(Figure(meeple, (cell[0] + float(body[0]), cell[1] + float(body[1])), merit))
+        certainty = certainty * ~near
+    return tuple(figures)
+
+
+def _costs(names: Iterable[str], logits: Floats) -> dict[str, float]:
+    return dict(zip(names, (logits.max() - logits).tolist(), strict=True))
+
+
+@cache
+def _traits_turned_back(turn: int) -> list[int]:
+    """Where each trait of a tile is found in the answer for its crop turned anticlockwise."""
+    edges = [(side - turn) % 4 * len(t.EDGES) + kind for side in range(4) for kind in range(len(t.EDGES))]
+    pairs = [sorted(((one - turn) % 4, (other - turn) % 4)) for one, other in t.PAIRS]
+    joins = [len(edges) + t.PAIRS.index((one, other)) for one, other in pairs]
+    return [*edges, *joins, *range(len(edges) + len(joins), t.TRAITS)]
+
+
+def _spots_turned_back(spots: Floats, turn: int) -> Floats:
+    maps = np.rot90(spots, -turn, axes=(2, 3)).copy()
+    for _ in range(turn):
+        for vector in (t.FOOT, t.BODY):
+            x, y = maps[:, vector].copy().transpose(1, 0, 2, 3)
+            maps[:, vector] = np.stack([-y, x], axis=1)
+    return maps

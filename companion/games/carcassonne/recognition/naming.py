@@ -1,0 +1,89 @@
+"""From the namer's answer to the tiles that it may be, in the box or not."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from math import dist
+
+import numpy as np
+
+from companion.games.carcassonne.part import HUT
+from companion.games.carcassonne.reading import Reading, SeenTile
+from companion.games.carcassonne.recognition import traits as t
+from companion.games.carcassonne.recognition.looks import Look, meeples_on
+from companion.games.carcassonne.recognition.taught import Taught
+from companion.games.carcassonne.recognition.traits import Floats
+from companion.games.carcassonne.sides import Cell
+from companion.games.carcassonne.tile import Tile
+from companion.games.carcassonne.tilesets import built_in
+from companion.referee.plain import Point
+
+WORTH_LISTING = 16.0
+TAUGHT_LEAD = 10.0
+ON_HUT = 0.22  # tiles from a marked hut
+
+
+@dataclass(frozen=True)
+class Named:
+    seen: SeenTile
+    hut: Point | None
+    """Where the players marked the tile's hut, in cells."""
+
+
+def name(cell: Cell, look: Look, taught: Taught) -> Named:
+    """What the players taught counts for more than what the network makes of a tile."""
+    costs, hut = tile_costs(look.traits), None
+    meeples = [(f.body[0] - cell[0], f.body[1] - cell[1]) for f in look.figures if f.meeple.sure]
+    if lesson := taught.recall(look.picture, meeples):
+        costs = {tile: cost + TAUGHT_LEAD for tile, cost in costs.items()} | {lesson.tile: 0.0}
+        hut = lesson.hut and (cell[0] + lesson.hut[0], cell[1] + lesson.hut[1])
+    corners = tuple((round(x, 1), round(y, 1)) for x, y in look.quad.tolist())
+    return Named(SeenTile(look.centre, costs, lesson is not None, corners), hut)
+
+
+def reading_of(looks: Mapping[Cell, Look], named: Mapping[Cell, Named]) -> Reading:
+    huts = [each.hut for each in named.values() if each.hut]
+    meeples = tuple(
+        replace(meeple, grounds={kind: cost + TAUGHT_LEAD / 2 for kind, cost in meeple.grounds.items()} | {HUT: 0.0})
+        if any(dist(meeple.foot, hut) < ON_HUT for hut in huts)
+        else meeple
+        for meeple in meeples_on(looks)
+    )
+    return Reading({cell: named[cell].seen for cell in looks}, meeples)
+
+
+def tile_costs(traits: Floats) -> dict[Tile, float]:
+    """The designs of every set that come near, and whatever the traits spell out by themselves."""
+    designs, table = _designs()
+    spelled = list(_spelled_out(traits))
+    costs = -np.concatenate([table, [t.traits_of(tile.text) for tile in spelled]]) @ traits
+    costs -= costs.min()
+    tiles = [*designs, *spelled]
+    return {tiles[i]: float(costs[i]) for i in np.argsort(costs) if costs[i] < WORTH_LISTING}
+
+
+@cache
+def _designs() -> tuple[list[Tile], Floats]:
+    tiles = list(dict.fromkeys(r for tiles in built_in().values() for tile in tiles.tiles for r in tile.rotations))
+    return tiles, np.array([t.traits_of(tile.text) for tile in tiles])
+
+
+def _spelled_out(traits: Floats) -> Iterator[Tile]:
+    """The tile with the likeliest edge on each side, with and without a hut."""
+    edges = [t.EDGES[kind] for kind in traits[t.EDGE_TRAITS].reshape(4, -1).argmax(axis=1)]
+    flags = traits[t.FLAG_TRAITS] > 0
+    group = list(range(4))
+    for (one, other), joined in zip(t.PAIRS, flags, strict=False):
+        if joined and edges[one] == edges[other]:
+            group = [group[one] if each == group[other] else each for each in group]
+    words = [
+        f"{edges[first]}:" + "".join(t.SIDES[side] for side in range(4) if group[side] == first)
+        for first in sorted(set(group))
+        if edges[first] != "field"
+    ]
+    marks = {mark for mark, shown in zip(t.MARKS, flags[len(t.PAIRS) :], strict=True) if shown}
+    if "shield" in marks and (cities := [word for word in words if word.startswith("city")]):
+        words[words.index(max(cities, key=len))] += "+"
+    words += marks - {"shield", "hut"}
+    for hut in ("grass", "hut") if "river" in edges else ("grass",):
+        yield Tile.parse(" ".join([*words, hut]))

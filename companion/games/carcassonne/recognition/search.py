@@ -1,0 +1,137 @@
+"""Finds the board in a picture: one tile anywhere, and from it the rest, neighbour by neighbour."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from companion.games.carcassonne.recognition import traits as t
+from companion.games.carcassonne.recognition.grid import Grid, expected, rim, smoothed, upright
+from companion.games.carcassonne.recognition.looks import look_at
+from companion.games.carcassonne.recognition.networks import View, chance, namer, sizes, within
+from companion.games.carcassonne.recognition.traits import SQUARE, Floats
+from companion.games.carcassonne.sides import Cell
+from companion.vision.arrays import Array
+
+SMALLEST_TILE = 26  # pixels
+TILES_ACROSS = (3.2, 4.6, 6.6, 9.5, 13.5, 19.5)  # the picture's shorter side, in tiles
+GUESSES_PER_SIZE = 40
+MOST_TILES = 400
+MOST_BOARDS = 6
+STRAY = 0.36  # how far, in tiles, a tile may lie from where its neighbours put it
+
+
+def find_board(view: View) -> Grid:
+    """The largest group of touching tiles, or of equal ones the most central. Empty if there is none."""
+    centre = np.array([view.width, view.height]) / 2
+
+    def merit(grid: Grid) -> tuple[int, float]:
+        return len(grid), -float(np.hypot(*(np.mean(list(grid.values()), axis=(0, 1)) - centre)))
+
+    groups = sorted(find_groups(view), key=merit, reverse=True)
+    return next((group for group in groups if is_convincing(view, group)), {})
+
+
+def is_convincing(view: View, grid: Grid) -> bool:
+    """Leaves behind a fence may pass for a lattice, but the namer cannot say what is on most of its tiles."""
+    sample = dict(list(grid.items())[:: 1 + len(grid) // 12])
+    return sum(look.is_plain for look in look_at(view, sample, turns=4).values()) > len(sample) / 2
+
+
+def find_groups(view: View, most: int = MOST_BOARDS, guesses: int = GUESSES_PER_SIZE) -> list[Grid]:
+    """Groups of touching tiles."""
+    groups: list[Grid] = []
+    for seed in _seeds(view, guesses):
+        if len(groups) < most and not any(_covers(group, seed) for group in groups):
+            groups.append(upright(smoothed(grow(view, {(0, 0): seed}))))
+    return groups
+
+
+def grow(view: View, start: Grid) -> Grid:
+    """Adds every tile that can be reached. A cell is tried again once more is known round it."""
+    grid = dict(start)
+    tried: Counter[Cell] = Counter()
+    while len(grid) < MOST_TILES:
+        support = Counter((x + dx, y + dy) for x, y in grid for dx in (-1, 0, 1) for dy in (-1, 0, 1))
+        cells = [cell for cell in rim(grid) if support[cell] > tried[cell]]
+        if not cells:
+            break
+        for cell in cells:
+            tried[cell] = support[cell] + 1
+        grid |= tiles_at(view, cells, expected(grid, cells))
+    return grid
+
+
+def tiles_at(view: View, cells: Sequence[Cell], guesses: Floats) -> Grid:
+    """Those of the cells that hold a tile near the guess, with its measured quad."""
+    kept = np.flatnonzero(view.holds(guesses) & _is_squarish(guesses))
+    quads = guesses[kept]
+    for least in (0.1, 0.3):
+        if len(kept):
+            quads, there, _ = view.locate(quads)
+            stray = np.hypot(*(quads - guesses[kept]).mean(axis=1).T) / sizes(guesses[kept])
+            good = (there > least) & (stray < STRAY) & (np.abs(np.log(sizes(quads) / sizes(guesses[kept]))) < 0.25)
+            kept, quads = kept[good], quads[good]
+    if not len(kept):
+        return {}
+    quads, there = _confirmed(view, quads)
+    return {cells[index]: quad for index, quad, p in zip(kept, quads, there, strict=True) if p > 0.5}
+
+
+def _confirmed(view: View, quads: Floats) -> tuple[Floats, Floats]:
+    """The namer's closer look: finer quads, and the chance that each is a tile."""
+    answers, _ = namer()(view.crops(quads, t.NAMER_SPAN))
+    return within(quads, SQUARE + answers[:, t.NUDGE].reshape(-1, 4, 2)), chance(answers[:, t.IS_TILE])
+
+
+def _seeds(view: View, guesses: int) -> list[Floats]:
+    """Single tiles, the surest first. The locator pulls rough guesses onto them."""
+    shorter = min(view.width, view.height)
+    tried = [_guesses(view, shorter / n, guesses) for n in TILES_ACROSS if shorter / n >= SMALLEST_TILE]
+    quads = np.concatenate([np.zeros((0, 4, 2), np.float32), *tried])
+    for share in (0.5, 0.6, 0.7, 1, 1):
+        if not len(quads):
+            return []
+        quads, there, aligned = view.locate(quads)
+        merit = there * (0.2 + aligned) * _is_squarish(quads) * view.holds(quads)
+        best = np.argsort(-merit)[: int(share * len(quads)) + 1]
+        best = best[merit[best] > 0.04]
+        quads, aligned = quads[best], aligned[best]
+    quads = quads[aligned > 0.6]
+    if not len(quads):
+        return []
+    quads, there = _confirmed(view, quads)
+    return list(quads[there > 0.9])
+
+
+def _guesses(view: View, size: float, count: int) -> Floats:
+    """Squares of one size, on the places that look most like drawn-on grass."""
+    level = view.level(max(0, int(np.log2(size / 10))))
+    shape = round(view.width * 8 / size), round(view.height * 8 / size)
+    small = cv2.resize(level, shape, interpolation=cv2.INTER_AREA).astype(np.float32) + 10
+    blue, green, red = cv2.split(np.log(small))
+    grass = np.clip(np.minimum(green - blue, green - red + 0.12) * 6, 0, 1)
+    detail = sum(np.abs(plane - cv2.blur(plane, (3, 3))) for plane in (green, 2 * (red - green), blue - green))
+    promise = cv2.blur(grass, (8, 8)) ** 0.5 * np.minimum(cv2.blur(np.asarray(detail), (6, 6)), 0.15)
+    centres = []
+    for _ in range(count):
+        _, best, _, (x, y) = cv2.minMaxLoc(promise)
+        if best < 0.004:
+            break
+        centres.append((x + 0.5, y + 0.5))
+        promise[max(0, y - 5) : y + 6, max(0, x - 5) : x + 6] = 0
+    return np.asarray(np.reshape(centres, (-1, 1, 2)) * size / 8 + SQUARE * size, np.float32)
+
+
+def _is_squarish(quads: Floats) -> Array:
+    """Whether a camera could see a square so: large enough, and not too flat."""
+    longest = np.hypot(*(quads - np.roll(quads, 1, axis=1)).T).max(axis=0)
+    size = sizes(quads)
+    return np.asarray((size > 0.7 * SMALLEST_TILE) & (longest < 1.8 * size))
+
+
+def _covers(grid: Grid, seed: Floats) -> bool:
+    quads = np.array(list(grid.values()))
+    gaps = np.hypot(*(quads.mean(axis=1) - seed.mean(axis=0)).T) / sizes(quads)
+    return bool(gaps.min() < 0.3)

@@ -1,0 +1,66 @@
+"""What the networks are shown and what they answer. The product and the training script share it."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+CROP = 64  # pixels across what either network is shown
+LOCATOR_SPAN = 2.2  # tiles across the locator's crop
+NAMER_SPAN = 1.44  # tiles across the namer's crop: a standing meeple leans over the tile's edge
+SPOTS = 8  # the namer looks for a meeple at SPOTS x SPOTS places of its crop
+
+# A tile's corners about its own centre, clockwise from the north-west. One tile is one unit.
+SQUARE: Floats = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]], np.float32)
+
+SIDES = "NESW"
+EDGES = ("field", "city", "road", "river")
+PAIRS = tuple(combinations(range(4), 2))
+MARKS = ("shield", "monastery", "garden", "hut")
+GROUNDS = (*EDGES, "monastery", "garden", "hut")
+COLOURS = ("red", "yellow", "green", "blue", "black", "pink", "purple", "grey", "white", "orange")
+
+# The locator's answer.
+ON_TILE, ALIGNED, CORNERS = 0, 1, slice(2, 10)
+
+# The namer's answer for the tile: the edge on each side, the sides that join, the marks.
+EDGE_TRAITS = slice(0, 16)
+FLAG_TRAITS = slice(16, 16 + len(PAIRS) + len(MARKS))
+TRAITS = FLAG_TRAITS.stop
+IS_TILE = TRAITS
+NUDGE = slice(TRAITS + 1, TRAITS + 9)
+
+# The namer's answer for each spot. The foot is where a meeple touches the tile.
+IS_MEEPLE, FOOT, BODY, LYING = 0, slice(1, 3), slice(3, 5), 5
+COLOUR = slice(6, 6 + len(COLOURS))
+GROUND = slice(COLOUR.stop, COLOUR.stop + len(GROUNDS))
+
+
+def traits_of(notation: str) -> Floats:
+    """A written tile as the ones and noughts that the namer should answer."""
+    edges = np.zeros((4, len(EDGES)), np.float32)
+    joined: set[tuple[int, int]] = set()
+    words = notation.split()
+    for word in words:
+        kind, _, letters = word.partition(":")
+        sides = sorted(SIDES.index(letter) for letter in letters.replace("+", ""))
+        for side in sides:
+            edges[side, EDGES.index(kind)] = 1
+        joined.update(combinations(sides, 2))
+    edges[edges.sum(axis=1) == 0, 0] = 1
+    marks = ["+" in notation if mark == "shield" else mark in words for mark in MARKS]
+    flags = [pair in joined for pair in PAIRS] + marks
+    return np.concatenate([edges.ravel(), np.array(flags, np.float32)])
+
+
+def levelled(crops: NDArray[np.uint8]) -> Floats:
+    """Crops as the networks take them: channels first, with brightness and contrast taken out."""
+    sample = crops[:, 2::4, 2::4].reshape(len(crops), -1).astype(np.float32)
+    batch = np.ascontiguousarray(crops.transpose(0, 3, 1, 2)).astype(np.float32)
+    batch -= sample.mean(axis=1).reshape(-1, 1, 1, 1)
+    batch *= 1 / (sample.std(axis=1).reshape(-1, 1, 1, 1) + 8)
+    return batch

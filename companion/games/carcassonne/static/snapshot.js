@@ -1,0 +1,112 @@
+// A photo from the phone, with the tiles that were found in it drawn over it to be tapped.
+
+import { fill, html, svg, useStyles } from "/static/page/dom.js";
+import { drawTile } from "./tiles.js";
+import { createViewport } from "./viewport.js";
+
+const LONGEST_SIDE = 2600;
+
+/** Buttons for the phone's camera and for its gallery. `onphoto` gets an upright photo, small enough to send quickly. */
+export function photoButtons(onphoto) {
+  useStyles(new URL("snapshot.css", import.meta.url));
+  const button = (tag, words, capture) => {
+    const input = html("input", { type: "file", accept: "image/*", capture, hidden: true, "aria-label": words });
+    input.addEventListener("change", async () => {
+      const [file] = input.files;
+      if (file) await onphoto(await upright(file));
+      input.value = "";
+    });
+    return [html(tag, { onclick: () => input.click() }, words), input];
+  };
+  return html("div.row.even", {}, button("button.primary", "Take a photo", "environment"), button("button", "Choose a photo"));
+}
+
+/** What this browser cannot open is sent as it is: the server reads it, or says what kind of file it is. */
+async function upright(file) {
+  try {
+    const bitmap = await createImageBitmap(file);
+    const scale = Math.min(1, LONGEST_SIDE / Math.max(bitmap.width, bitmap.height));
+    const canvas = html("canvas", { width: Math.round(bitmap.width * scale), height: Math.round(bitmap.height * scale) });
+    const context = canvas.getContext("2d");
+    context.imageSmoothingQuality = "high";
+    context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
+    bitmap.close();
+    const blob = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.92));
+    return { file: new File([blob], "table.jpg"), url: URL.createObjectURL(blob), size: [canvas.width, canvas.height] };
+  } catch {
+    return { file, url: null, size: null };
+  }
+}
+
+/** The transform that lays a drawing of 100 by 100 on a tile's corners. */
+export function onCorners([nw, ne, se, sw]) {
+  const step = (a, b, c, d) => [0, 1].map((axis) => (b[axis] - a[axis] + d[axis] - c[axis]) / 200);
+  const [east, south] = [step(nw, ne, sw, se), step(nw, sw, ne, se)];
+  const origin = [0, 1].map((axis) => (nw[axis] + ne[axis] + se[axis] + sw[axis]) / 4 - 50 * (east[axis] + south[axis]));
+  return new DOMMatrix([...east, ...south, ...origin]);
+}
+
+const backdrop = ({ url, size }, more = {}) => url && svg("image", { href: url, width: size[0], height: size[1], ...more });
+
+/** One tile cut out of the photo and made square. */
+export function closeUp(photo, corners, margin = 12) {
+  const viewBox = `${-margin} ${-margin} ${100 + 2 * margin} ${100 + 2 * margin}`;
+  return svg("svg.carc-tile", { viewBox, role: "img", "aria-label": "The tile in the photo" }, backdrop(photo, { transform: onCorners(corners).inverse() }));
+}
+
+/** `update` takes the photo and its `things`: `{corners, tile, look, label, key, onpick, over}`; `over` is drawn on top. */
+export function createSnapshot() {
+  const [ground, tiles, figures] = [svg("g"), svg("g"), svg("g.over")];
+  const picture = svg("svg.carc-map.carc-snapshot", { role: "group", "aria-label": "The photo, with what was read in it" }, ground, tiles, figures);
+  const viewport = createViewport(picture);
+  const zoom = (text, label, factor) => html("button", { "aria-label": label, onclick: () => viewport.zoomBy(factor) }, text);
+  const frame = html("div.carc-frame", {}, picture, html("div.carc-zoom", {}, zoom("−", "Zoom out", 1 / 1.6), zoom("+", "Zoom in", 1.6)));
+  const [holder, layers] = [html("div.carc-photo", {}, frame), html("div.segments")];
+  let shown = null;
+
+  function showLayer(chosen) {
+    picture.dataset.layer = chosen;
+    const button = (layer) => html("button", { "aria-pressed": layer === chosen, "data-key": layer, onclick: () => showLayer(layer) }, layer);
+    fill(layers, ["Photo", "Both", "Reading"].map(button));
+  }
+
+  function update(photo, things) {
+    if (photo !== shown) {
+      const bounds = boundsOf(things.filter(({ tile }) => tile).flatMap(({ corners }) => corners));
+      holder.style.aspectRatio = Math.max(0.75, bounds.width / bounds.height);
+      viewport.zoomBy(0);
+      viewport.frame(bounds);
+      fill(ground, backdrop((shown = photo)));
+    }
+    fill(tiles, things.map(target));
+    fill(figures, things.flatMap(({ over }) => over ?? []));
+  }
+
+  showLayer("Both");
+  return { element: html("div.stack", {}, holder, layers), update };
+}
+
+function target({ corners, tile, look, label, key, onpick }) {
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    onpick();
+  };
+  return svg(
+    "g.thing",
+    { class: look, transform: onCorners(corners), role: "button", tabindex: tile ? 0 : -1, "aria-label": label, "data-key": key, onclick: onpick, onkeydown },
+    tile && svg("g.drawn", {}, drawTile(tile)),
+    svg("rect", { x: 3, y: 3, width: 94, height: 94, rx: 6 }),
+    look === "doubtful" && svg("text", { x: 84, y: 30 }, "?"),
+  );
+}
+
+function boundsOf(points) {
+  const span = (axis) => {
+    const values = points.map((point) => point[axis]);
+    const [low, high] = [Math.min(...values), Math.max(...values)];
+    return [low - 0.06 * (high - low), 1.12 * (high - low)];
+  };
+  const [[x, width], [y, height]] = [span(0), span(1)];
+  return { x, y, width, height };
+}

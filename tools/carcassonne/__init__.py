@@ -1,0 +1,1 @@
+"""Trains the two networks that read Carcassonne tiles. See docs/recognition-carcassonne.md."""

@@ -1,0 +1,124 @@
+"""Made-up boards with known tiles and meeples, from which the training crops are cut."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from companion.games.carcassonne.recognition.traits import GROUNDS, SQUARE, Floats
+from tools.carcassonne.faces import SIZE, Face, Pixels
+from tools.carcassonne.figures import some_paint, some_sprite
+from tools.carcassonne.tables import as_pixels, photographed, some_table, some_tint
+
+CELLS = 6
+MARGIN = 72
+WIDTH = CELLS * SIZE + 2 * MARGIN
+STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
+# How readily players choose each ground, in the order of GROUNDS.
+APPEAL = np.array([1.0, 2.0, 2.0, 0.25, 6.0, 1.0, 4.0])
+
+
+@dataclass
+class Figure:
+    foot: Floats
+    body: Floats
+    lying: bool
+    colour: int
+    ground: int
+
+
+@dataclass
+class Board:
+    picture: Pixels
+    corners: dict[tuple[int, int], Floats] = field(default_factory=dict)  # of empty cells too
+    faces: dict[tuple[int, int], Face] = field(default_factory=dict)
+    figures: list[Figure] = field(default_factory=list)
+
+
+class Box:
+    """The tiles of one edition, in every pose."""
+
+    def __init__(self, faces: list[Face]) -> None:
+        self.faces = [pose for face in faces for pose in face.poses()]
+        self._edges = np.array([face.edges for face in self.faces])
+
+    def draw(self, rng: Generator, wanted: list[int]) -> Face:
+        """A tile with the wanted edges (-1 for any), or as near as the box has."""
+        misfits = ((self._edges != wanted) & (np.array(wanted) >= 0)).sum(axis=1)
+        return self.faces[int(rng.choice(np.flatnonzero(misfits == misfits.min())))]
+
+
+class Workshop:
+    def __init__(self, rng: Generator, boxes: list[Box], photos: list[Pixels]) -> None:
+        self._rng, self._boxes, self._photos = rng, boxes, photos
+        counts = {"standing": 900, "lying": 400, "disc": 100}
+        self._sprites = {p: [some_sprite(rng, p) for _ in range(n)] for p, n in counts.items()}
+
+    def board(self) -> Board:
+        rng = self._rng
+        board = Board(some_table(rng, WIDTH, self._photos))
+        self._choose_tiles(board)
+        self._lay_tiles(board)
+        for cell in board.corners:
+            if rng.random() < (0.45 if cell in board.faces else 0.08):
+                self._stand_figure(board, cell)
+        board.picture = photographed(rng, board.picture)
+        return board
+
+    def _choose_tiles(self, board: Board) -> None:
+        rng = self._rng
+        box = self._boxes[rng.integers(len(self._boxes))]
+        density, slack = rng.choice([0.3, 0.65, 0.8, 0.95]), rng.uniform(0, 1) ** 2
+        pitch = SIZE * (1 + 0.05 * slack)
+        for index in rng.permutation(CELLS * CELLS):
+            x, y = divmod(int(index), CELLS)
+            angle = rng.normal(0, 0.035 * slack)
+            turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+            centre = (np.array([x, y]) - (CELLS - 1) / 2) * pitch + WIDTH / 2
+            centre += rng.normal(0, 0.2 + 1.8 * slack, 2)
+            board.corners[x, y] = (SQUARE @ turn * SIZE + centre).astype(np.float32)
+            if rng.random() < density:
+                beside = [board.faces.get((x + dx, y + dy)) for dx, dy in STEPS]
+                wanted = [f.edges[(s + 2) % 4] if f else -1 for s, f in enumerate(beside)]
+                # Some tiles do not fit, so that a side is read and not inferred from next door.
+                board.faces[x, y] = box.draw(rng, wanted if rng.random() < 0.8 else [-1] * 4)
+
+    def _lay_tiles(self, board: Board) -> None:
+        rng = self._rng
+        side = rng.normal(0, 1.3, 2) * rng.random()  # the cardboard's edge, or its shadow
+        side_colour = [float(rng.choice([25, 60, 110, 170]))] * 3
+        for cell in board.faces:
+            outline = ((board.corners[cell] + side) * 16).astype(np.int32)
+            cv2.fillConvexPoly(board.picture, outline, side_colour, cv2.LINE_AA, 4)
+        seam, variety = max(0, rng.uniform(-0.2, 0.7)), rng.uniform(0.05, 0.35)
+        for cell, face in board.faces.items():
+            picture = as_pixels(cv2.transform(face.picture, some_tint(rng, variety)))
+            for rim in (picture[0], picture[-1], picture[:, 0], picture[:, -1]):
+                rim[:] = rim + ((220 if rng.random() < 0.15 else 20) - rim.astype(np.float32)) * (seam * rng.random())
+            origin = board.corners[cell].min(axis=0).astype(int) - 1
+            patch = board.picture[origin[1] :, origin[0] :][: SIZE + 12, : SIZE + 12]
+            source = (SQUARE[:3] + 0.5) * SIZE - 0.5
+            place = cv2.getAffineTransform(source, np.float32(board.corners[cell][:3] - origin))
+            laid = cv2.warpAffine(picture, place, patch.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+            cover = cv2.warpAffine(np.ones((SIZE, SIZE), np.float32), place, patch.shape[1::-1])
+            patch[:] = cv2.blendLinear(laid, patch, cover, 1 - cover)
+
+    def _stand_figure(self, board: Board, cell: tuple[int, int]) -> None:
+        rng = self._rng
+        ground, point = 0, rng.uniform(8, SIZE - 8, 2)
+        if face := board.faces.get(cell):
+            kinds = list(face.stands)
+            ground = int(rng.choice(kinds, p=APPEAL[kinds] / APPEAL[kinds].sum()))
+            point = rng.choice(face.stands[ground]) + rng.normal(0, 3 if ground == 2 else 1.8, 2)
+        foot = (board.corners[cell].mean(axis=0) + point - SIZE / 2).round().astype(np.float32)
+        if any(np.hypot(*(foot - other.foot)) < 0.4 * SIZE for other in board.figures):
+            return
+        lies = rng.random() < (0.75 if GROUNDS[ground] == "field" else 0.06)
+        pose = "disc" if rng.random() < 0.14 else "lying" if lies else "standing"
+        sprite = self._sprites[pose][rng.integers(len(self._sprites[pose]))]
+        colour, paint = some_paint(rng)
+        sprite.paint(board.picture, foot, paint)
+        board.figures.append(Figure(foot, foot + sprite.body, pose == "lying", colour, ground))

@@ -1,0 +1,131 @@
+"""Tile pictures to train on, each with its notation and a map of what lies where on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.games.carcassonne.recognition.traits import GROUNDS, SIDES, Floats, traits_of
+
+Pixels = NDArray[np.uint8]
+
+SIZE = 64
+LABELS = Path(__file__).with_name("tile-labels.tsv")
+# How much of a picture is frame or drop shadow, in its (left, top, right, bottom).
+FRAMES = {
+    "c1": (0.03, 0.05, 0.08, 0.08),
+    "river-c1": (0.04, 0.05, 0.08, 0.08),
+    "c3": (0.04, 0.04, 0.05, 0.05),
+    "river-c2": (0.04, 0.04, 0.05, 0.05),
+    "river-c3": (0.04, 0.04, 0.05, 0.05),
+}
+MIDDLES = {"N": (32, 2), "E": (61, 32), "S": (32, 61), "W": (2, 32)}
+
+
+@dataclass
+class Face:
+    """One tile's picture, SIZE pixels square. `ground` holds indices into GROUNDS."""
+
+    picture: Pixels
+    notation: str
+    ground: Pixels
+
+    @cached_property
+    def traits(self) -> Floats:
+        return traits_of(self.notation)
+
+    @cached_property
+    def edges(self) -> tuple[int, ...]:
+        return tuple(int(edge) for edge in self.traits[:16].reshape(4, 4).argmax(axis=1))
+
+    @cached_property
+    def stands(self) -> dict[int, NDArray[np.intp]]:
+        """For each kind of ground, the pixels on which a player would put a meeple."""
+        places = {}
+        for kind in np.unique(self.ground):
+            depth = cv2.distanceTransform((self.ground == kind).astype(np.uint8), cv2.DIST_L2, 3)
+            depth[:4] = depth[-4:] = depth[:, :4] = depth[:, -4:] = 0
+            if depth.max() > 0:
+                places[int(kind)] = np.argwhere(depth >= min(6, 0.6 * depth.max()))[:, ::-1]
+        return places
+
+    def _moved(self, picture: Pixels, ground: Pixels, sides: str) -> Face:
+        notation = self.notation.translate(str.maketrans(SIDES, sides))
+        return Face(np.ascontiguousarray(picture), notation, np.ascontiguousarray(ground))
+
+    def poses(self) -> list[Face]:
+        """The four turns of the tile and of its mirror image."""
+        poses = [self, self._moved(self.picture[:, ::-1], self.ground[:, ::-1], "NWSE")]
+        for _ in range(6):
+            last = poses[-2]
+            turned = np.rot90(last.picture, -1), np.rot90(last.ground, -1)
+            poses.append(last._moved(*turned, "ESWN"))
+        return poses
+
+
+def face_of(picture: Pixels, notation: str) -> Face:
+    small = cv2.resize(picture, (SIZE, SIZE), interpolation=cv2.INTER_AREA).astype(np.uint8)
+    return Face(small, notation, _ground(small, notation))
+
+
+def printed_faces(folder: Path) -> dict[str, list[Face]]:
+    """The labelled pictures of printed tiles, by the sub-folder that holds them."""
+    faces: dict[str, list[Face]] = {}
+    for line in LABELS.read_text().splitlines():
+        name, notation = line.split("\t")
+        edition = name.partition("/")[0]
+        picture = np.asarray(cv2.imread(str(folder / name)))
+        height, width = picture.shape[:2]
+        frame = np.array(FRAMES.get(edition, (0.01,) * 4)) * (width, height, width, height)
+        left, top, right, bottom = frame.round().astype(int)
+        inside = picture[top : height - bottom, left : width - right]
+        faces.setdefault(edition, []).append(face_of(inside, notation))
+    return faces
+
+
+def _ground(picture: Pixels, notation: str) -> Pixels:
+    """Tells grass, city, road and water apart by colour, knowing which sides they reach."""
+    hue, saturation, value = cv2.split(cv2.cvtColor(cv2.GaussianBlur(picture, (3, 3), 0), cv2.COLOR_BGR2HSV))
+    grass = (hue > 28) & (hue < 80) & (saturation > 55)
+    looks = {
+        "city": _opened(~grass, 5),
+        "river": _opened((hue >= 85) & (hue < 135), 3),
+        "road": (saturation < 70) & (value > 125) & ((hue < 85) | (saturation < 30)),
+    }
+    ground = np.zeros((SIZE, SIZE), np.uint8)
+    for kind, mask in looks.items():
+        words = [word for word in notation.split() if word.startswith(kind)]
+        if kind == "road":
+            mask = mask & (ground != GROUNDS.index("city"))
+        for side in set("".join(words)) & set(SIDES):
+            ground[_patch_at(mask, MIDDLES[side])] = GROUNDS.index(kind)
+        if kind == "city" and "river" in notation:
+            ground[looks["river"] & _opened(looks["river"], 5)] = 0
+    if "monastery" in notation:
+        walls = _opened(~grass & (ground != GROUNDS.index("river")), 7)
+        ground[_patch_at(walls, (32, 30))] = GROUNDS.index("monastery")
+    if "garden" in notation:
+        beds = cv2.blur((~grass & (ground == 0)).astype(np.float32), (11, 11))
+        cv2.circle(ground, cv2.minMaxLoc(beds)[3], 8, (GROUNDS.index("garden"),), -1)
+    return ground
+
+
+def _opened(mask: NDArray[np.bool_], size: int) -> NDArray[np.bool_]:
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size))
+    whole = cv2.medianBlur(mask.astype(np.uint8), 3)
+    return np.asarray(cv2.morphologyEx(whole, cv2.MORPH_OPEN, disc) > 0)
+
+
+def _patch_at(mask: NDArray[np.bool_], point: tuple[int, int]) -> NDArray[np.bool_]:
+    """The connected part of a mask that is largest around a point."""
+    _, parts = cv2.connectedComponents(mask.astype(np.uint8))
+    x, y = point
+    near = parts[max(0, y - 7) : y + 8, max(0, x - 7) : x + 8]
+    if not near.any():
+        return np.zeros_like(mask)
+    return np.asarray(parts == np.bincount(near[near > 0]).argmax())

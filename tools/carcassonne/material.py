@@ -1,0 +1,80 @@
+"""Which pictures the networks learn from."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from tools.carcassonne.boards import Box
+from tools.carcassonne.drawn import drawn_faces
+from tools.carcassonne.faces import Pixels, printed_faces
+from tools.carcassonne.huts import with_hut
+from tools.carcassonne.photos import LabelledPhoto
+
+OLD_PHOTOS = (*(f"unlabelled/{number}.jpg" for number in range(1, 9)), "boards/c1-wood.jpg", "boards/c1-oblique.jpg")
+NEW_PHOTOS = ("unlabelled/9.jpg", "unlabelled/10.jpg", "boards/c2-discs.jpg")
+# Each made-up board takes its tiles from one of these mixtures of tile folders and photos.
+MIXTURES = (
+    *((photo,) for photo in OLD_PHOTOS[:7]),
+    OLD_PHOTOS[7:],
+    ("c1", "c1-large", "river-c1"),
+    ("c1-large", "river-c1", "river-c1", "photographed rivers", "huts"),
+    ("river-c1", "photographed rivers", "photographed rivers", "unlabelled/4.jpg"),
+    NEW_PHOTOS,
+    NEW_PHOTOS,
+    ("c2",),
+    ("c2", "river-c2", "river-c3", "river-c2", "huts"),
+    ("c3-scans",),
+    ("c3-scans",),
+    ("c3", "c3-scans"),
+    ("c3", "river-c3", "river-c2"),
+    ("drawn",),
+    ("drawn",),
+    ("drawn rivers",),
+    ("drawn rivers", "made up"),
+    ("made up",),
+)
+# Parts of photos with no tile in them, as shares of (left, top, right, bottom).
+TABLES = (
+    ("1.jpg", 0.0, 0.66, 1.0, 0.94),
+    ("4.jpg", 0.0, 0.0, 0.24, 1.0),
+    ("4.jpg", 0.8, 0.0, 1.0, 1.0),
+    ("5.jpg", 0.0, 0.45, 0.16, 1.0),
+    ("5.jpg", 0.74, 0.0, 1.0, 0.48),
+    ("6.jpg", 0.0, 0.46, 0.24, 1.0),
+    ("7.jpg", 0.0, 0.0, 0.18, 1.0),
+    ("7.jpg", 0.75, 0.3, 1.0, 1.0),
+    ("8.jpg", 0.0, 0.0, 0.3, 0.23),
+    ("8.jpg", 0.8, 0.0, 1.0, 1.0),
+    ("9.jpg", 0.0, 0.0, 0.22, 1.0),
+)
+
+
+def boxes(rng: Generator, pictures: Path, photos: list[LabelledPhoto]) -> list[Box]:
+    faces = printed_faces(pictures / "carcassonne" / "tiles")
+    printed = [pose for edition in faces.values() for face in edition for pose in face.poses()]
+    faces |= {photo.name: photo.clear_faces(printed) for photo in photos}
+    faces["photographed rivers"] = [face for photo in photos for face in faces[photo.name] if "river" in face.notation]
+    rivers = [face for name in faces if "river" in name for face in faces[name] if "monastery" not in face.notation]
+    faces["huts"] = [hut for face in rivers * 2 if (hut := with_hut(rng, face))]
+    faces |= drawn_faces(rng)
+    return [Box([face for name in mixture for face in faces[name]]) for mixture in MIXTURES]
+
+
+def table_photos(pictures: Path) -> list[Pixels]:
+    photos = []
+    for name, *shares in TABLES:
+        photo = np.asarray(cv2.imread(str(pictures / "carcassonne" / "unlabelled" / name)))
+        left, top, right, bottom = (np.array(shares) * (photo.shape[1::-1] * 2)).astype(int)
+        photos.append(photo[top:bottom, left:right])
+    other_games = [*sorted(pictures.glob("fish/photos/*.jpg")), pictures / "hands/go-still-arm/40.jpg"]
+    photos += [np.asarray(cv2.imread(str(path))) for path in other_games]
+    return [_at_most(photo, 700) for photo in photos]
+
+
+def _at_most(photo: Pixels, side: int) -> Pixels:
+    scale = min(1, side / min(photo.shape[:2]))
+    return np.asarray(cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))

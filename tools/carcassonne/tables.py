@@ -1,0 +1,121 @@
+"""What tiles lie on and among: cloths, wood, clutter, and uneven light."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from companion.games.carcassonne.recognition.traits import Floats
+from tools.carcassonne.faces import Pixels
+
+
+def some_table(rng: Generator, size: int, photos: list[Pixels]) -> Pixels:
+    """A square of table: part of a photo without tiles, or a drawn surface."""
+    if photos and rng.random() < 0.4:
+        photo = photos[rng.integers(len(photos))]
+        side = int(min(photo.shape[:2]) * rng.uniform(0.4, 1))
+        y, x = (rng.integers(extent - side + 1) for extent in photo.shape[:2])
+        part = np.rot90(photo[y : y + side, x : x + side], int(rng.integers(4)))
+        return np.asarray(cv2.resize(part, (size, size)), np.uint8)
+    grain = clouds(rng, size, int(rng.integers(3, 200)), int(rng.integers(3, 200)))
+    shades = 1 + grain * rng.uniform(0, 0.16) + clouds(rng, size, 5, 5) * 0.06
+    table = as_pixels(cv2.merge([cv2.convertScaleAbs(shades, alpha=c) for c in _surface_colour(rng).tolist()]))
+    if rng.random() < 0.2:
+        table = _foliage(rng, size)
+    if rng.random() < 0.3:
+        _stripe(rng, table)
+    for _ in range(rng.integers(0, 7)):
+        _clutter(rng, table)
+    return table
+
+
+def clouds(rng: Generator, size: int, across: int, down: int) -> Floats:
+    coarse = rng.standard_normal((down, across), np.float32)
+    return np.asarray(cv2.resize(coarse, (size, size)), np.float32)
+
+
+def as_pixels(values: cv2.typing.MatLike) -> Pixels:
+    return np.asarray(values, np.uint8)
+
+
+def photographed(rng: Generator, board: Pixels) -> Pixels:
+    """A board under shadows and glare, through a soft lens and a JPEG encoder."""
+    size, rough = len(board), len(board) // 4
+    light = np.exp(clouds(rng, rough, 6, 6) * rng.uniform(0, 0.22))
+    if rng.random() < 0.25:
+        light *= 1 - rng.uniform(0.2, 0.5) * np.clip(clouds(rng, rough, 5, 5) * 8, 0, 1)
+    glare = np.clip(clouds(rng, rough, 8, 8) * 0.5, 0, 1) * rng.uniform(0, 0.8) ** 2
+    gain = _spread(light * (1 - glare) * 128, size)
+    lit = cv2.add(cv2.multiply(board, gain, scale=1 / 128), _spread(glare * 245, size))
+    seen = cv2.GaussianBlur(lit, (0, 0), 0.4 + rng.uniform(0, 1.1) ** 2)
+    if rng.random() < 0.3:
+        seen = cv2.addWeighted(seen, 1.8, cv2.GaussianBlur(seen, (0, 0), 1.5), -0.8, 0)
+    noise, grain = rng.integers(0, 256, seen.shape, np.uint8), rng.uniform(0, 0.35) ** 2
+    seen = cv2.addWeighted(seen, 1, noise, grain, -128 * grain)
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 98))]
+    packed = cv2.imencode(".jpg", seen, quality)[1]
+    return np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR), np.uint8)
+
+
+def some_tint(rng: Generator, strength: float) -> Floats:
+    """A matrix for cv2.transform: another white balance, hue, saturation, exposure and haze."""
+    grey = np.full((3, 3), 1 / 3)
+    spin = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]]) / np.sqrt(3)
+    hue, saturation, exposure, warmth, green = rng.normal(0, strength, 5).clip(-2.3, 2.3)
+    chroma = (np.eye(3) - grey + spin * hue * 0.1) * np.exp(saturation * 0.24 - 0.08 * strength)
+    gains = np.exp(np.array([-0.14, 0, 0.11]) * warmth + [0, 0.065 * green, 0] + exposure * 0.22)
+    haze = np.full((3, 1), rng.normal(0, 12 * strength) + rng.exponential(50 * strength) * (rng.random() < 0.15))
+    return np.hstack([gains[:, None] * (grey + chroma), haze]).astype(np.float32)
+
+
+def _spread(levels: cv2.typing.MatLike, size: int) -> cv2.typing.MatLike:
+    return cv2.cvtColor(cv2.resize(cv2.convertScaleAbs(levels), (size, size)), cv2.COLOR_GRAY2BGR)
+
+
+def _surface_colour(rng: Generator) -> Floats:
+    hue, saturation, value = [
+        (rng.uniform(0, 360), rng.uniform(0, 0.15), rng.uniform(0.5, 1)),  # paper, plastic
+        (rng.uniform(12, 42), rng.uniform(0.3, 0.85), rng.uniform(0.2, 0.9)),  # wood
+        (rng.uniform(95, 165), rng.uniform(0.4, 0.9), rng.uniform(0.2, 0.6)),  # felt
+        (rng.uniform(0, 360), rng.uniform(0, 1), rng.uniform(0.05, 0.9)),
+    ][rng.choice(4, p=[0.27, 0.3, 0.15, 0.28])]
+    hsv = np.array([[[hue, saturation, value]]], np.float32)
+    return np.asarray(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)[0, 0] * 255, np.float32)
+
+
+def _foliage(rng: Generator, size: int) -> Pixels:
+    """A garden, a patterned cloth or a magazine: as green, brown and busy as tiles are, but none."""
+    coarse, fine = int(rng.integers(6, 30)), int(rng.integers(30, 160))
+    patches = np.clip(clouds(rng, size, coarse, coarse) * rng.uniform(1, 6), 0, 1)
+    shades = np.exp(clouds(rng, size, fine, fine) * rng.uniform(0.05, 0.45))
+    green = np.array([rng.uniform(0.1, 0.6), 1, rng.uniform(0.4, 0.95)]) * rng.uniform(50, 190)
+    pairs = zip(green.tolist(), _surface_colour(rng).tolist(), strict=True)
+    return as_pixels(cv2.merge([cv2.convertScaleAbs(shades * (a + (b - a) * patches)) for a, b in pairs]))
+
+
+def _stripe(rng: Generator, table: Pixels) -> None:
+    """Planks, stripes or checks."""
+    step, width = int(rng.integers(8, 110)), int(rng.integers(1, 12))
+    lines = np.arange(len(table)) % step < width
+    colour = _surface_colour(rng) * 0.5 * rng.random()
+    table[lines] = table[lines] * 0.5 + colour
+    if rng.random() < 0.5:
+        table[:, lines] = table[:, lines] * 0.5 + colour
+
+
+def _clutter(rng: Generator, table: Pixels) -> None:
+    """A cup, a box, a cable or the back of a tile."""
+    x, y = (int(v) for v in rng.integers(0, len(table), 2))
+    colour, other = _surface_colour(rng).tolist(), _surface_colour(rng).tolist()
+    kind = rng.integers(3)
+    if kind == 0:
+        cv2.circle(table, (x, y), int(rng.integers(8, 70)), colour, -1, cv2.LINE_AA)
+    elif kind == 1:
+        end = tuple(int(v) for v in rng.integers(0, len(table), 2))
+        cv2.line(table, (x, y), end, colour, int(rng.integers(1, 9)), cv2.LINE_AA)
+    else:
+        box = cv2.boxPoints(((x, y), (64, 64), rng.uniform(0, 90))).astype(np.int32)
+        cv2.fillConvexPoly(table, box, colour, cv2.LINE_AA)
+        cv2.polylines(table, [box], True, [c * 0.6 for c in colour], 2, cv2.LINE_AA)
+        cv2.circle(table, (x, y), int(rng.integers(8, 24)), other, 3, cv2.LINE_AA)

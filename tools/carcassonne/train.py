@@ -1,0 +1,117 @@
+"""Trains the locator or the namer on one core, and writes it as ONNX.
+
+python -m tools.carcassonne.train namer PICTURES --minutes 15 --weights namer.pt
+"""
+
+from __future__ import annotations
+
+import argparse
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+
+from companion.games.carcassonne.recognition import traits
+from tools.carcassonne.boards import Board, Workshop
+from tools.carcassonne.crops import Example, locator_example, namer_example
+from tools.carcassonne.material import boxes, table_photos
+from tools.carcassonne.networks import Locator, Namer
+from tools.carcassonne.photos import labelled_photos
+from tools.carcassonne.tables import some_tint
+
+BATCH = 64
+REAL = 8  # of each batch, cut from photos as they are
+POOL = 300  # boards in memory; the oldest makes way every few batches
+MODELS = Path(traits.__file__).parent
+T = TypeVar("T")
+Cutter = Callable[[Generator, Board, traits.Floats], Example]
+
+
+def batches(rng: Generator, workshop: Workshop, real: list[Board], cut: Cutter) -> Iterator[list[torch.Tensor]]:
+    boards = [workshop.board() for _ in range(POOL // 5)]
+    tints = [some_tint(rng, 1) for _ in range(5000)]
+    mild_tints = [some_tint(rng, 0.6) for _ in range(2000)]
+    while True:
+        boards = [*boards[-POOL:], workshop.board()]
+        for _ in range(5):
+            examples = [cut(rng, _one(rng, real), _one(rng, mild_tints)) for _ in range(REAL)]
+            examples += [cut(rng, _one(rng, boards), _one(rng, tints)) for _ in range(BATCH - REAL)]
+            crops, tiles, spots = (np.stack(part) for part in zip(*examples, strict=True))
+            yield [torch.from_numpy(part) for part in (traits.levelled(crops), tiles, spots)]
+
+
+def _one(rng: Generator, items: list[T]) -> T:
+    return items[rng.integers(len(items))]
+
+
+def train(network: Locator | Namer, source: Iterator[list[torch.Tensor]], seconds: float, rate: float) -> None:
+    """The rate follows the CPU clock, so that training ends well whatever the machine."""
+    optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
+    totals: Counter[str] = Counter()
+    start = time.process_time()
+    for step, (crops, tiles, spots) in enumerate(source, 1):
+        done = (time.process_time() - start) / seconds
+        if done >= 1:
+            return
+        optimiser.param_groups[0]["lr"] = rate * min(step / 100, 1, 1.6 * (1 - done))
+        with torch.autocast("cpu"):
+            answers = network(crops.contiguous(memory_format=torch.channels_last))
+        losses = network.losses([answer.float() for answer in answers], tiles, spots)
+        optimiser.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()
+        optimiser.step()
+        totals.update({name: loss.item() for name, loss in losses.items()})
+        if step % 500 == 0:
+            report = " ".join(f"{name} {total / 500:.3f}" for name, total in totals.items())
+            print(f"{done:4.0%} step {step}: {report}", flush=True)
+            totals.clear()
+
+
+def export(network: Locator | Namer, path: Path) -> None:
+    names = list(network.outputs)
+    torch.onnx.export(
+        network.eval(),
+        (torch.zeros(1, 3, traits.CROP, traits.CROP),),
+        str(path),
+        input_names=["crops"],
+        output_names=names,
+        dynamic_axes={name: {0: "batch"} for name in ["crops", *names]},
+        opset_version=13,
+        dynamo=False,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("network", choices=["locator", "namer"])
+    parser.add_argument("pictures", type=Path, help="the folder that holds carcassonne/tiles")
+    parser.add_argument("--minutes", type=float, default=15, help="of CPU time")
+    parser.add_argument("--weights", type=Path, required=True, help="carried on from, if there")
+    parser.add_argument("--rate", type=float, default=4e-3)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.manual_seed(options.seed)
+    rng = np.random.default_rng(options.seed)
+    network = Locator() if options.network == "locator" else Namer()
+    cut = locator_example if options.network == "locator" else namer_example
+    if options.weights.exists():
+        network.load_state_dict(torch.load(options.weights))
+    network.to(memory_format=torch.channels_last)
+    photos = labelled_photos(options.pictures / "carcassonne")
+    real = [board for photo in photos for board in photo.boards()]
+    workshop = Workshop(rng, boxes(rng, options.pictures, photos), table_photos(options.pictures))
+    train(network, batches(rng, workshop, real, cut), options.minutes * 60, options.rate)
+    torch.save(network.state_dict(), options.weights)
+    export(network, MODELS / f"{options.network}.onnx")
+
+
+if __name__ == "__main__":
+    main()
