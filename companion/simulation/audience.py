@@ -53,7 +53,7 @@ class Audience:
     touched: float = float("-inf")
     """When a person last moved a piece."""
 
-    def give_way(self, stage: Stage) -> Act:
+    def give_way(self, stage: Stage, after_a_touch: float = 3) -> Act:
         """Waits for the referee to have its say, and for a person to finish whatever they are doing."""
         if not self.page() and self.playing:
             return
@@ -64,7 +64,7 @@ class Audience:
                 waiting_since = calm_since = stage.t
             elif page and (page.objects or page.thinking) and stage.t - waiting_since < PATIENCE_SECONDS:
                 calm_since = stage.t
-            if stage.t - calm_since >= _READING_SECONDS and stage.t - self.touched >= 3 * _READING_SECONDS:
+            if stage.t - calm_since >= _READING_SECONDS and stage.t - self.touched >= after_a_touch:
                 return
             yield
 

@@ -75,6 +75,8 @@ class Controls:
         seats = min(max(self._players, min(game.seats)), max(game.seats))
         scene = game.scene({**self._table.referee.house_rules, "game": game.name}, seats, self._seed)
         self._seed += 1
+        if scene.house_rules:
+            self._table.send({"command": "rules", "rules": scene.house_rules})
         scene.audience.page = self._page
         if self._lights and (count := len(self._lights())):
             leds = room.frame_of_leds((scene.reach[0] + 0.45, scene.reach[1] + 0.45), count)

@@ -92,7 +92,7 @@ def cast_shadow(picture: Picture, hand: Hand, lens: Lens, slant: Point) -> None:
     x, y, width, rows = cv2.boundingRect(soft)
     if width:
         box = Box(x * COARSE, y * COARSE, (x + width) * COARSE, (y + rows) * COARSE)
-        passing = cv2.resize(~soft[y : y + rows, x : x + width], box.size)
+        passing = cv2.resize(cv2.bitwise_not(soft[y : y + rows, x : x + width]), box.size)
         under = picture[box.slices]
         cv2.multiply(under, cv2.cvtColor(passing, cv2.COLOR_GRAY2BGR), dst=under, scale=1 / 255)
 

@@ -91,6 +91,7 @@ def pack_up(stage: Stage, people: Sequence[Person]) -> Act:
         yield from stage.leave(hand)
     yield from stage.wait(3)
     stage.note(Deed("packed", stage.t))
+    yield
 
 
 def play_of_lights(stage: Stage, reach: Point) -> Act:

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from companion.referee.plain import Point
+from companion.referee.plain import Header, Point
 from companion.simulation.audience import Audience
 from companion.simulation.pieces import Piece, Pose
 from companion.simulation.stage import Act, Stage
@@ -13,6 +13,8 @@ class Scene(Protocol):
 
     stage: Stage
     audience: Audience
+    house_rules: Header
+    """Switches that the players have chosen where the header left them open, and that a referee must be told."""
     reach: Point
     """Half the width and depth of the part of the table that the game takes up."""
 

@@ -20,6 +20,8 @@ from companion.simulation.troubles import Troubles
 
 _COLOURS = ("red", "blue", "yellow", "green", "black")
 _SIXTH_COLOUR = "pink"
+_TIME_FOR_A_MEEPLE = 8
+"""The seconds that a person has, after laying a tile, before the next player reaches in."""
 
 
 class Scene:
@@ -30,7 +32,8 @@ class Scene:
         self.colours = (*rng.sample(_COLOURS, len(_COLOURS)), _SIXTH_COLOUR)[:players]
         self.stage = room.build(room.Framing((1280, 960), 60, 46, REACH, most_tilt=20), troubles, seed)
         self.audience = Audience()
-        self._setup = read_setup({"expansions": ["river", "fish-huts"], **header})
+        self.house_rules: Header = {} if "expansions" in header else {"expansions": ["river", "fish-huts"]}
+        self._setup = read_setup({**header, **self.house_rules})
         self._people = dict(zip(self.colours, room.seat(players, troubles, rng), strict=True))
         self._troubles = troubles
         self._props = Props(self.stage, self._people, troubles)
@@ -63,7 +66,7 @@ class Scene:
         yield from script.begin()
         while tile := script.bag.draw(script.position):
             self._props.offer(tile)
-            yield from audience.give_way(stage)
+            yield from audience.give_way(stage, _TIME_FOR_A_MEEPLE)
             page = audience.page()
             if page and page.over and len(script.position.board) > 3:
                 break
@@ -73,9 +76,10 @@ class Scene:
                 yield from script.adopt(position)
             if script.position.turn == audience.person:
                 yield from stage.wait(0.3)
-            elif (yield from audience.undisturbed(stage, script.interlude())):
-                if tile := script.bag.draw(script.position):
-                    yield from script.turn(tile)
+                continue
+            undisturbed = yield from audience.undisturbed(stage, script.interlude())
+            if undisturbed and (tile := script.bag.draw(script.position)):
+                yield from script.turn(tile)
         scores = rules.finish(script.position).scores
         stage.note(Deed("end", stage.t, detail={"scores": [scores], "finished": False, "counted": True}))
         yield from stage.wait(15 if audience.page() else 5)
@@ -88,6 +92,7 @@ class Scene:
         if not page or not match or not set(match.position.players) <= set(self.colours):
             return None
         board = match.position.board
-        if not self._props.rename({at: page.cells[cell_name(at)] for at in board if cell_name(at) in page.cells}):
+        named = [at for at in (*board, *board.gaps) if cell_name(at) in page.cells]
+        if not board or not self._props.rename({at: page.cells[cell_name(at)] for at in named}):
             return None
-        return replace(match.position, setup=self._setup, seating=Seating(self.colours, True, len(board) - 1))
+        return replace(match.position, seating=Seating(self.colours, True, len(board) - 1))

@@ -153,7 +153,7 @@ def stand(tile: Tile, index: int) -> Point:
 
 
 def _mouth(side: str) -> Floats:
-    return np.array(STEP[side]) / 2
+    return np.asarray(np.array(STEP[side]) / 2)
 
 
 def _room(mask: Picture) -> Floats:

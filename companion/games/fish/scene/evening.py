@@ -34,6 +34,7 @@ class Scene:
         self.reach = (max(across) + 0.55, max(down) + 0.6)
         self.stage = room.build(room.Framing((960, 720), 56, 40, self.reach), troubles, seed)
         self.audience = Audience()
+        self.house_rules: Header = {}
         self._people = dict(zip(self.colours, room.seat(players, troubles, rng), strict=True))
         self._troubles, self._board = troubles, board
         self._props = Props(self.stage, board, self._people, troubles)

@@ -41,6 +41,7 @@ class Props:
         }
         """Each cell's point on the table."""
         self._fish: dict[Piece, int] = {}
+        self._taken_from: dict[Piece, Point] = {}
 
     def person(self, colour: str) -> Person:
         """Whoever plays a colour, or else the first at the table."""
@@ -104,6 +105,7 @@ class Props:
             if pieces := [piece for piece in (self.tile_on(cell), self.penguin_on(cell)) if piece]:
                 yield from self.stage.glide(hand, pieces[0].at)
                 self.stage.give(hand, pieces)
+                self._taken_from[pieces[0]] = self.places[cell]
                 self._push_neighbours(cell)
                 yield
         for piece in list(hand.holding):
@@ -130,7 +132,8 @@ class Props:
             if position.ice >> cell & 1 and not self.tile_on(cell):
                 fish = position.board.fish[cell]
                 won = [tile for tile in self._tiles() if self._fish[tile] == fish and self.cell_at(tile.at) is None]
-                tile = max(won, key=lambda tile: tile.pose.height) if won else self.new_tile(fish, cell)
+                own = [tile for tile in won if self._taken_from.get(tile) == self.places[cell]]
+                tile = max(own or won, key=lambda tile: tile.pose.height) if won else self.new_tile(fish, cell)
                 yield tile.at, partial(self._lay_back, tile=tile, cell=cell)
 
     def _bring_penguins(self, position: Position, among: list[int]) -> Iterator[Errand]:

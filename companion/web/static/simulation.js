@@ -1,0 +1,154 @@
+// The virtual table, to be played by hand. Only pixels are sent: the referee learns of a move through its camera.
+import { fill, html, svg, useStyles, whenChanged } from "/static/page/dom.js";
+import { badge } from "/static/page/players.js";
+
+export const title = "Table";
+export const place = "tab";
+export const icon = "M12 3l8 4.5v9L12 21l-8-4.5v-9zM9 12h6M12 9v6";
+export const needsKey = true;
+
+const DRAG_PIXELS = 10;
+const HOW = "Drag a piece, or tap it and then its new place. Tap it twice to turn it. Fouls are allowed.";
+
+export function mount(root, host) {
+  useStyles(new URL("simulation.css", import.meta.url));
+  const verdict = html("p.sim-verdict", { role: "status" });
+  const view = html("div.sim-view", {
+    tabindex: 0,
+    role: "application",
+    "aria-label": "The virtual table. Arrow keys go from cell to cell, Enter picks up and puts down, Escape lets go.",
+  });
+  const note = html("p.soft.sim-note", { role: "status" });
+  const buttons = html("div.stack.sim-buttons");
+  root.append(html("div.sim", {}, html("div.stack", {}, verdict, view, note), buttons));
+
+  const camera = host.camera(view, { overlay: false, fps: 10 });
+  const pointer = steer(view, camera, host);
+  const drawButtons = whenChanged((panel) => fill(buttons, controls(panel, host)));
+  const write = (element, text) => element.textContent !== text && (element.textContent = text);
+
+  return {
+    update({ note: lastDeed, ...panel }, status) {
+      const yours = panel.person && status.turn === panel.person ? "Your turn." : "";
+      verdict.dataset.kind = status.verdict.kind;
+      write(verdict, host.say([status.verdict.text, status.verdict.mend || yours].join(" ").trim()));
+      write(note, `${HOW} ${lastDeed}`);
+      drawButtons(panel, status.names);
+      pointer.draw();
+    },
+    unmount: camera.stop,
+  };
+}
+
+function controls({ colours, person, playing, speed, speeds, dim }, host) {
+  const button = (key, pressed, change, ...label) =>
+    html("button", { "data-key": key, "aria-pressed": pressed, onclick: () => host.send("sim-set", change) }, label);
+  const group = (name, kind, ...items) =>
+    html("div.sim-group", { role: "group", "aria-label": name }, html("span.soft", {}, name), html(kind, {}, items));
+  return [
+    group(
+      "You play",
+      "div.row",
+      button("nobody", person === null, { person: null }, "Nobody"),
+      colours.map((colour) => button(colour, person === colour, { person: colour }, badge(colour), host.name(colour))),
+    ),
+    group(
+      "Computer players",
+      "div.segments",
+      button("play", playing, { playing: true }, "Play"),
+      button("wait", !playing, { playing: false }, "Wait"),
+    ),
+    group(
+      "Speed",
+      "div.segments",
+      speeds.map((each) => button(`speed-${each}`, each === speed, { speed: each }, `${each}×`)),
+    ),
+    group(
+      "Make trouble",
+      "div.row",
+      html("button", { "data-key": "bump", onclick: () => host.send("sim-bump") }, "Bump the camera"),
+      button("dim", dim, { dim: !dim }, "Dim the light"),
+    ),
+  ];
+}
+
+/** Turns drags, taps and keys on the picture into commands, and draws the referee's marks and the grip over it. */
+function steer(view, camera, host) {
+  const layer = svg("svg.sim-layer", { "aria-hidden": true });
+  view.append(layer);
+  let [held, pressed, cursor] = [null, null, null];
+
+  const size = () => host.status.camera.size ?? [960, 720];
+  const inside = (point) => point.map((along, axis) => Math.min(Math.max(along, 0), size()[axis]));
+  const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
+  const reach = () => (DRAG_PIXELS * size()[0]) / view.clientWidth;
+
+  function draw() {
+    const { camera: seen, verdict, panels } = host.status;
+    const radius = size()[0] / 36;
+    const ring = ([cx, cy], colour) => svg("circle", { cx, cy, r: radius, style: { stroke: colour } });
+    const objections = verdict.kind === "accepted" ? [] : verdict.marks;
+    const marks = [...objections, ...Object.values(panels).flatMap((panel) => panel.marks ?? [])];
+    const from = pressed ?? held;
+    layer.setAttribute("viewBox", `0 0 ${size().join(" ")}`);
+    fill(
+      layer,
+      marks.map(({ cell, role }) => seen.cells[cell] && ring(seen.cells[cell], `var(--mark-${role})`)),
+      from && cursor && svg("line", { x1: from[0], y1: from[1], x2: cursor[0], y2: cursor[1] }),
+      [from, cursor].map((point) => point && ring(point)),
+    );
+  }
+
+  function tap(point) {
+    const start = held;
+    held = start ? null : point;
+    if (start && apart(start, point) < reach()) host.send("sim-turn", { at: start });
+    else if (start) host.send("sim-drag", { start, end: point });
+  }
+
+  /** The nearest cell that way; beyond the last one the cursor goes on over the bare table. */
+  function step([dx, dy]) {
+    const stride = size()[0] / 16;
+    const aim = inside([cursor[0] + dx * stride, cursor[1] + dy * stride]);
+    const ahead = ([, at]) => (at[0] - cursor[0]) * dx + (at[1] - cursor[1]) * dy > stride / 3 && apart(at, aim) < stride;
+    const cells = Object.entries(host.status.camera.cells).filter(ahead);
+    const [name, at] = cells.sort((one, other) => apart(one[1], aim) - apart(other[1], aim))[0] ?? ["Bare table", aim];
+    cursor = at;
+    host.announce(name);
+  }
+
+  const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+  const handlers = {
+    pointerdown(event) {
+      view.setPointerCapture(event.pointerId);
+      pressed = cursor = inside(camera.point(event));
+    },
+    pointermove(event) {
+      if (pressed) cursor = inside(camera.point(event));
+    },
+    pointerup(event) {
+      if (!pressed) return;
+      const end = inside(camera.point(event));
+      if (apart(pressed, end) >= reach()) held = pressed;
+      tap(end);
+      pressed = cursor = null;
+    },
+    pointercancel: () => (pressed = cursor = null),
+    blur: () => (held = cursor = null),
+    keydown(event) {
+      if (!(event.key in ways) && !["Enter", " ", "Escape"].includes(event.key)) return;
+      event.preventDefault();
+      cursor ??= size().map((side) => side / 2);
+      if (event.key in ways) step(ways[event.key]);
+      else if (event.key === "Escape") held = null;
+      else tap(cursor);
+    },
+  };
+  for (const [name, handle] of Object.entries(handlers)) {
+    view.addEventListener(name, (event) => {
+      handle(event);
+      draw();
+    });
+  }
+  return { draw };
+}
