@@ -58,10 +58,6 @@ class Carcassonne:
         return view(position, own.sets, own.trouble)
 
     def ask(self, position: Position | None, question: Json) -> Json:
-        if question.get("ask") == "score-table":
-            from companion.games.carcassonne import tally
-
-            return tally.answer(question)
         return answer(position, question, self._own.read().sets)
 
     def teach(self, lesson: Json, picture: Picture | None) -> Json:

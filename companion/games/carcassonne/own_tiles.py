@@ -79,7 +79,7 @@ class OwnTiles:
                 read_sets(text, OWN)
             except TileSetError as fault:
                 raise BadInput(fault.sentence) from None
-            _write(self._path, text)
+            write_whole(self._path, text)
         return {"set": name, "tile": tile.text}
 
     def _text(self) -> str:
@@ -97,7 +97,7 @@ def _with(text: str, name: str, tile: Tile, copies: int) -> str:
     return "\n".join([*text.splitlines(), write_line(name, {tile: copies}), ""])
 
 
-def _write(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str) -> None:
     """Replaces the file in one step, so that a power cut leaves the old one or the new."""
     draft = path.with_suffix(".new")
     try:

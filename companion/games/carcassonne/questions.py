@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, StrictBool
 
 from companion.games.carcassonne import rules
 from companion.games.carcassonne.account import figure_words
@@ -12,6 +12,7 @@ from companion.games.carcassonne.box import box
 from companion.games.carcassonne.fouls import tile_foul
 from companion.games.carcassonne.moves import Lay
 from companion.games.carcassonne.notation import write_part
+from companion.games.carcassonne.part import FIELD
 from companion.games.carcassonne.position import Position
 from companion.games.carcassonne.record import At, read_table, read_tile, write_move
 from companion.games.carcassonne.scoring import final_awards, totals
@@ -28,6 +29,7 @@ class _Question(BaseModel):
     tile: str | None = None
     at: At = (0, 0)
     player: Colour | None = None
+    farmers: StrictBool = True
 
 
 def answer(position: Position | None, question: Json, own: Mapping[str, TileSet]) -> Json:
@@ -39,7 +41,7 @@ def answer(position: Position | None, question: Json, own: Mapping[str, TileSet]
         case "sets":
             return {"own": [_set_view(each) for each in own.values() if each]}
         case "final-scoring":
-            return _final_scoring(question.get("table"))
+            return _final_scoring(question.get("table"), asked.farmers)
     if position is None:
         raise BadInput("No game has begun yet.")
     match asked.ask:
@@ -105,9 +107,9 @@ def _figure_view(tile: Tile, place: str, abbot: bool) -> Json:
     return {"on": write_part(part), "words": figure_words(place, abbot)}
 
 
-def _final_scoring(table: object) -> Json:
+def _final_scoring(table: object, farmers: bool) -> Json:
     loose = read_table(table)
-    awards = final_awards(loose.board, loose.meeples)
+    awards = [each for each in final_awards(loose.board, loose.meeples) if farmers or each.feature.kind != FIELD]
     points = totals(awards)
     return {
         **table_view(loose.board, loose.meeples),

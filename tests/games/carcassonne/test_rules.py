@@ -128,9 +128,7 @@ def test_no_count_is_a_foul():
 
 def test_a_turn_is_told_with_its_award_and_its_cells():
     account = match(lay(START, 0, 0), lay("city:S", 0, -1, "city:S")).account(2)
-    assert account.text == (
-        "Red lays a tile, with a knight in the city. City: 2 for each of 2 tiles: 4 for Red."
-    )
+    assert account.text == ("Red lays a tile, with a knight in the city. City: 2 for each of 2 tiles: 4 for Red.")
     assert {(mark.cell, mark.role) for mark in account.marks} == {
         ("0,-1", "to"),
         ("0,-1", "scored"),

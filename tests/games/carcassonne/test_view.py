@@ -53,7 +53,9 @@ def test_a_tile_that_does_not_fit_is_named_as_a_foul_that_may_stand():
 def test_a_loose_table_gets_its_final_scoring_explained():
     tiles = [lay("city:N", 0, 0), lay("city:S", 0, -1), lay("road:NS", 5, 5)]
     meeples = [{"at": [0, 0], "meeple": "field", "player": "red"}, {"at": [5, 5], "meeple": "road:S", "player": "blue"}]
-    answer = GAME.ask(None, {"ask": "final-scoring", "table": {"tiles": tiles, "meeples": meeples}})
+    question = {"ask": "final-scoring", "table": {"tiles": tiles, "meeples": meeples}}
+    assert GAME.ask(None, {**question, "farmers": False})["scores"] == {"red": 0, "blue": 1}
+    answer = GAME.ask(None, question)
     assert answer["scores"] == {"red": 3, "blue": 1}
     assert [award["sentence"] for award in answer["awards"]] == [
         "Unfinished road: 1 for 1 tile: 1",
