@@ -6,10 +6,18 @@ from collections.abc import Callable
 
 Clock = Callable[[], float]
 _STEPS_PER_LOOK = 16
+_PATIENCE = 5
+"""The most seconds that a second of thinking may take."""
 
 
 class Spent(Exception):
     """The budget has run out."""
+
+
+def thinking_clock() -> Clock:
+    """Counts CPU time, so that a busy machine plays as well as an idle one, but keeps nobody waiting very long."""
+    cpu, wall = time.thread_time(), time.monotonic()
+    return lambda: max(time.thread_time() - cpu, (time.monotonic() - wall) / _PATIENCE)
 
 
 class Budget:

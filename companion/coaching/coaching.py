@@ -1,0 +1,236 @@
+"""The coach's commands and its panel. All of this runs on the table's thread, and none of it thinks."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+
+from companion.coaching.commands import AllowHints, AskHint, AskReview, Kept, SeatComputer
+from companion.coaching.computers import Computers
+from companion.coaching.hints import Request
+from companion.coaching.pace import Pace
+from companion.coaching.review import Review
+from companion.coaching.seating import same_sitting, seats_open
+from companion.coaching.thinker import Task, Thinker
+from companion.referee.coach import Analyst, Coach, Opponent, Outlook
+from companion.referee.log import Play
+from companion.referee.match import Match
+from companion.referee.plain import BadInput, Illegal, Json
+from companion.table.commands import Command
+from companion.table.table import Table
+
+PANEL = "coach"
+StoredMatch = Callable[[int], Match[Any]]
+
+
+@contextmanager
+def attach(table: Table, stored: StoredMatch | None = None, pace: Pace | None = None) -> Iterator[None]:
+    """Coaches the table until the block ends. `stored` gives a past game by its number."""
+    with closing(Thinker()) as thinker:
+        table.submit(lambda: Coaching(table, thinker, stored, pace or Pace())).result()
+        yield
+
+
+class Coaching:
+    """Hands the thinker one task at a time, always the most urgent, and drops answers that the game has outrun."""
+
+    def __init__(self, table: Table, thinker: Thinker, stored: StoredMatch | None, pace: Pace) -> None:
+        self._table, self._thinker, self._stored, self._pace = table, thinker, stored, pace
+        try:
+            kept = Kept.model_validate(table.recalled(PANEL) or {})
+        except ValidationError:
+            kept = Kept()
+        self._hints_allowed, self._computers = kept.hints, Computers(kept.computers, pace)
+        self._coaches = {name: game.coach() for name, game in table.games.items()}
+        self._match, self._seed = table.match, random.getrandbits(32)
+        self._thinking = False
+        self._request: Request | None = None
+        self._outlook: Outlook | None = None
+        self._outlook_is_new = False
+        self._review: Review | None = None
+        self._past: Review | None = None
+        self._offer("hint", AskHint, self._ask_hint)
+        self._offer("hints", AllowHints, self._allow_hints)
+        self._offer("computer", SeatComputer, self._seat_computer)
+        self._offer("settle", Command, self._settle)
+        self._offer("review", AskReview, self._ask_review)
+        table.listen(lambda _: self._refresh())
+        self._refresh()
+
+    @property
+    def _coach(self) -> Coach[Any]:
+        return self._coaches[self._table.game.name]
+
+    @property
+    def _by_taps(self) -> bool:
+        return self._table.status.by_taps
+
+    @property
+    def _seats_open(self) -> bool:
+        return not self._by_taps and (self._match is None or seats_open(self._match.position))
+
+    def _offer(self, name: str, model: type[Command], handler: Callable[[Any], None]) -> None:
+        def obey(command: Command) -> None:
+            handler(command)
+            self._refresh()
+
+        self._table.offer(name, model, obey)
+
+    def _ask_hint(self, command: AskHint) -> None:
+        if not self._hints_allowed:
+            raise Illegal("hints-off", "Hints are switched off at this table.")
+        if self._under_way().position.turn in self._computers.levels:
+            raise Illegal("computers-turn", "It is the computer's turn.")
+        given = command.model_extra or {}
+        if not self._request or self._request.trouble or self._request.given != given:
+            self._request = Request(given)
+
+    def _allow_hints(self, command: AllowHints) -> None:
+        self._hints_allowed = command.allowed
+        if not command.allowed:
+            self._request = None
+        self._keep()
+
+    def _seat_computer(self, command: SeatComputer) -> None:
+        game, match, levels = self._table.game, self._match, self._computers.levels
+        if command.level is None:
+            levels.pop(command.colour, None)
+        else:
+            if not isinstance(self._coach, Opponent):
+                raise BadInput(f"The computer cannot play {game.title}.")
+            if match and match.over:
+                raise Illegal("game-over", "Start the next game, then seat the computer.")
+            players = match.position.players if match else ()
+            if command.colour not in players and not self._seats_open:
+                raise BadInput(f"{command.colour.capitalize()} is not in this game.")
+            if command.colour not in players and len({*players, *levels, command.colour}) > max(game.seats):
+                raise BadInput(f"{game.title} has only {max(game.seats)} seats.")
+            levels[command.colour] = command.level
+        self._computers.forget_move()
+        self._keep()
+
+    def _settle(self, _: Command) -> None:
+        self._under_way()
+        if not self._outlook or not self._outlook.finish:
+            raise Illegal("not-settled", "The result is not settled yet.")
+        if not self._outlook_is_new:
+            raise Illegal("still-counting", "The coach is still counting. Try again in a moment.")
+        self._table.correct(*(Play(entry) for entry in self._outlook.finish))
+
+    def _ask_review(self, command: AskReview) -> None:
+        if command.number is None:
+            if not self._review:
+                raise Illegal("no-review", "There is no finished game on the table that the coach can review.")
+            self._review.retry()
+            return
+        if not self._stored:
+            raise BadInput("This table stores no games.")
+        match = self._stored(command.number)
+        game = self._table.games[match.header["game"]]
+        if not isinstance(coach := self._coaches[game.name], Analyst):
+            raise BadInput(f"The coach cannot review {game.title}.")
+        if not (match.over and match.turns):
+            raise Illegal("no-review", "A game is reviewed once it has been played.")
+        self._past = Review(coach, match, self._pace.reviewed_turn, command.number)
+
+    def _under_way(self) -> Match[Any]:
+        if self._match is None:
+            raise Illegal("no-game", "No game has begun yet.")
+        if self._match.over:
+            raise Illegal("game-over", "The game is over.")
+        return self._match
+
+    def _keep(self) -> None:
+        self._table.remember(PANEL, Kept(hints=self._hints_allowed, computers=self._computers.levels).model_dump())
+
+    def _refresh(self) -> None:
+        table, coach = self._table, self._coach
+        if table.match is not self._match:
+            self._follow(table.match)
+        if self._computers.levels and not isinstance(coach, Opponent):
+            self._dismiss_computers()
+        match, move = self._match, self._computers.move
+        if match and move and self._plays_itself(match):
+            self._computers.forget_move()
+            table.correct(Play(move.entry))
+            self._refresh()
+            return
+        if match and match.over and match.turns and not self._review and isinstance(coach, Analyst):
+            self._review = Review(coach, match, self._pace.reviewed_turn)
+        table.referee.dictated = move.entry if match and move and move.player == match.position.turn else None
+        if not self._thinking and (task := self._next_task()):
+            self._thinking = True
+            self._thinker.take(task, lambda outcome: table.submit(lambda: self._hear(outcome)))
+        table.post(PANEL, self._panel())
+
+    def _follow(self, match: Match[Any] | None) -> None:
+        before, self._match = self._match, match
+        went_on = match and before and match.opening is before.opening and len(match.turns) > len(before.turns)
+        if not went_on:  # after one more turn the old figures may stand for a moment, so that the page does not flicker
+            self._outlook = None
+        self._request = self._review = None
+        self._outlook_is_new = False
+        self._computers.forget_move()
+        if before and not same_sitting(before, match):
+            self._seed, self._past = random.getrandbits(32), None
+            self._dismiss_computers()
+
+    def _dismiss_computers(self) -> None:
+        self._computers.levels.clear()
+        self._keep()
+
+    def _plays_itself(self, match: Match[Any]) -> bool:
+        """After an undo the computer waits, or nobody could ever take back the turn before its own."""
+        return self._by_taps and not self._table.status.paused and not match.undone
+
+    def _next_task(self) -> Task | None:
+        match, coach, levels = self._match, self._coach, dict(self._computers.levels)
+        if match and not match.over:
+            if isinstance(coach, Opponent) and (task := self._computers.task(coach, match, self._by_taps, self._seed)):
+                return _only_if(lambda: match is self._match and levels == self._computers.levels, task)
+            if self._request and (task := self._request.task(coach, match, self._pace.hint)):
+                return task
+            if isinstance(coach, Analyst) and match.turns and not self._outlook_is_new:
+                look = partial(coach.outlook, match.position, self._pace.outlook)
+                task = Task(look, self._take_outlook, lambda _: self._take_outlook(None))
+                return _only_if(lambda: match is self._match, task)
+        return next((task for review in (self._past, self._review) if review and (task := review.task())), None)
+
+    def _hear(self, outcome: Callable[[], None]) -> None:
+        self._thinking = False
+        outcome()
+        self._refresh()
+
+    def _take_outlook(self, outlook: Outlook | None) -> None:
+        self._outlook, self._outlook_is_new = outlook, True
+
+    def _panel(self) -> Json:
+        match, outlook, request = self._match, self._outlook, self._request
+        shown = self._computers.move or (request and request.hint)
+        panel: Json = {
+            "can_play": isinstance(self._coach, Opponent),
+            "can_review": [name for name, coach in self._coaches.items() if isinstance(coach, Analyst)],
+            "seats_open": self._seats_open,
+            "hints": self._hints_allowed,
+            "marks": [asdict(mark) for mark in shown.marks] if shown else [],
+            **self._computers.as_json(match, self._by_taps),
+        }
+        if outlook and match and not match.over and (self._hints_allowed or outlook.finish):
+            panel["outlook"] = {"safe": dict(outlook.safe), "apart": outlook.apart, "settled": bool(outlook.finish)}
+        parts = {"hint": request, "review": self._review, "past": self._past}
+        return panel | {key: part.as_json() for key, part in parts.items() if part}
+
+
+def _only_if(wanted: Callable[[], bool], task: Task) -> Task:
+    """The task, with its outcome ignored unless it is still `wanted` by then."""
+
+    def guarded(take: Callable[[Any], None]) -> Callable[[Any], None]:
+        return lambda outcome: take(outcome) if wanted() else None
+
+    return replace(task, done=guarded(task.done), failed=guarded(task.failed))

@@ -1,0 +1,76 @@
+"""Computer players: which colours they have, and their next move."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from companion.coaching.pace import Pace
+from companion.coaching.seating import joined, seats_open
+from companion.coaching.thinker import Task
+from companion.referee.coach import Level, Opponent
+from companion.referee.match import Match
+from companion.referee.plain import BadInput, Entry, Illegal, Json, Mark
+
+
+@dataclass(frozen=True)
+class Announcement:
+    player: str
+    entry: Entry
+    text: str
+    marks: tuple[Mark, ...]
+
+
+class Computers:
+    def __init__(self, levels: dict[str, Level], pace: Pace) -> None:
+        self.levels = levels
+        self.move: Announcement | None = None
+        self.trouble: str | None = None
+        self._pace = pace
+
+    def forget_move(self) -> None:
+        self.move = self.trouble = None
+
+    def due(self, match: Match[Any], by_taps: bool) -> str | None:
+        """The computer that plays next. One that has no seat yet comes first, or the round would close without it."""
+        position = match.position
+        if match.over:
+            return None
+        newcomers = [colour for colour in self.levels if colour not in position.players]
+        if newcomers and not by_taps and seats_open(position):
+            return newcomers[0]
+        return position.turn if position.turn in self.levels else None
+
+    def task(self, coach: Opponent[Any], match: Match[Any], by_taps: bool, seed: int) -> Task | None:
+        colour = self.due(match, by_taps)
+        if colour is None or self.move or self.trouble:
+            return None
+        early = not by_taps and seats_open(match.position)
+        try:
+            position = (match if colour in match.position.players else joined(match, colour)).position
+        except (BadInput, Illegal) as refusal:
+            self._fail(str(refusal))
+            return None
+
+        def announce(entry: Entry) -> None:
+            account = match.rules.account(position, entry, match.rules.play(position, entry))
+            marks = tuple(Mark(mark.cell, "hint") for mark in account.marks)
+            opening = "The computer's move, when its turn comes" if early else "The computer's move"
+            self.move = Announcement(colour, entry, f"{opening}: {account.text}", marks)
+
+        level = self.levels[colour]
+        think = partial(coach.choose, position, level, self._pace.move, seed)
+        glance = partial(coach.choose, position, "medium" if level == "strong" else level, 0, seed)
+        return Task(think, announce, self._fail, glance, self._pace.pause)
+
+    def as_json(self, match: Match[Any] | None, by_taps: bool) -> Json:
+        panel: Json = {"computers": dict(self.levels)}
+        if move := self.move:
+            panel["move"] = {"player": move.player, "entry": move.entry, "text": move.text}
+        elif self.trouble:
+            panel["trouble"] = self.trouble
+        elif match and (colour := self.due(match, by_taps)):
+            panel["choosing"] = colour
+        return panel
+
+    def _fail(self, why: str) -> None:
+        self.trouble = f"The computer cannot choose a move, so make one for it. {why}"

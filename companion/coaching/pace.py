@@ -1,0 +1,13 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Pace:
+    """The seconds that the coach takes over each thing."""
+
+    hint: float = 1.0
+    move: float = 1.0
+    outlook: float = 0.3
+    reviewed_turn: float = 0.3
+    pause: float = 1.2
+    """Even a quick computer lets the turn before its own be seen and heard."""

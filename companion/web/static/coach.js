@@ -1,0 +1,141 @@
+// The coach's card: hints, computer players, safe fish and the review.
+import { reviewOf } from "./coach/review.js";
+import { seatComputers } from "./coach/seats.js";
+import { inWords } from "./coach/words.js";
+import { fill, html, listed, useStyles, whenChanged } from "./page/dom.js";
+import { badge } from "./page/players.js";
+
+export const title = "Coach";
+export const place = "live";
+
+export function mount(root, host) {
+  useStyles(new URL("coach/coach.css", import.meta.url));
+  const [advice, standing, buttons] = [html("div.stack"), html("div.stack"), html("div.row.even")];
+  const findings = html("div.stack");
+  const review = reviewOf(findings, host, { retry: () => host.send("review") });
+  root.append(advice, standing, buttons, findings);
+
+  const showAdvice = whenChanged((...data) => fill(advice, adviceOf(host, ...data)));
+  const showStanding = whenChanged((...data) => fill(standing, standingOf(host, ...data)));
+  const showButtons = whenChanged((state) => fill(buttons, buttonsOf(host, state)));
+  const speak = speaker(host);
+
+  function update(coach, status) {
+    const { hint, move, choosing, trouble, outlook, computers } = coach;
+    const over = status.phase === "over";
+    const levels = Object.entries(computers);
+    showAdvice({ hint, move, choosing, trouble }, status.by_taps, host.trusted, status.names);
+    showStanding(outlook, over ? [] : levels, host.trusted, status.names);
+    showButtons({
+      offered: host.trusted && coach.can_play && !over,
+      hints: coach.hints,
+      mayAsk: Boolean(status.board) && !(status.turn in computers),
+    });
+    review.update(coach.review, status.players);
+    const parts = [advice, standing, buttons, findings];
+    for (const part of parts) part.hidden = !part.childElementCount;
+    root.hidden = parts.every((part) => part.hidden);
+    speak({
+      move: move && host.say(move.text),
+      hint: hint?.reason && `Hint: ${hintText(host, hint)}`,
+      settled: outlook?.settled && "The result is settled.",
+    });
+  }
+  return { update };
+}
+
+export function mountPast(root, host, game, show) {
+  useStyles(new URL("coach/coach.css", import.meta.url));
+  const ask = () => host.send("review", { number: game.number });
+  const [offer, findings] = [html("button", { onclick: ask }, "Review this game"), html("div.stack")];
+  const review = reviewOf(findings, host, { retry: ask, show });
+  root.append(offer, findings);
+
+  function update({ past, can_review }) {
+    const ours = past?.number === game.number && past.turns === game.lines.length ? past : undefined;
+    const possible = host.trusted && can_review.includes(game.game) && game.state !== "playing" && game.lines.length;
+    review.update(ours, game.players);
+    offer.hidden = Boolean(ours);
+    findings.hidden = !ours;
+    root.hidden = !ours && !possible;
+  }
+  return { update };
+}
+
+/** Says each kind of news once. What was there before the page opened is not news. */
+function speaker(host) {
+  let before;
+  return (news) => {
+    for (const [kind, text] of Object.entries(news)) {
+      if (text && before && text !== before[kind]) host.announce(text);
+    }
+    before = news;
+  };
+}
+
+const hintText = (host, { entry, reason }) => [inWords(entry), host.say(reason)].filter(Boolean).join(". ");
+
+function adviceOf(host, { hint, move, choosing, trouble }, byTaps, trusted) {
+  const play = () => host.send("play", { entry: move.entry });
+  return [
+    choosing && html("p.coach-line", {}, badge(choosing), "The computer is thinking…"),
+    move &&
+      html(
+        "div.coach-advice.stack",
+        { "data-advice": "move" },
+        html("p.coach-line", {}, badge(move.player), html("strong", {}, host.say(move.text))),
+        !byTaps && html("p", {}, "Please make this move for it."),
+        byTaps && trusted && html("button", { onclick: play }, "Let it play"),
+      ),
+    hint?.reason &&
+      html(
+        "div.coach-advice",
+        { "data-advice": "hint" },
+        html("strong", {}, ["Hint", inWords(hint.entry)].filter(Boolean).join(": ")),
+        html("p", {}, host.say(hint.reason), hint.exact && " No move is better."),
+      ),
+    hint && !hint.reason && !hint.trouble && html("p", {}, "Looking for a good move…"),
+    [trouble, hint?.trouble].map((text) => text && html("p.notice", {}, host.say(text))),
+  ];
+}
+
+function standingOf(host, outlook, levels, trusted) {
+  const seats = levels.map(([colour, level]) => `${host.name(colour)} (${level})`);
+  const fish = ([colour, safe]) => html("li", {}, badge(colour), `${host.name(colour)} `, html("strong", {}, safe));
+  async function finish() {
+    const text = "Everybody gets the most that their penguins can still collect.";
+    if (await host.confirm("Finish the game now?", text, "Finish")) host.send("settle");
+  }
+  return [
+    outlook &&
+      html(
+        "div",
+        { "data-outlook": outlook.settled ? "settled" : "open" },
+        html("p", {}, outlookText(outlook)),
+        html("ul.coach-safe", {}, Object.entries(outlook.safe).map(fish)),
+      ),
+    outlook?.settled && trusted && html("button.primary", { onclick: finish, "data-key": "finish" }, "Finish with these scores"),
+    seats.length > 0 && html("p.soft", {}, `The computer plays ${listed(seats)}.`),
+  ];
+}
+
+function outlookText({ settled, apart }) {
+  if (settled) return [html("strong", {}, "The result is settled."), " Played out at its best, the game ends:"];
+  if (apart) return "Everybody has their own ice now, and can get at least:";
+  return [html("strong", {}, "Safe fish"), ", which nobody can take away:"];
+}
+
+function buttonsOf(host, { offered, hints, mayAsk }) {
+  const button = (key, words, onclick, disabled) => html("button", { "data-key": key, onclick, disabled }, words);
+  return (
+    offered && [
+      hints && button("hint", "Hint", () => host.send("hint"), !mayAsk),
+      button("seats", "Computer player", () => seatComputers(host)),
+      html(
+        "button.quiet",
+        { "data-key": "hints", onclick: () => host.send("hints", { allowed: !hints }) },
+        hints ? "Switch hints off" : "Switch hints on",
+      ),
+    ]
+  );
+}

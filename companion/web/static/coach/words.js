@@ -1,0 +1,2 @@
+/** An entry such as "B8-C7" as it is read out. Other kinds of entry are shown on the board only. */
+export const inWords = (entry) => (typeof entry === "string" ? entry.replace("-", " to ") : "");
