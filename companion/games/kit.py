@@ -36,9 +36,11 @@ class Game(Protocol[P]):
     title: str
     seats: range
     """How many may play."""
-    options: tuple[Option, ...]
     static: Path
     """The game's own part of the page, with `board.js` at least."""
+
+    @property
+    def options(self) -> tuple[Option, ...]: ...
 
     @property
     def rules(self) -> Rules[P]: ...

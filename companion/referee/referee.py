@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Generic, TypeVar
 
-from companion.referee.log import Event, Open, Play, TakeBack
+from companion.referee.log import Close, Edit, Event, Open, Play, TakeBack
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Entry, Header, Mark, counted, listed
 from companion.referee.rules import P, Rules
@@ -29,6 +29,7 @@ class Referee(Generic[P, R]):
         self.house_rules = house_rules
         self.dictated: Entry | None = None
         """The only entry that the next turn may be: a computer player's, which a person makes for it."""
+        self.dictated_for: str | None = None
         self._rules, self._judge, self._log = rules, judge, log
         self._objection: Verdict | None = None
         self._reading: R | None = None
@@ -70,7 +71,7 @@ class Referee(Generic[P, R]):
         best = next((choice for choice in self.verdict.choices if choice.guess), None)
         return self.answer(best.id) if best and self.verdict.kind == "question" else []
 
-    def _rule(self) -> list[Call]:
+    def _rule(self, again: bool = False) -> list[Call]:
         self._ruled_at = self._now
         if self._reading is None:
             return []
@@ -79,13 +80,15 @@ class Referee(Generic[P, R]):
             ruling = Ruling(verdict=withheld)
         elif ruling.events or not ruling.verdict:
             self._undone_by_hand = False
-        calls = self._apply(ruling.events, ruling.calls)
-        before, self._objection = self._objection, ruling.verdict
+        before, calls = self._objection, self._apply(ruling.events, ruling.calls)
+        self._objection = ruling.verdict
         if (verdict := ruling.verdict) and not _same(verdict, before):
             if verdict.kind == "foul":
                 calls.append(Call("foul", {"player": verdict.player, "reason": verdict.reason, "text": verdict.text}))
             elif verdict.kind == "question":
                 calls.append(Call("ask", {"text": verdict.text}))
+        if ruling.events and isinstance(ruling.events[-1], Open | Close) and not again:
+            calls += self._rule(again=True)  # the first turn may be on the table already
         return calls
 
     def _withhold(self, ruling: Ruling) -> Verdict | None:
@@ -97,9 +100,12 @@ class Referee(Generic[P, R]):
         if self._undone_by_hand and self.match.undone and self.match.undone[0].entry == play.entry:
             text, mend = "That turn is undone, but it is still on the table.", "Put the pieces back as they were."
             return Verdict("reminder", text, mend, reason="undone", marks=self._marks(ruling), choices=keep)
-        if self.dictated is not None and ruling.events[0] is play and play.entry != self.dictated:
+        earlier = ruling.events[: ruling.events.index(play)]
+        if self.dictated in (None, play.entry) or not all(isinstance(event, Edit) for event in earlier):
+            return None
+        player = self.match.apply(*earlier).position.turn  # an Edit may have brought the computer's colour in
+        if player is not None and self.dictated_for in (None, player):
             text, mend = "That is not the computer's move.", "Put it back, then make the move that is shown."
-            player = self.match.position.turn
             return Verdict("foul", text, mend, player, "not-the-computers-move", self._marks(ruling), keep)
         return None
 

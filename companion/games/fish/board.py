@@ -53,6 +53,14 @@ class Board:
     def __hash__(self) -> int:
         return hash(self.rows)
 
+    def with_fish(self, cell: int, fish: int) -> list[str]:
+        """The rows of this board with one tile counted differently."""
+        x, y = self.spots[cell]
+        return [f"{row[:x]}{fish}{row[x + 1 :]}" if index == y else row for index, row in enumerate(self.rows)]
+
+    def same_shape(self, other: Board) -> bool:
+        return (self.spots, self.tiles) == (other.spots, other.tiles)
+
     def worth(self, tiles: int) -> int:
         return sum(self.fish[cell] for cell in cells(tiles))
 
@@ -96,7 +104,7 @@ def _row_name(row: int) -> str:
 
 def _parse(rows: Sequence[str]) -> list[tuple[int, list[int]]]:
     """Each row's shift and fish, 0 for a hole."""
-    rows = [row for row in rows if row.strip()]
+    rows = [row for row in rows if row.strip() or row == " "]  # a lone space is a shifted row with no cells
     if len(rows) > MAX_SIDE or any(len(row.strip()) > 4 * MAX_SIDE for row in rows):
         raise BadInput(f"A board may have at most {MAX_SIDE} rows of {MAX_SIDE} cells.")
     fish = []

@@ -89,6 +89,8 @@ class FishRules:
             pile = after.won[_seat(before, player)] & ~before.won[_seat(before, player)]
             marks = tuple(Mark(before.board.names[cell], "scored") for cell in cells(pile))
             text = f"{player.capitalize()} scoops up a floe worth {before.board.worth(pile)} fish."
+            if melted := before.board.worth(before.ice & ~after.ice & ~sum(after.won)):
+                text += f" The other {melted} could not be collected by legal moves, and do not count."
             account = Account(player, text, marks)
         else:
             account = Account(None, "The table was accepted as it stood.")
@@ -140,8 +142,7 @@ def _let_stand(position: Position, stand: _Stand) -> Position:
     took = read_cell(board, stand.took) if stand.took else None
     free = position.free & ~(1 << move.end)
     if move.start is None:
-        possible = position.placing and took is None
-        possible &= position.penguins[seat].bit_count() < PENGUINS.get(len(position.players), 1)
+        possible = position.has_penguin_in_hand(seat) and took is None
     else:
         possible = not position.placing and position.owner(move.start) == seat
         possible &= took in (None, move.start, *cells(free))

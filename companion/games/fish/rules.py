@@ -46,6 +46,8 @@ class Position:
     retired: tuple[str, ...] = ()
     seat: int = 0
     placed: int = 0
+    stood: int = 0
+    """Where penguins were when they left the game. People often leave them standing there."""
 
     @classmethod
     def opening(cls, board: Board, players: Sequence[str], switches: Switches) -> Position:
@@ -84,6 +86,13 @@ class Position:
         ranks = [(self.board.worth(pile), pile.bit_count() * self.switches.tiles_break_ties) for pile in self.won]
         return tuple(player for player, rank in zip(self.players, ranks, strict=True) if rank == max(ranks))
 
+    def seated(self, players: Sequence[str]) -> Position:
+        """The first round of placing with more or fewer players, as they become known."""
+        nothing = (0,) * len(players)
+        penguins = (self.penguins + nothing)[: len(players)]
+        seat = self.placed if self.placed < len(players) else 0
+        return replace(self, players=tuple(players), penguins=penguins, won=nothing, seat=seat)
+
     def owner(self, cell: int) -> int | None:
         return next((seat for seat, penguins in enumerate(self.penguins) if penguins >> cell & 1), None)
 
@@ -94,6 +103,9 @@ class Position:
                 if not free >> cell & 1:
                     break
                 yield cell
+
+    def has_penguin_in_hand(self, seat: int) -> bool:
+        return self.placing and self.penguins[seat].bit_count() < PENGUINS.get(len(self.players), 1)
 
     def is_stuck(self, cell: int) -> bool:
         """A stuck penguin stays stuck: a neighbour that leaves takes its tile along."""
@@ -142,10 +154,7 @@ class Position:
             penguins[seat] ^= 1 << start
             won[seat] |= tile
             ice ^= tile
-        moved = Position(
-            self.board, self.switches, self.players, ice, tuple(penguins), tuple(won), self.retired, seat, placed
-        )
-        return moved.turn_to(seat + 1)
+        return replace(self, ice=ice, penguins=tuple(penguins), won=tuple(won), placed=placed).turn_to(seat + 1)
 
     def turn_to(self, seat: int) -> Position:
         """Gives the turn to the first player from `seat` on who can take it, and retires those passed over."""
@@ -157,7 +166,7 @@ class Position:
                 continue
             own = position.penguins[next_seat]
             if position.placing:
-                if own.bit_count() < PENGUINS.get(count, max(PENGUINS.values())):
+                if position.has_penguin_in_hand(next_seat):
                     return replace(position, seat=next_seat)
             elif not all(map(position.is_stuck, cells(own))):
                 return replace(position, seat=next_seat)
@@ -173,7 +182,9 @@ class Position:
         penguins, won = list(self.penguins), list(self.won)
         penguins[seat] &= ~lifted
         won[seat] |= lifted * self.switches.collect_last_tiles
-        return replace(self, ice=self.ice & ~lifted, penguins=tuple(penguins), won=tuple(won))
+        return replace(
+            self, ice=self.ice & ~lifted, penguins=tuple(penguins), won=tuple(won), stood=self.stood | lifted
+        )
 
     def finish(self) -> Position:
         """The game stopped here: everybody retires where they stand."""
@@ -196,7 +207,8 @@ class Position:
         """
         if self.over or self.placing:
             raise Illegal("not-your-floe", "A floe can only be scooped up while the penguins are on the move.")
-        floe = self.private_floe(sum({1 << path[0] for path in paths}) & self.penguins[seat])
+        starts = sum({1 << path[0] for path in paths}) & self.penguins[seat]
+        floe = self.private_floe(starts)
         if floe is None:
             raise Illegal("not-your-floe", "Another penguin can still get to that floe.")
         position, walkers = self, 0
@@ -207,7 +219,7 @@ class Position:
                 position = position._slide(seat, start, end)
             walkers = walkers & ~(1 << path[0]) | 1 << path[-1]
         position = position.lift(seat, walkers)
-        return replace(position, ice=position.ice & ~floe).turn_to(self.seat)
+        return replace(position, ice=position.ice & ~floe, stood=position.stood | starts).turn_to(self.seat)
 
     @property
     def _all_penguins(self) -> int:

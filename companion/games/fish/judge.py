@@ -1,0 +1,214 @@
+"""Sets a reading of the table against the game: accepted, a foul, or a question."""
+
+from dataclasses import replace
+
+from companion.games.fish import objections
+from companion.games.fish.board import BOX, Board, cells
+from companion.games.fish.difference import difference, out_of_reach
+from companion.games.fish.reading import Reading
+from companion.games.fish.record import read_move
+from companion.games.fish.rules import Position
+from companion.games.fish.stories import Step, Story, best_stories
+from companion.games.fish.telling import retirements, tell
+from companion.referee.log import Close, Open, TakeBack
+from companion.referee.match import Match
+from companion.referee.verdict import Ruling, Verdict
+
+# Seconds of patience. People pick a penguin up to think, and put things right by themselves.
+_BEFORE_REMINDING = 5.0
+_BEFORE_ASKING = 4.0
+_BEFORE_ASKING_FOR_MISSING = 12.0
+_BEFORE_BELIEVING = 3.0
+_BEFORE_CLOSING = 6.0
+_WITH_HANDS_IN_VIEW = 1.0
+
+
+class Judge:
+    def __init__(self) -> None:
+        self._laid: Board | None = None
+        self._tidied = 0
+        self._swept = False
+        self._said: Verdict | None = None
+        self._guessed: set[str] = set()
+        """Players whose first penguins came all at once, so that their order of play is a guess."""
+
+    def rule(self, match: Match[Position] | None, reading: Reading, waited: float) -> Ruling:
+        if reading.newly_laid and self._is_next_game(match, reading):
+            return self._open(reading)
+        if match is None or not match.position.board.same_shape(reading.board):
+            return Ruling()
+        if match.closed:
+            return self._after_closing(match, reading)
+        ruling = self._follow(match, reading, waited)
+        self._said = ruling.verdict
+        return ruling
+
+    def _is_next_game(self, match: Match[Position] | None, reading: Reading) -> bool:
+        if match is None or match.over:
+            return match is None or reading.board != self._laid
+        # Comparing with the board last seen, not with the game's, keeps a count of fish that a player has corrected.
+        if match.turns:
+            return reading.board != (self._laid or match.position.board) and not reading.penguins
+        return reading.board != self._laid
+
+    def _open(self, reading: Reading) -> Ruling:
+        if reading.penguins.bit_count() > 1 and _has_gaps(reading.board):
+            text = "A game seems to be under way, and I did not see it begin."
+            return Ruling(verdict=Verdict("reminder", text, "Lay a new board to start one.", reason="missed-start"))
+        self._laid, self._tidied, self._swept, self._guessed, self._said = reading.board, 0, False, set(), None
+        header = {"game": "fish", "players": [], "board": list(reading.board.rows)}
+        return Ruling((Open(header),), verdict=objections.ready(reading.board))
+
+    def _after_closing(self, match: Match[Position], reading: Reading) -> Ruling:
+        """A board that was taken for swept up and is back as it was had only been covered."""
+        if self._swept and not reading.hidden and not difference(match.after(len(match.turns)), reading).unexplained:
+            self._swept = False
+            return Ruling((TakeBack(),))
+        return Ruling()
+
+    def _follow(self, match: Match[Position], reading: Reading, waited: float) -> Ruling:
+        stories = best_stories(match, reading, self._tidied)
+        if not stories:
+            return self._without_story(match, reading, waited)
+        story = self._reseated(match, stories[0], reading) or stories[0]
+        if match.over and (story.foul_at is not None or reading.hidden):
+            return Ruling()
+        if not _in_plain_view(match, story, reading) or waited < _patience(match, story, reading):
+            return self._meanwhile(match, reading)
+        if len(stories) > 1 and all(other.foul_at is None for other in stories):
+            if reading.hidden:
+                return self._meanwhile(match, reading)
+            return Ruling(verdict=objections.who_took_what(match, stories, reading))
+        differs = difference(story.after, reading)
+        if differs.miscoloured.bit_count() > 1 and not reading.hidden and not story.steps and not match.over:
+            return self._without_story(match, reading, waited)
+
+        # A move is due once its tile is taken, or once the next player has gone on regardless.
+        due = story.foul_at
+        if due is None:
+            due = len(story.steps) - bool(story.steps and _tile_left_behind(story.steps[-1], reading))
+        ruling = tell(match, replace(story, steps=story.steps[:due]), reading)
+        self._note(match, replace(story, steps=story.steps[:due]))
+        match = match.apply(*ruling.events)
+        if story.foul_at is not None:
+            rest = Story(0, match.position, story.steps[due:])
+            return replace(ruling, verdict=objections.foul(match, rest, reading))
+        self._tidied |= differs.vanished & out_of_reach(story.after)
+        if differs.forgotten and not match.over:
+            overdue = waited >= _BEFORE_REMINDING or (differs.forgotten & ~match.position.ice != 0 and bool(due))
+            return replace(ruling, verdict=objections.tile_not_taken(story.after, differs.forgotten, overdue))
+        if reading.hidden and not ruling.events and self._still_hidden(reading):
+            return Ruling(verdict=self._said)
+        return replace(ruling, verdict=_all_agreed(match, reading))
+
+    def _meanwhile(self, match: Match[Position], reading: Reading) -> Ruling:
+        """Keeps to what was last said, so that a foul stays up while a hand is mending it."""
+        if self._said or reading.hidden:
+            return Ruling(verdict=self._said)
+        return Ruling(verdict=objections.mismatch(match, reading, difference(match.position, reading), overdue=False))
+
+    def _still_hidden(self, reading: Reading) -> bool:
+        marks = self._said.marks if self._said else ()
+        return any(reading.hidden >> reading.board.named[mark.cell] & 1 for mark in marks)
+
+    def _without_story(self, match: Match[Position], reading: Reading, waited: float) -> Ruling:
+        position = match.position
+        if match.over:
+            return Ruling()
+        if reading.hidden:
+            return Ruling(verdict=self._said)
+        differs = difference(position, reading)
+        if not match.turns and not reading.penguins:
+            return Ruling(verdict=Verdict("waiting", "Looking for the board. Lay it out under the camera."))
+        if not reading.penguins and reading.tiles.bit_count() <= position.ice.bit_count() // 8:
+            return self._sweep(position) if waited >= _BEFORE_CLOSING else Ruling(verdict=_PACKING_UP)
+        if not differs.arrived and 3 * differs.vanished.bit_count() > position.free.bit_count() > 6:
+            if waited < 2 * _BEFORE_ASKING_FOR_MISSING:
+                return Ruling(verdict=_PACKING_UP)
+        patience = _BEFORE_ASKING if differs.arrived or differs.miscoloured else _BEFORE_ASKING_FOR_MISSING
+        if waited < patience and self._said and self._said.kind in ("foul", "question"):
+            return Ruling(verdict=self._said)
+        return Ruling(verdict=objections.mismatch(match, reading, differs, overdue=waited >= patience))
+
+    def _sweep(self, position: Position) -> Ruling:
+        """The board is in the box. A game that had got past its middle has a result; a shorter one has none."""
+        self._swept = True
+        if 2 * position.ice.bit_count() > position.board.tiles.bit_count():
+            return Ruling((Close("abandoned"),))
+        return Ruling((Close("ended"),), tuple(retirements(position, position.finish())))
+
+    def _note(self, match: Match[Position], story: Story) -> None:
+        joined = [player for player in story.after.players if player not in match.position.players]
+        if len(joined) > 1:
+            self._guessed.update(joined)
+        elif len(story.steps) == 1 and not joined:
+            self._guessed.discard(story.steps[0].player)
+
+    def _reseated(self, match: Match[Position], story: Story, reading: Reading) -> Story | None:
+        """The story with two players swapped, where a turn out of order only shows that their order was guessed wrong."""
+        position = match.position
+        if story.undone or not story.steps or not (foul := story.steps[0].foul) or foul.reason != "out-of-turn":
+            return None
+        one, other = position.players[position.seat], story.steps[0].player
+        if not {one, other} <= self._guessed or any(position.won) or position.placed != len(match.turns):
+            return None
+        players = [{one: other, other: one}.get(player, player) for player in position.players]
+        spots = {player: list(cells(own)) for player, own in zip(position.players, position.penguins, strict=True)}
+        again = Story(len(match.turns), match.opening.seated(players))
+        for _ in match.turns:
+            player = again.after.players[again.after.seat]
+            if not spots[player]:
+                return None
+            name = position.board.names[spots[player].pop()]
+            move = read_move(position.board, name)
+            again = again.then(Step(player, name, move, again.after.force(move, again.after.seat)), 0)
+        reordered = match.apply(*tell(match, again, reading).events)
+        rest = next(iter(best_stories(reordered, reading, 0)), None)
+        return replace(again, steps=again.steps + rest.steps) if rest and not rest.undone else None
+
+
+_PACKING_UP = Verdict("waiting", "It looks as if the game is being put away.", reason="packing-up")
+
+
+def _has_gaps(board: Board) -> bool:
+    """Whether tiles seem to have been taken: a board as laid has few holes within its rows."""
+    return sum(row.strip(" .").count(".") for row in board.rows) > 1 and board.tiles.bit_count() < sum(BOX.values()) - 1
+
+
+def _tile_left_behind(step: Step, reading: Reading) -> bool:
+    return step.move is not None and step.move.start is not None and bool(reading.tiles >> step.move.start & 1)
+
+
+def _in_plain_view(match: Match[Position], story: Story, reading: Reading) -> bool:
+    """Whether no hand hides any cell that the story depends on."""
+    if not reading.hidden:
+        return True
+    before, after = match.position, story.after
+    depends = sum(before.penguins) ^ sum(after.penguins) | before.ice ^ after.ice
+    for step in story.steps:
+        if step.move is None or (step.foul and step.move.start is None and step.foul.reason == "out-of-turn"):
+            return False
+        if step.foul:  # a hidden penguin may have made the turn in between
+            depends |= sum(before.penguins) if step.foul.reason == "out-of-turn" else 0
+    return not depends & ~after.stood & reading.hidden and not (story.undone and not story.steps and before.placing)
+
+
+def _patience(match: Match[Position], story: Story, reading: Reading) -> float:
+    """How long a story must have stood before it is believed."""
+    if story.undone and not story.steps and not sum(story.after.penguins) & ~sum(match.position.penguins):
+        return _BEFORE_BELIEVING  # a placed penguin was picked up, perhaps only to look at the tile
+    for step in story.steps:
+        if step.move is None or (step.foul and reading.strays >> step.move.end & 1):
+            return _BEFORE_BELIEVING
+    return _WITH_HANDS_IN_VIEW if reading.hidden and story.foul_at is not None else 0.0
+
+
+def _all_agreed(match: Match[Position], reading: Reading) -> Verdict | None:
+    position = match.position
+    if not match.turns:
+        return objections.ready(position.board)
+    for cell, guess in reading.doubts.items():
+        # A doubt may clear by itself as the light changes, so it is raised only once the tile counts.
+        if sum(position.won) >> cell & 1 and position.board.names[cell] not in match.header.get("counted", []):
+            return objections.how_many_fish(match, cell, guess)
+    return None

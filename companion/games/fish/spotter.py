@@ -1,0 +1,142 @@
+"""Spots tiles, penguins and hands with a small network, trained on drawn scenes only (see tools/fish_model)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from companion.vision.arrays import Array, distances, project, scaling, shrink
+from companion.vision.lattice import pitch_at
+from hardware.camera import Picture
+
+MODEL = Path(__file__).with_name("spotter.onnx")
+PITCH = 32
+"""The width of a tile as the network likes it; it copes with a third more or less."""
+FISH, PENGUIN, STRAY, STACKED = slice(0, 3), 3, 4, 5
+"""The columns of `Spots.kinds`: a tile with 1, 2 or 3 fish, a penguin on a tile, one on the table, the top of a pile."""
+_STRIDE = 8
+_FAINTEST = 0.15
+_ICE = 222
+
+
+@dataclass(frozen=True)
+class Spots:
+    """Things spotted, a row each, the surest first."""
+
+    at: Array
+    sure: Array
+    pitch: Array
+    kinds: Array
+    colours: Array
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def __getitem__(self, rows: Array) -> Spots:
+        return Spots(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def tiles(self) -> Spots:
+        """Those that are probably tiles, bare or not."""
+        return self[(self.sure > 0.5) & (self.kinds[:, STRAY] < 0.6)]
+
+
+@dataclass(frozen=True)
+class Look:
+    spots: Spots
+    """In the picture's own pixels."""
+    hands: Array
+    to_hands: Array
+
+    def hand_at(self, points: Array) -> Array:
+        """How likely it is that a hand covers each point."""
+        x, y = np.rint(project(self.to_hands, points)).astype(int).clip(0, np.array(self.hands.shape[::-1]) - 1).T
+        return np.asarray(self.hands[y, x])
+
+
+class Spotter:
+    def __init__(self) -> None:
+        self._network = cv2.dnn.readNetFromONNX(np.frombuffer(MODEL.read_bytes(), np.uint8))
+
+    def everywhere(self, picture: Picture, pitch: float) -> Look:
+        """Looks over the whole picture for tiles of about this width."""
+        small = shrink(picture, PITCH / pitch)
+        gains = np.full(3, 235 / max(_brightest(small), 20))
+        return self._look(small, gains, scaling(picture.shape[1] / small.shape[1], (pitch / PITCH - 1) / 2))
+
+    def from_above(self, picture: Picture, homography: Array, places: Array, margin: float, bare: Array) -> Look:
+        """Looks at the part of the table's plane round `places`, straightened, and in white light.
+
+        The light is told from the ice at the places `bare`, where tiles without penguins should be.
+        """
+        corner = np.floor(places.min(0) - margin)
+        width, height = (np.ceil(places.max(0) + margin - corner) * PITCH).astype(int).tolist()
+        to_picture = homography @ scaling(1 / PITCH, corner)
+        source, to_source = picture, to_picture
+        for _ in range(int(np.log2(max(1, pitch_at(homography, places.mean(0)) / (1.6 * PITCH))))):
+            source = np.asarray(cv2.resize(source, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
+            to_source = scaling(0.5, -0.25) @ to_source
+        double = cv2.warpPerspective(
+            source,
+            to_source @ scaling(0.5, -0.25),
+            (2 * width, 2 * height),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+        straight = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
+        return self._look(straight, _whitening(straight, (bare - corner) * PITCH), to_picture)
+
+    def _look(self, seen: Array, gains: Array, to_picture: Array) -> Look:
+        levels = np.minimum(np.arange(256)[:, None, None] * gains / 255, 1) - 0.5
+        self._network.setInput(cv2.dnn.blobFromImage(cv2.LUT(seen, levels.astype(np.float32))))
+        found = self._network.forward()[0]
+        y, x = np.nonzero(found[0] > np.log(_FAINTEST / (1 - _FAINTEST)))
+        votes = found[:, y, x].T.astype(float)
+        votes[:, 1:3] = (votes[:, 1:3] + np.column_stack([x, y])) * _STRIDE
+        sure, votes = _gather(_chance(votes[:, 0]), votes)
+        at, kinds = project(to_picture, votes[:, 1:3]), np.exp(votes[:, 4:10] - votes[:, 4:10].max(1, keepdims=True))
+        pitch = pitch_at(to_picture, np.array(seen.shape[1::-1]) / 2) * PITCH * 2 ** votes[:, 3]
+        spots = Spots(at, sure, pitch, kinds / kinds.sum(1, keepdims=True), votes[:, 10:13].clip(0, 1))
+        spots = replace(spots, sure=sure * (np.abs(votes[:, 3]) < 0.6))
+        return Look(spots, _chance(found[13]), scaling(1 / _STRIDE) @ np.linalg.inv(to_picture))
+
+
+def _gather(sure: Array, votes: Array) -> tuple[Array, Array]:
+    """Makes one of the votes for each thing, by their weighted mean."""
+    order = np.argsort(-sure)[:2500]
+    sure, votes = sure[order], votes[order]
+    places = votes[:, 1:3].astype(np.float32)
+    apart, spare, leaders = distances(places, places), np.ones(len(sure), bool), []
+    for vote in range(len(sure)):
+        if spare[vote]:
+            leaders.append(vote)
+            spare &= apart[vote] > 0.5 * PITCH
+    weights = (apart[leaders] < 0.2 * PITCH) * sure**2
+    return sure[leaders], weights @ votes / weights.sum(1, keepdims=True)
+
+
+def _whitening(straight: Array, bare: Array) -> Array:
+    """The gain for each channel that makes the ice white."""
+    brightest = max(_brightest(straight), 20)
+    if not len(bare):
+        return np.full(3, 235 / brightest)
+    steps = np.arange(-9, 10, 3)
+    x, y = np.rint(bare).astype(int).clip(9, np.array(straight.shape[1::-1]) - 10).T
+    samples = straight[y[:, None, None] + steps[:, None], x[:, None, None] + steps].reshape(len(bare), -1, 3)
+    lightest = np.argsort(samples.sum(2), axis=1)[:, -18:-4, None]
+    ices = np.take_along_axis(samples, lightest, 1).mean(1) + 1
+    ices = ices[ices.sum(1) >= 0.6 * ices.sum(1).max()]  # tiles taken since do not count
+    ice = np.median(ices, 0)
+    ice = ice.clip(ice.max() / 2.5)
+    return np.asarray(_ICE / (ice * max(1, 0.6 * brightest / ice.max())))
+
+
+def _brightest(picture: Array) -> float:
+    levels = cv2.max(cv2.max(picture[::4, ::4, 0], picture[::4, ::4, 1]), picture[::4, ::4, 2]).ravel()
+    return float(np.partition(levels, -1 - len(levels) // 200)[-1 - len(levels) // 200])
+
+
+def _chance(logits: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-logits.clip(-30, 30))))

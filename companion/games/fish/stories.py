@@ -1,0 +1,223 @@
+"""Searches for what may have happened between the game so far and the table as it is now."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+
+from companion.games.fish.board import cells
+from companion.games.fish.difference import Difference, difference, out_of_reach
+from companion.games.fish.floe import best_haul
+from companion.games.fish.reading import Reading
+from companion.games.fish.record import write_move
+from companion.games.fish.rules import Move, Position
+from companion.referee.match import Match
+from companion.referee.plain import Entry, Illegal, Mark
+
+# What each part of a story costs. The cheapest story that explains the table is taken to be true.
+_TURN = 1.0
+_TAKE_BACK = 1.2
+_TILE_NOT_TAKEN = 0.6
+_FOUL = 3.0
+_WRONG_COLOUR = 2.5
+_SCOOP = 1.5
+_AS_GOOD = 0.25
+_MOST_TAKEN_BACK = 12
+_MOST_STORIES = 600
+_MOST_STEPS_AFTER_FOUL = 4
+
+
+@dataclass(frozen=True)
+class Step:
+    player: str
+    entry: Entry | None
+    """How it is written down. A foul is written as let stand, and one that cannot stand not at all."""
+    move: Move | None
+    """None for a scooped floe."""
+    after: Position
+    foul: Illegal | None = None
+
+
+@dataclass(frozen=True)
+class Story:
+    """So many turns were taken back, which gave the position `start`, and then these steps were made."""
+
+    undone: int
+    start: Position
+    steps: tuple[Step, ...] = ()
+    cost: float = 0.0
+
+    @property
+    def after(self) -> Position:
+        return self.steps[-1].after if self.steps else self.start
+
+    @property
+    def foul_at(self) -> int | None:
+        return next((index for index, step in enumerate(self.steps) if step.foul), None)
+
+    def then(self, step: Step, cost: float) -> Story:
+        return Story(self.undone, self.start, (*self.steps, step), self.cost + cost)
+
+
+def best_stories(match: Match[Position], reading: Reading, tidied: int) -> list[Story]:
+    """The best story first, then any as good that end on another score; none if nothing explains the table.
+
+    The tiles `tidied` were out of everybody's reach and are known to have been cleared away.
+    """
+    order, best, tried = count(), list[Story](), set[tuple[object, ...]]()
+    waiting = [(story.cost, next(order), story, False) for story in _beginnings(match, reading)]
+    while waiting and len(tried) < _MOST_STORIES:
+        cost, _, story, complete = heapq.heappop(waiting)
+        if best and cost > best[0].cost + _AS_GOOD:
+            break
+        after = story.after
+        if complete:
+            if all(after.scores != other.after.scores for other in best):
+                best.append(replace(story, cost=cost))
+            continue
+        key = (after.penguins, after.won, after.seat, after.players, story.foul_at is None)
+        if key in tried:
+            continue
+        tried.add(key)
+        differs = difference(after, reading)
+        differs = replace(differs, vanished=differs.vanished & ~(tidied & out_of_reach(after)))
+        if (rest := _loose_ends(story, differs)) is not None:
+            heapq.heappush(waiting, (story.cost + rest, next(order), story, True))
+        for longer in _continuations(story, reading, differs):
+            # Each vanished tile needs a further turn, which steers the search without ruling anything out.
+            to_come = (differs.vanished & longer.after.free).bit_count() * 0.45
+            heapq.heappush(waiting, (longer.cost + to_come, next(order), longer, False))
+    return best
+
+
+def _beginnings(match: Match[Position], reading: Reading) -> Iterator[Story]:
+    latest, turns = match.position, len(match.turns)
+    differs = difference(latest, reading)
+    for undone in range(min(turns, _MOST_TAKEN_BACK) + 1):
+        start = match.after(turns - undone)
+        if undone:
+            following = match.after(turns - undone + 1)
+            touched = start.ice ^ following.ice | sum(start.penguins) ^ sum(following.penguins)
+            if not touched & differs.anywhere and not (differs.vanished and undone <= 3):
+                continue
+        if start.placed < len(start.players):  # whoever has not placed a penguin may not be playing at all
+            start = start.seated(start.players[: start.placed])
+        yield Story(undone, start, cost=undone * _TAKE_BACK)
+
+
+def _loose_ends(story: Story, differs: Difference) -> float | None:
+    """The cost of what a story leaves unsaid, or None if it does not explain the table."""
+    if differs.left or differs.arrived:
+        return None
+    # Clearing away ice that nobody can reach is harmless, unless it was taken instead of the right tile.
+    if differs.vanished and (differs.vanished & ~out_of_reach(story.after) or differs.forgotten):
+        return None
+    return (
+        differs.forgotten.bit_count() * _TILE_NOT_TAKEN
+        + differs.miscoloured.bit_count() * _WRONG_COLOUR
+        + differs.vanished.bit_count() * 0.5
+    )
+
+
+def _continuations(story: Story, reading: Reading, differs: Difference) -> Iterator[Story]:
+    position, foul_at = story.after, story.foul_at
+    if position.over or (story.steps and story.steps[-1].entry is None):
+        return
+    if foul_at is not None and len(story.steps) - foul_at > _MOST_STEPS_AFTER_FOUL:
+        return
+    for step, cost in _steps(position, reading, differs, fouls=foul_at is None):
+        yield story.then(step, cost)
+
+
+def _steps(position: Position, reading: Reading, differs: Difference, fouls: bool) -> Iterator[tuple[Step, float]]:
+    board = position.board
+    # A penguin may be placed and moved on between two views, but only the last ones to be placed.
+    if position.placing or not differs.left:
+        for cell in cells(differs.arrived | (differs.vanished if position.placing and position.placed > 4 else 0)):
+            yield from _placings(position, cell, reading.colours.get(cell), fouls)
+    for start in cells(differs.left):
+        seat = position.owner(start)
+        assert seat is not None
+        ends = differs.arrived | (0 if differs.arrived else reading.strays & ~sum(position.penguins) & ~position.stood)
+        reach = set(position.reach(start)) if seat == position.seat and not position.placing else set()
+        for end in reach.intersection(cells(differs.vanished)) | set(cells(ends)):
+            move = Move(start, end)
+            if end in reach and not reading.strays >> end & 1:
+                yield Step(position.players[seat], write_move(board, move), move, position.force(move, seat)), _TURN
+                if fouls and reading.tiles >> start & 1 and differs.arrived >> end & 1:
+                    for took in cells(differs.vanished):
+                        yield _foul(position, seat, move, _wrong_tile(position, move, took), took), _TURN + _FOUL
+            elif fouls and (foul := position.foul(move)):
+                yield _foul(position, seat, move, foul), _TURN + _FOUL
+    if differs.vanished and not position.placing:
+        yield from _scoops(position, differs)
+
+
+def _placings(
+    position: Position, cell: int, colours: tuple[str, ...] | None, fouls: bool
+) -> Iterator[tuple[Step, float]]:
+    move = Move(None, cell)
+    for doubt, colour in enumerate(colours or position.players[position.seat :][:1]):
+        before = position
+        if colour not in position.players:
+            if not position.seats_open:
+                continue
+            before = position.seated((*position.players, colour))
+        seat, cost = before.players.index(colour), _TURN + doubt * 0.5
+        if not (foul := before.foul(move, seat)):
+            yield Step(colour, write_move(position.board, move), move, before.force(move, seat)), cost
+        elif fouls and colours:
+            yield _foul(before, seat, move, foul), cost + _FOUL
+
+
+def _foul(position: Position, seat: int, move: Move, foul: Illegal, took: int | None = None) -> Step:
+    player = position.players[seat]
+    if move.start is None:
+        can_stand = position.placing and foul.reason != "onto-gap" and position.has_penguin_in_hand(seat)
+    else:
+        can_stand = not position.placing and bool(position.free >> move.end & 1)
+    entry = {"stand": write_move(position.board, move), "player": player}
+    if took is not None:
+        entry["took"] = position.board.names[took]
+    if can_stand:
+        return Step(player, entry, move, position.force(move, seat, took), foul)
+    # The game cannot go on from here; the position only has to look like the table.
+    penguins, lifted = list(position.penguins), 0 if move.start is None else 1 << move.start
+    penguins[seat] = penguins[seat] & ~lifted | 1 << move.end
+    return Step(player, None, move, replace(position, penguins=tuple(penguins), ice=position.ice & ~lifted), foul)
+
+
+def _wrong_tile(position: Position, move: Move, took: int) -> Illegal:
+    assert move.start is not None
+    marks = (Mark(position.board.names[took], "put-back"), Mark(position.board.names[move.start], "take"))
+    return Illegal("wrong-tile", "That is the wrong tile: you get the one that your penguin left.", marks)
+
+
+def _scoops(position: Position, differs: Difference) -> Iterator[tuple[Step, float]]:
+    """Floes that their only owner is picking up, without playing the moves."""
+    board = position.board
+    for seat, own in enumerate(position.penguins):
+        for team in {_sharing_ice(position, cell, own) for cell in cells(own) if not position.is_stuck(cell)}:
+            floe = position.private_floe(team)
+            if floe is None or not (taken := floe & differs.vanished):
+                continue
+            lifted = not team & ~differs.left
+            if lifted or taken == floe:
+                paths = best_haul(position, team).paths
+                player = position.players[seat]
+                entry = {"scoop": [[board.names[cell] for cell in path] for path in paths], "player": player}
+                cost = _SCOOP + 1.1 * taken.bit_count() + (not lifted)
+                yield Step(player, entry, None, position.scoop(seat, paths)), cost
+
+
+def _sharing_ice(position: Position, penguin: int, own: int) -> int:
+    """This penguin and those of `own` that can get to the same ice."""
+    board, team = position.board, 1 << penguin
+    while True:
+        floe = board.floe(team, position.free) & ~team
+        wider = team | sum(1 << cell for cell in cells(own) if board.neighbours[cell] & floe)
+        if wider == team:
+            return team
+        team = wider

@@ -1,0 +1,43 @@
+"""What would help the camera, in plain words."""
+
+import cv2
+import numpy as np
+
+from companion.vision.arrays import Array
+from hardware.camera import Picture
+
+_DARK = 60
+_SMALLEST_CELL = 38
+
+
+def too_dark(picture: Picture) -> bool:
+    return bool(np.percentile(picture[::16, ::16].max(2), 99.5) < _DARK)
+
+
+def advise(picture: Picture, cells: Array | None = None, pitch: float = 0) -> tuple[str, ...]:
+    """Advice on a picture, and on the board in it if one was found: its cells' centres and their width in pixels."""
+    advice = []
+    if too_dark(picture):
+        advice.append("It is too dark. Switch on a lamp.")
+    if cells is None or not len(cells):
+        return tuple(advice)
+    size = np.array(picture.shape[1::-1])
+    if pitch < _SMALLEST_CELL:
+        advice.append("The tiles look small. Move the camera closer.")
+    if (cells < 0.45 * pitch).any() or (cells > size - 0.45 * pitch).any():
+        advice.append("The board is cut off at the edge of the picture. Move it in, or raise the camera.")
+    glare = _washed_out(picture, cells, pitch)
+    if glare.mean() > 0.6:
+        advice.append("The picture is too bright. Dim the lamp, or turn it away.")
+    elif glare.any():
+        x, y = ((cells[glare].mean(0) - cells.min(0)) / (np.ptp(cells, axis=0) + 1) * 3).astype(int)
+        place = " ".join(filter(None, (("top", "", "bottom")[y], ("left", "", "right")[x]))) or "middle"
+        advice.append(f"There is glare at the {place} of the board. Move the lamp to one side.")
+    return tuple(advice)
+
+
+def _washed_out(picture: Picture, cells: Array, pitch: float) -> Array:
+    """For each cell, whether it is so bright that little of its print is left."""
+    side = max(3, round(0.6 * pitch))
+    patches = np.array([cv2.getRectSubPix(picture, (side, side), (x, y))[::2, ::2] for x, y in cells.tolist()])
+    return np.asarray(np.percentile(patches.min(3).reshape(len(cells), -1), 3, axis=1) > 190)

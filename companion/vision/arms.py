@@ -1,0 +1,79 @@
+"""Finds arms by comparing a small picture with the table as it was last seen. Skin colour plays no part."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from companion.vision.arrays import Array
+
+_LOG = np.log(np.arange(256, dtype=np.float32) + 14)
+"""Light multiplies, so pictures are compared as logarithms; the offset keeps noise in the dark from counting."""
+_DIFFERENT = 0.11
+_SHARP = 0.09
+_OUTLINED = 0.3
+_JOIN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+
+
+def logarithm(small: Array) -> Array:
+    return cv2.LUT(small, _LOG)
+
+
+def lighting(now: Array, before: Array, hidden: Array) -> Array:
+    """The smooth part of the change between two logarithmic pictures: lamps, exposure and spill from the strip.
+
+    What an arm had `hidden` a moment ago hardly counts, or a large one would pass for a change of light.
+    """
+    samples = now[2::6, 2::6] - before[2::6, 2::6]
+    basis, values = _quadratics(*samples.shape[:2]), samples.reshape(-1, 3)
+    trust = np.where(hidden[2::6, 2::6].ravel(), 1e-3, 1)
+    open_table = values[trust >= trust.max()]
+    fitted = np.partition(open_table, len(open_table) // 2, 0)[len(open_table) // 2]
+    for _ in range(3):
+        weighted = basis.T * (trust / (1 + np.square(values - fitted).sum(1) / _DIFFERENT**2) ** 2)
+        fitted = basis @ np.linalg.solve(weighted @ basis + 1e-4 * np.eye(basis.shape[1]), weighted @ values)
+    return cv2.resize(fitted.reshape(samples.shape).astype(np.float32), (now.shape[1], now.shape[0]))
+
+
+def differences(now: Array, before: Array) -> Array:
+    """Where two logarithmic pictures in the same light differ, as a mask of 0 and 1."""
+    blue, green, red = cv2.split(cv2.absdiff(now, before))
+    change = cv2.max(cv2.max(blue, green), red)
+    samples = change[::6, ::6].ravel()
+    noise = float(np.partition(samples, len(samples) // 4)[len(samples) // 4])
+    return cv2.medianBlur((change > min(max(_DIFFERENT, 4 * noise), 2 * _DIFFERENT)).astype(np.uint8), 3)
+
+
+def solid_things(now: Array, before: Array, different: Array, least: float) -> list[Array]:
+    """The masks of what has come into the picture and covers `least` pixels or more.
+
+    A thing brings an outline of its own. A soft shadow, a change of light and the place that a thing has left do not.
+    """
+    joined = cv2.morphologyEx(different, cv2.MORPH_CLOSE, _JOIN)
+    outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    (height, width), things = different.shape, []
+    for outline in (outline for outline in outlines if cv2.contourArea(outline) >= least):
+        x, y = outline.reshape(-1, 2)[::2].T
+        inside = (x > 1) & (x < width - 2) & (y > 1) & (y < height - 2)
+        if inside.sum() < len(x) / 4 or _new_edges(now, before, x[inside], y[inside]).mean() >= _OUTLINED:
+            things.append(cv2.drawContours(np.zeros_like(different), [outline], 0, (1,), cv2.FILLED) > 0)
+    return things
+
+
+def _new_edges(now: Array, before: Array, x: Array, y: Array) -> Array:
+    """For each point, whether an edge passes close by that was not there before."""
+    x, y = x[:, None] + (0, -1, 1, 0, 0), y[:, None] + (0, 0, 0, -1, 1)
+    new, old = (
+        np.concatenate([picture[y, x + 1] - picture[y, x - 1], picture[y + 1, x] - picture[y - 1, x]], 2)
+        for picture in (now, before)
+    )
+    strength, shared, former = (new * new).sum(2), (new * old).sum(2), (old * old).sum(2)
+    gain = (shared / (former + 1e-6)).clip(0, 2)  # light may strengthen an old edge, but not make or turn one
+    unexplained = strength - 2 * gain * shared + gain**2 * former
+    return np.asarray(((unexplained > 3 * _SHARP**2) & (unexplained > 0.25 * strength)).any(1))
+
+
+@cache
+def _quadratics(height: int, width: int) -> Array:
+    y, x = (axis.ravel() for axis in np.meshgrid(np.linspace(-1, 1, height), np.linspace(-1, 1, width), indexing="ij"))
+    return np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], 1)

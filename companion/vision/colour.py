@@ -1,0 +1,57 @@
+"""The colours of figures: their names, and how alike two are. Colours are blue, green and red from 0 to 1."""
+
+import colorsys
+import math
+from collections.abc import Collection, Sequence
+from typing import TypeAlias
+
+Colour: TypeAlias = Sequence[float]
+
+_HUES = {"red": 358, "orange": 24, "yellow": 52, "green": 118, "teal": 174, "blue": 217, "purple": 277, "pink": 326}
+_GREYS = {"black": 0.15, "grey": 0.52, "white": 0.9}
+
+
+def colour_name(colour: Colour, taken: Collection[str] = ()) -> str:
+    """The nearest name that no other player has, for a colour as it would look in white light."""
+    hue, saturation, value = _hsv(colour)
+    greys = sorted(_GREYS, key=lambda name: abs(_GREYS[name] - value))
+    hues = sorted(_HUES, key=lambda name: _hue_gap(_HUES[name], hue))
+    if hues[0] == "red" and saturation < 0.42 and value > 0.75:
+        hues.insert(0, "pink")
+    names = greys + hues if saturation < 0.2 or saturation * value < 0.12 else hues + greys
+    return next(name for name in names if name not in taken)
+
+
+def named_colour(name: str) -> Colour:
+    """A typical figure of that name."""
+    if name in _GREYS:
+        return (_GREYS[name],) * 3
+    return colorsys.hsv_to_rgb(_HUES[name] / 360, 0.75, 0.78)[::-1]
+
+
+def colour_distance(one: Colour, other: Colour) -> float:
+    """About 1 between neighbouring names. Hue counts most, since shade and glare change the rest."""
+    (hue, saturation, value), (other_hue, other_saturation, other_value) = _hsv(one), _hsv(other)
+    vivid, other_vivid = min(1.0, saturation * value / 0.28), min(1.0, other_saturation * other_value / 0.28)
+    both = min(vivid, other_vivid)
+    turn = _hue_gap(_spread(hue), _spread(other_hue)) * both / 45
+    lightness = (value - other_value) * (3 - 2 * both)
+    return math.hypot(turn, 1.3 * (vivid - other_vivid), 0.9 * (saturation - other_saturation), lightness)
+
+
+def _hsv(colour: Colour) -> tuple[float, float, float]:
+    blue, green, red = (min(1.0, max(0.0, float(channel))) for channel in colour)
+    hue, saturation, value = colorsys.rgb_to_hsv(red, green, blue)
+    return 360 * hue, saturation, value
+
+
+def _spread(hue: float) -> float:
+    """Hue on a wheel where the names are evenly spaced: red, orange and yellow lie close, and green is wide."""
+    steps = sorted(_HUES.values())
+    steps = [steps[-1] - 360, *steps, steps[0] + 360]
+    below = max(index for index, step in enumerate(steps) if step <= hue)
+    return 45 * (below + (hue - steps[below]) / (steps[below + 1] - steps[below]))
+
+
+def _hue_gap(one: float, other: float) -> float:
+    return abs((one - other + 180) % 360 - 180)

@@ -1,0 +1,154 @@
+"""Watches the frames go by, cheaply: is the board still, has it changed, and what do hands cover?"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.vision import arms
+from companion.vision.arrays import Array
+from hardware.camera import Frame
+
+_WIDTH = 160
+_MOVED = 9
+"""Grey levels, in the small picture, where averaging has taken most of the noise away."""
+_FURNITURE_SECONDS = 30.0
+"""Whatever reaches in from the edge and lies this long without a tremor is a box or a cup, not an arm."""
+_LOOSE_SECONDS = 3.0
+"""The same for something large with no arm to it, which is a hand only if its sleeve has the colour of the table."""
+
+
+@dataclass(frozen=True)
+class Region:
+    """A part of the picture, kept as a small mask."""
+
+    mask: Array
+    scale: float
+
+    def __bool__(self) -> bool:
+        return bool(self.mask.any())
+
+    def reaches(self, points: Array, within: float) -> Array:
+        """For each point of the full picture, whether the region comes within so many pixels of it."""
+        if not self:
+            return np.zeros(len(points), bool)
+        away = cv2.distanceTransform((~self.mask).astype(np.uint8), cv2.DIST_L2, 3)
+        x, y = (np.asarray(points) * self.scale).astype(int).clip(0, np.array(away.shape[::-1]) - 1).T
+        return np.asarray(away[y, x] <= within * self.scale)
+
+
+class Watch:
+    """Call `see` with every frame. `cover` costs more: ask for it when a frame might be worth reading."""
+
+    def __init__(self) -> None:
+        self.still = False
+        """Nothing has moved on the board since the frame before."""
+        self.bump: Array | None = None
+        """Where the last `cover` found that the whole view had shifted: the homography from the old view to the new."""
+        self._small: Array = np.zeros((0, 0), np.uint8)
+        self._noted = self._table = self._covered = self._moved_at = self._board = self._small
+        self._shape: tuple[int, ...] = ()
+        self._scale = self._cell = 1.0
+        self._t = 0.0
+        self._snapshot = self._tried_bump = False
+
+    def see(self, frame: Frame) -> None:
+        height, width = frame.pixels.shape[:2]
+        self._scale, self._t, self._snapshot = _WIDTH / max(height, width), frame.t, frame.snapshot
+        size = (max(8, round(width * self._scale)), max(8, round(height * self._scale)))
+        sampled = cv2.resize(frame.pixels, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+        before, self._small = self._small, cv2.resize(sampled, size, interpolation=cv2.INTER_AREA)
+        if frame.pixels.shape != self._shape:
+            self._shape, self._noted, self.still = frame.pixels.shape, np.zeros_like(self._small), frame.snapshot
+            self._moved_at = np.full(size[::-1], frame.t)
+            self.mind(None, 0)
+            self.accept()
+            return
+        moved = _moved(self._small, before)
+        self.still = frame.snapshot or self._on_board(moved) <= 2
+        if moved.any():
+            self._moved_at[moved > 0] = frame.t
+            self._tried_bump = False
+
+    def mind(self, cells: Array | None, pitch: float) -> None:
+        """Says where the board is, by its cells' centres and width in pixels. None stands for the whole picture."""
+        self._board = np.full(self._small.shape[:2], cells is None, np.uint8)
+        self._cell = _WIDTH / 18 if cells is None else pitch * self._scale
+        for x, y in () if cells is None else np.rint(cells * self._scale).astype(int).tolist():
+            cv2.circle(self._board, (x, y), round(0.75 * self._cell), (1,), cv2.FILLED)
+
+    def note(self) -> None:
+        """Remembers this frame as read."""
+        self._noted = self._small
+
+    def changed(self, anywhere: bool = False) -> bool:
+        """Whether the board differs from the frame last noted."""
+        moved = _moved(self._small, self._noted)
+        return (cv2.countNonZero(moved) if anywhere else self._on_board(moved)) > 2
+
+    def accept(self) -> None:
+        """Takes this frame as free of hands: for a reader that has recognised its board in it."""
+        self._table, self._covered = arms.logarithm(self._small), np.zeros(self._small.shape[:2], bool)
+
+    def cover(self) -> Region:
+        """What arms hide in this frame. The rest of the frame is learnt as the way the table looks now."""
+        now = arms.logarithm(self._small)
+        table = self._table + arms.lighting(now, self._table, self._covered)
+        different = arms.differences(now, table)
+        covered, self.bump = self._arms(now, table, different), None
+        if self.still and not self._tried_bump and different.mean() > 0.02:
+            self._tried_bump = True
+            if shifted := _follow_bump(now, table, different):
+                shift, table, different = shifted
+                covered = self._arms(now, table, different)
+                self.bump = np.diag([1 / self._scale] * 2 + [1]) @ shift @ np.diag([self._scale] * 2 + [1])
+        # A wide berth, since parts of an arm may match the table too well to be found.
+        keep = cv2.dilate(covered.astype(np.uint8), np.ones((25, 25), np.uint8))
+        if not self._snapshot:
+            keep |= cv2.dilate((self._moved_at >= self._t).astype(np.uint8), np.ones((9, 9), np.uint8))
+        self._table, self._covered = cv2.copyTo(table, keep, now), covered
+        return Region(covered, self._scale)
+
+    def covers_board(self, cover: Region) -> bool:
+        return self._on_board(cover.mask.astype(np.uint8)) > 0
+
+    def _arms(self, now: Array, table: Array, different: Array) -> Array:
+        covered = np.zeros(different.shape, bool)
+        for thing in arms.solid_things(now, table, different, 1.5 * self._cell**2):
+            rested = self._t - self._moved_at[thing].max()
+            if thing[:3].any() or thing[-3:].any() or thing[:, :3].any() or thing[:, -3:].any():
+                is_arm = rested < _FURNITURE_SECONDS
+            else:
+                is_arm = not self._snapshot and rested < _LOOSE_SECONDS and thing.sum() > 5 * self._cell**2
+            if is_arm:
+                covered |= thing
+        return covered
+
+    def _on_board(self, mask: Array) -> int:
+        return cv2.countNonZero(cv2.bitwise_and(mask, self._board))
+
+
+def _moved(small: Array, before: Array) -> Array:
+    """Where two small pictures differ, as a mask, leaving out the smooth changes that light makes."""
+    change = cv2.subtract(small, before, dtype=cv2.CV_16S)
+    detail = cv2.convertScaleAbs(cv2.subtract(change, cv2.blur(change, (9, 9))))
+    return cv2.bitwise_not(cv2.inRange(detail, np.zeros(3), np.full(3, _MOVED, float)))
+
+
+def _follow_bump(now: Array, table: Array, different: Array) -> tuple[Array, Array, Array] | None:
+    """The shift that explains most of what differs, with the table and the differences after it; None if none does."""
+    old, new = (cv2.convertScaleAbs(picture.mean(2), alpha=85, beta=-222) for picture in (table, now))
+    corners = cv2.goodFeaturesToTrack(old, 120, 0.02, 4)
+    if corners is None or len(corners) < 8:
+        return None
+    found, tracked, _ = cv2.calcOpticalFlowPyrLK(old, new, corners, corners.copy(), winSize=(15, 15), maxLevel=3)
+    starts, ends = (points.reshape(-1, 2)[tracked.ravel() > 0] for points in (corners, found))
+    if len(starts) < 8 or np.median(np.hypot(*(ends - starts).T)) < 0.4:
+        return None
+    affine, _ = cv2.estimateAffine2D(starts, ends, ransacReprojThreshold=0.8)
+    if affine is None:
+        return None
+    shift = np.vstack([affine, [0, 0, 1]])
+    moved = cv2.warpAffine(table, affine, old.shape[::-1], now.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+    left = arms.differences(now, moved)
+    return (shift, moved, left) if left.sum() < 0.5 * different.sum() else None

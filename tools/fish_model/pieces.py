@@ -1,0 +1,178 @@
+"""Tiles and figures of made-up editions, so that the network learns what any edition has in common."""
+
+import cv2
+import numpy as np
+
+from tools.fish_model.paint import Image, Random, clouds, fill, hsv, ring, stroke, turned
+
+PITCH = 64
+"""The width of a tile in a sprite."""
+_SIZE = 80
+_CORNER = PITCH / 3**0.5
+
+
+class Edition:
+    def __init__(self, rng: Random) -> None:
+        self.rng, between = rng, rng.uniform
+        self.ice = hsv(rng.choice([45, 205]) + between(-20, 20), between(0, 0.16), between(0.78, 0.98))
+        if rng.random() < 0.07:
+            self.ice = hsv(between(185, 220), between(0.15, 0.4), between(0.75, 0.95))
+        self.rim = hsv(between(190, 228), between(0.08, 0.6), between(0.58, 0.92))
+        self.floe = between(0.3, 0.41) if rng.random() < 0.5 else 0.0
+        self.inner = between(0.78, 0.97)
+        self.edge = self.rim * between(0.4, 1.15) if rng.random() < 0.6 else None
+        self.mottle, self.uneven = between(0, 0.035), between(0, 0.08)
+        alike = rng.random() < 0.45
+        first = _Fish(rng, 3)
+        self.fish = {count: first if alike else _Fish(rng, count) for count in (1, 2, 3)}
+
+    def tile(self, count: int) -> Image:
+        """A tile with so many fish, or its back."""
+        rng, centre = self.rng, _SIZE / 2
+        sprite = np.zeros((_SIZE, _SIZE, 4), np.float32)
+        fill(sprite, centre + ring(6, _CORNER, np.pi / 2), self.rim)
+        if self.floe:
+            shore = PITCH * self.floe * (1 + 0.055 * rng.standard_normal(18))
+            fill(sprite, centre + ring(18, shore * 1.16), (self.rim + self.ice * rng.random()) / 2 + 0.1)
+            fill(sprite, centre + ring(18, shore), self.ice)
+        else:
+            fill(sprite, centre + ring(6, _CORNER * self.inner, np.pi / 2), self.ice)
+        if self.edge is not None:
+            stroke(sprite, centre + ring(6, _CORNER - 1, np.pi / 2), self.edge, rng.choice([1, 1, 2]))
+        if count:
+            self.fish[count].draw(rng, sprite, count)
+        sprite[..., :3] *= (1 + self.mottle * clouds(rng, _SIZE, 12) + self.uneven * rng.uniform(-1.5, 0.7))[..., None]
+        return sprite
+
+
+class _Fish:
+    def __init__(self, rng: Random, most: int) -> None:
+        between = rng.uniform
+        self.colour = hsv(between(0, 360), between(0.4, 1), between(0.35, 0.95))
+        if rng.random() < 0.35:
+            self.colour = hsv(between(0, 360), between(0, 0.45), between(0.15, 0.62))
+        self.length = between(0.24, 0.56 if most == 1 and rng.random() < 0.4 else 0.4 if most < 3 else 0.36) * PITCH
+        self.girth = between(0.14, 0.38)
+        self.layout = rng.choice(["round", "round", "outward", "side by side", "any"])
+        self.bend = 0.0
+        if most == 2 and rng.random() < 0.45:  # a slim pair that curl round each other
+            self.layout, self.bend, self.girth = "round", between(0.3, 0.9), between(0.1, 0.18)
+            self.length = between(0.36, 0.52) * PITCH
+        self.spread = between(0.95, 1.45)
+        self.outline = self.colour * between(0.2, 0.7) if rng.random() < 0.5 else None
+        self.belly, self.eye, self.fins = rng.random() < 0.4, rng.random() < 0.6, rng.random() < 0.5
+
+    def draw(self, rng: Random, sprite: Image, count: int) -> None:
+        wide = self.girth * self.length
+        radius = max(wide * (1.15 if count == 2 else 1.3), 0.095 * PITCH)
+        if self.layout != "side by side" and not self.bend:
+            radius = max(radius, self.length * (0.42 if count == 3 or self.layout != "round" else 0.3))
+        radius = min(radius * self.spread * (1.1 if self.bend else 1), 0.24 * PITCH) * (count > 1)
+        phase = rng.uniform(0, 2 * np.pi)
+        places = ring(count, radius, phase)
+        if self.layout == "side by side" and count == 3 and wide < 0.08 * PITCH and rng.random() < 0.4:
+            places = turned(np.array([[-0.2, 0], [0, 0], [0.2, 0]]) * PITCH, phase)
+        for index, place in enumerate(places + rng.normal(0, 0.6, places.shape) + rng.normal(0, 1.2, 2)):
+            outward = phase + index * 2 * np.pi / count
+            heading = {"round": outward + np.pi / 2, "outward": outward, "side by side": phase + np.pi / 2}
+            angle = heading.get(self.layout, rng.uniform(0, 2 * np.pi)) + rng.normal(0, 0.12)
+            self._draw_one(sprite, place + _SIZE / 2, angle)
+
+    def _draw_one(self, sprite: Image, at: Image, angle: float) -> None:
+        def placed(points: Image) -> Image:
+            bent = np.column_stack([points[:, 0], points[:, 1] + self.bend * points[:, 0] ** 2])
+            result: Image = at + turned(bent * self.length, angle)
+            return result
+
+        body = ring(14, 1.0) * (0.37, self.girth) + (0.13, 0)
+        tail = np.array([[-0.18, 0], [-0.5, -0.17], [-0.43, 0], [-0.5, 0.17]])
+        fins = np.array([[0.2, 0], [0, -self.girth - 0.12], [0.05, 0], [0, self.girth + 0.12]])
+        for part in (tail, *[fins] * self.fins, body):
+            fill(sprite, placed(part), self.colour)
+            if self.outline is not None:
+                stroke(sprite, placed(part), self.outline, 1)
+        if self.belly:
+            fill(sprite, placed(body * (0.7, 0.4) + (0.04, self.girth * 0.3)), self.colour * 0.6 + 0.38)
+        if self.eye:
+            fill(sprite, placed(ring(6, 0.06) + np.array([0.32, 0])), np.ones(3))
+
+
+def other_game_tile(rng: Random) -> Image:
+    """A hexagon that is not ours: land with a numbered disc, or coloured tracks."""
+    sprite, centre = np.zeros((_SIZE, _SIZE, 4), np.float32), _SIZE / 2
+    tracks = rng.random() < 0.4
+    ground = hsv(
+        rng.uniform(-60, 150), rng.uniform(0.1, 0.9), rng.uniform(0.05, 0.3) if tracks else rng.uniform(0.3, 0.9)
+    )
+    fill(sprite, centre + ring(6, _CORNER, np.pi / 2), ground if tracks else hsv(42, rng.uniform(0.2, 0.5), 0.9))
+    fill(sprite, centre + ring(6, _CORNER * 0.9, np.pi / 2), ground)
+    sprite[..., :3] *= 1 + rng.uniform(0, 0.25) * clouds(rng, _SIZE, 20)[..., None]
+    if tracks:
+        for ends in rng.permutation(ring(6, PITCH / 2 - 3)).reshape(3, 2, 2):
+            path = np.array([ends[0], ends.mean(0) * 0.6, ends[1]])
+            stroke(sprite, centre + path, hsv(rng.uniform(0, 360), 0.85, 0.85), 6, closed=False)
+    else:
+        fill(sprite, centre + ring(16, rng.uniform(0.13, 0.21) * PITCH), hsv(42, rng.uniform(0.05, 0.4), 0.92))
+        cv2.putText(digits := np.zeros((_SIZE, _SIZE), np.uint8), str(rng.integers(2, 13)), (33, 45), 0, 0.4, 255, 1)
+        sprite[digits > 128, :3] = 0.1
+    return sprite
+
+
+def figure_colour(rng: Random) -> Image:
+    if rng.random() < 0.16:
+        return hsv(rng.uniform(0, 360), rng.uniform(0, 0.1), rng.choice([0.12, 0.2, 0.5, 0.92]))
+    hue = rng.choice([0, 0, 24, 50, 50, 105, 135, 172, 212, 222, 275, 325]) + rng.normal(0, 7)
+    return hsv(hue, rng.uniform(0.35, 1) ** 0.7, rng.uniform(0.45, 1))
+
+
+class Figure:
+    """The shape and shading of one figure, which leans along x from a base in the sprite's centre."""
+
+    SIZE = 144
+
+    def __init__(self, rng: Random) -> None:
+        between, centre = rng.uniform, self.SIZE / 2
+        y, x = (np.mgrid[: self.SIZE, : self.SIZE].astype(np.float32) - centre) / PITCH
+        based, toppled = rng.random() < 0.8, rng.random() < 0.1
+        lean = between(0.05, 0.72) if based else between(0, 0.5)
+        foot = -between(0.3, 0.45) if toppled else 0.0
+        lean = -foot if toppled else lean
+        radius = between(0.24, 0.36)
+        base = (np.hypot((x - foot) * (3 if toppled else 1), y) < radius) & based
+
+        body = between(0.13, 0.23) if based else between(0.22, 0.33)
+        lumps = [(foot + (lean - foot) * share, rng.normal(0, 0.025), body * size) for share, size in _BODY]
+        for _ in range(rng.integers(0, 5)):  # wings, a beak, an armful of fish
+            root, way = between(0.3, 1) * lean, between(0, 2 * np.pi)
+            lumps += [(root + far * np.cos(way), far * np.sin(way), between(0.04, 0.07)) for far in (0.15, 0.22, 0.29)]
+        height = np.zeros_like(x)
+        for lump_x, lump_y, size in lumps:
+            dome = np.sqrt(np.maximum(size**2 - (x - lump_x) ** 2 - (y - lump_y) ** 2, 0))
+            height = np.maximum(height, (dome > 0) * (dome + 0.3 * (lump_x - foot) + 0.02).clip(0.01))
+        solid = height > 0
+        height += solid * between(0, 0.018) * clouds(rng, self.SIZE, 36)
+        slope_y, slope_x = np.gradient(cv2.GaussianBlur(height, (0, 0), 0.8) * PITCH)
+        light = np.array([*rng.normal(0, 0.55, 2), 1])
+        facing = (light[2] - slope_x * light[0] - slope_y * light[1]) / np.hypot(np.hypot(slope_x, slope_y), 1)
+        facing = (facing / np.linalg.norm(light)).clip(0, 1)
+        fall = np.rint(-light[:2] * 9).astype(int)
+        cast = cv2.blur(np.roll(solid, (fall[1], fall[0]), (0, 1)).astype(np.float32), (3, 3))
+        depth = between(0.15, 0.85)
+        self.shade = np.where(solid, 1.08 - depth * (1 - facing), 1 - depth * cast).astype(np.float32)
+        self.shine = (solid * between(0, 0.4) * facing**30).astype(np.float32)
+        self.alpha = (solid | base).astype(np.float32)
+        self.belly = solid & (np.hypot((x - lean * between(0, 0.5)) / 1.3, y - rng.normal(0, 0.06)) < body * 0.7)
+        self.back = solid & based & ~self.belly & (x > lean * between(0, 0.8))
+
+    def painted(self, colour: Image, white_belly: bool, black_back: bool) -> Image:
+        paint = np.tile(colour, (self.SIZE, self.SIZE, 1))
+        if white_belly:
+            paint[self.belly] = 0.9
+        if black_back:
+            paint[self.back] = 0.12
+        lit = paint * self.shade[..., None] + self.shine[..., None]
+        return np.dstack([lit * self.alpha[..., None], self.alpha]).astype(np.float32)
+
+
+_BODY = ((0.0, 0.85), (0.3, 1.0), (0.6, 0.85), (1.0, 0.6))
+"""Lumps from foot to head: how far up, and how wide."""

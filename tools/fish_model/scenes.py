@@ -1,0 +1,139 @@
+"""Draws labelled training pictures: `python -m tools.fish_model.scenes COUNT SEED OUT.npz`."""
+
+import sys
+
+import cv2
+import numpy as np
+
+from tools.fish_model import surroundings
+from tools.fish_model.paint import Image, Random, hsv, paste, ring, stroke, turned
+from tools.fish_model.pieces import PITCH, Edition, Figure, figure_colour, other_game_tile
+
+SIZE = 160
+MAX_LABELS = 96
+PENGUIN, STRAY, STACKED, IGNORED, NONE = 3, 4, 5, -1, -2
+"""Kinds of label after 0, 1 and 2, the tiles with one to three fish; see `companion.games.fish.spotter`."""
+_DRAWN = 2 * SIZE
+
+
+class _Scene:
+    def __init__(self, rng: Random, figures: list[Figure]) -> None:
+        self.rng, self.figures = rng, figures
+        self.in_range = rng.random() < 0.95
+        self.pitch = PITCH * 2 ** (rng.uniform(-0.42, 0.42) if self.in_range else rng.choice([-1.2, 1.3]))
+        self.angle = rng.uniform(0, 2 * np.pi)
+        squash = rng.uniform(0.8, 1) ** (rng.random() < 0.5)
+        tilt = turned(np.eye(2), rng.uniform(0, np.pi))
+        self.view = tilt @ np.diag([squash**0.5, squash**-0.5]) @ tilt.T
+        self.sun = rng.normal(0, 1, 2)
+        self.sea = rng.random() < 0.17
+        self.canvas = surroundings.table(rng, _DRAWN, self.sea)
+        self.labels: list[list[float]] = []
+        self.standing: list[tuple[Image, list[float]]] = []
+
+    def lay_board(self) -> None:
+        rng, edition = self.rng, Edition(self.rng)
+        foreign = rng.random() < 0.04
+        faces = [other_game_tile(rng) if foreign else edition.tile(count % 3 + 1) for count in range(6)]
+        present, crowded = rng.choice([1, 0.9, 0.7, 0.5, 0.25]), rng.choice([0.05, 0.2, 0.35, 0.5])
+        sloppy, size = rng.uniform(0.003, 0.055), rng.uniform(0.9, 1)
+        shore = rng.uniform(-1, 1.5) * _DRAWN / 2 if rng.random() < 0.45 else np.inf
+        places = [at for at in self._lattice() if (at - _DRAWN / 2) @ self.sun / np.linalg.norm(self.sun) < shore]
+        if self.sea:
+            ink, width = hsv(rng.uniform(190, 220), rng.uniform(0, 0.6), rng.uniform(0.4, 1)), rng.uniform(1, 3)
+            for at in places:
+                stroke(self.canvas, at + ring(6, self.pitch / 3**0.5, self.angle + np.pi / 2) @ self.view, ink, width)
+        for at in places:
+            if rng.random() > present:
+                self._maybe_stray(at, 0.04)
+                continue
+            pushed = 3 if rng.random() < 0.07 else 1
+            at = at + (rng.normal(0, sloppy * pushed, 2)).clip(-0.17, 0.17) * self.pitch
+            face = int(rng.integers(6))
+            self._lay(
+                faces[face], at, self.angle + rng.integers(6) * np.pi / 3 + rng.normal(0, 1.5 * sloppy * pushed), size
+            )
+            if not foreign:
+                self.labels.append(label := [*at, face % 3, 0, 0, 0])
+                if rng.random() < crowded:
+                    label[2] = PENGUIN
+                    away = rng.normal(0, 0.14 if rng.random() < 0.25 else 0.05, 2).clip(-0.28, 0.28)
+                    self.standing.append((at + away * self.pitch, label))
+        for at in rng.uniform(0, _DRAWN, (4, 2)):
+            clear = min((np.hypot(*(at - label[:2])) for label in self.labels), default=np.inf) / self.pitch
+            if clear > 1.5 and rng.random() < 0.4 and not foreign:
+                self._pile(faces, at)
+            elif clear > 0.95:
+                self._maybe_stray(at, 0.5)
+
+    def stand_figures(self) -> None:
+        rng = self.rng
+        belly, back, lean = rng.random() < 0.25, rng.random() < 0.08, rng.uniform(0, 2 * np.pi)
+        size, depth = rng.uniform(0.85, 1.15) * self.pitch / PITCH, rng.uniform(0.05, 0.5)
+        for at, label in self.standing:
+            colour = figure_colour(rng)
+            label[3:] = colour
+            sprite = self.figures[rng.integers(len(self.figures))].painted(colour, belly, back)
+            shape = self.view @ turned(np.eye(2), lean + rng.normal(0, 1)) * size
+            paste(self.canvas, sprite, at, shape, (self.sun * 4, depth))
+
+    def photograph(self) -> tuple[Image, Image]:
+        """The picture with what hands cover as a fourth channel, and its labels: x, y, kind and a figure's colour."""
+        cover = np.zeros((_DRAWN, _DRAWN), np.float32)
+        if self.rng.random() < 0.3:
+            cover = surroundings.reach_in(self.rng, self.canvas, self.pitch)
+        small = cv2.resize(self.canvas, (SIZE, SIZE), interpolation=cv2.INTER_AREA)
+        pixels = surroundings.film(self.rng, surroundings.light(self.rng, small))
+        cover = cv2.resize(cover, (SIZE, SIZE), interpolation=cv2.INTER_AREA)
+        hidden = cv2.blur(cover, (int(self.pitch * 0.35),) * 2)
+        labels = np.full((MAX_LABELS, 6), NONE, np.float32)
+        for row, label in zip(labels, self.labels * self.in_range, strict=False):
+            row[:] = label
+            row[:2] = row[:2] / 2 - 0.25
+            x, y = row[:2].clip(0, SIZE - 1).astype(int)
+            if hidden[y, x] > 0.6:
+                row[2] = NONE
+            elif hidden[y, x] > 0.15 or min(*row[:2], *(SIZE - row[:2])) < self.pitch / 14:
+                row[2] = IGNORED
+        return np.dstack([pixels, (cover.clip(0, 1) * 255).astype(np.uint8)]), labels
+
+    def _lattice(self) -> Image:
+        row, column = np.mgrid[-9:10, -12:13].reshape(2, -1)
+        flat = np.stack([column + row % 2 / 2, row * 3**0.5 / 2], 1) + self.rng.random(2)
+        places: Image = turned(flat * self.pitch, self.angle) @ self.view + _DRAWN / 2
+        return self.rng.permutation(places[(np.abs(places - _DRAWN / 2) < (_DRAWN + self.pitch) / 2).all(1)])
+
+    def _lay(self, face: Image, at: Image, angle: float, size: float) -> None:
+        shape = self.view @ turned(np.eye(2), angle).T * size * self.pitch / PITCH
+        paste(self.canvas, face, at, shape, (self.sun * 1.5, 0.15 + 0.5 * abs(self.sun[0]) % 0.55))
+
+    def _pile(self, faces: list[Image], centre: Image) -> None:
+        for at in centre + self.rng.uniform(-0.42, 0.42, (self.rng.integers(2, 8), 2)) * self.pitch:
+            self._lay(faces[self.rng.integers(6)], at, self.angle + self.rng.normal(0, 0.4), 1)
+            self.labels.append([*at, IGNORED, 0, 0, 0])
+        self.labels[-1][2] = STACKED
+
+    def _maybe_stray(self, at: Image, chance: float) -> None:
+        if self.rng.random() < chance:
+            self.labels.append(label := [*at, STRAY, 0, 0, 0])
+            self.standing.append((at, label))
+
+
+def draw_scenes(count: int, seed: int) -> dict[str, Image]:
+    rng = np.random.default_rng(seed)
+    figures = [Figure(rng) for _ in range(max(20, count // 15))]
+    pictures, labels = np.empty((count, SIZE, SIZE, 4), np.uint8), np.empty((count, MAX_LABELS, 6), np.float32)
+    pitches = np.empty(count, np.float32)
+    for index in range(count):
+        scene = _Scene(rng, figures)
+        scene.lay_board()
+        scene.stand_figures()
+        pictures[index], labels[index] = scene.photograph()
+        pitches[index] = scene.pitch / 2
+    return {"pictures": pictures, "labels": labels, "pitches": pitches}
+
+
+if __name__ == "__main__":
+    cv2.setNumThreads(1)
+    scenes = draw_scenes(int(sys.argv[1]), int(sys.argv[2]))
+    np.savez(sys.argv[3], pictures=scenes["pictures"], labels=scenes["labels"], pitches=scenes["pitches"])
