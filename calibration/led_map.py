@@ -25,18 +25,23 @@ class LedMap:
         self._anchors: dict[str, tuple[float, float]] = {}
         """Where each cell was when `places` was last right."""
 
-    def follow(self, cells: Cells, *, same_board: bool) -> None:
-        """Takes the cells' newest places. If the same board has moved as one, so has the camera, and the LEDs too."""
-        if not same_board:
-            self._anchors = {}
-        if not cells or (cells == self._cells and self._anchors):
-            return
+    def follow(self, cells: Cells, *, same_board: bool) -> bool:
+        """Takes the cells' newest places, and says whether they have moved as one.
+
+        Nobody shifts a whole game in play, so with the `same_board` it is the camera that has moved, and the LEDs'
+        places go with it. Otherwise the board may have been laid anew, and the map stays.
+        """
+        if not cells or cells == self._cells:
+            return False
         self._cells = cells
-        shared = [name for name in cells if name in self._anchors]
+        comparable = same_board or cells.keys() == self._anchors.keys()
+        shared = [name for name in cells if comparable and name in self._anchors]
         before, after = (np.array([at[name] for name in shared], np.float64) for at in (self._anchors, cells))
-        if len(shared) >= 2 and (bump := _bump(before, after)) is not None:
-            self.places, self._anchors = project(bump, self.places), {}
-        self._anchors = {**cells, **self._anchors}
+        bump = _bump(before, after) if len(shared) >= 2 else None
+        if bump is not None and same_board:
+            self.places = project(bump, self.places)
+        self._anchors = {**cells, **self._anchors} if same_board and bump is None else dict(cells)
+        return bump is not None
 
     def pointing_at(self, cell: str) -> list[int]:
         """The LEDs round a cell if it lies on a grid of them, or else those of the frame that are in line with it."""

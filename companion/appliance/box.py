@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import logging
+import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -29,8 +31,14 @@ _log = logging.getLogger(__name__)
 class Box:
     """Use it in a `with` block: on leaving, the strip goes dark, the buzzer stops and the pins are freed."""
 
-    def __init__(self, settings: HardwareSettings, data: Path | None, systemd: Systemd | None = None) -> None:
-        self.lights = Lights(settings.leds)
+    def __init__(
+        self,
+        settings: HardwareSettings,
+        data: Path | None,
+        systemd: Systemd | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.lights = Lights(settings.leds, clock)
         self._settings, self._data = settings, data
         self._systemd = systemd or Systemd()
         self._camera: CalibratedCamera | None = None

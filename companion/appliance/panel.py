@@ -99,7 +99,8 @@ class CalibrationPanel:
         self._phase = status.phase
         if not self._map or not self._view or status.camera.cells == self._stale_cells:
             return
-        self._map.follow(status.camera.cells, same_board=same_board)
+        moved = self._map.follow(status.camera.cells, same_board=same_board)
+        self._check_due |= moved and status.phase == "setup"
         if self._check_due and status.camera.state == "clear" and not self._camera.task and not self._lights.trouble:
             self._check_due = False
             self._camera.begin("leds", steps.check_leds(self._view.calibration.led_places), quiet=True)

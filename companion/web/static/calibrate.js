@@ -70,8 +70,8 @@ const position = ([x, y]) => ({ left: `${100 * x}%`, top: `${100 * y}%` });
 
 function showLeds(host, leds) {
   const inView = (led) => led?.every((thousandths) => thousandths >= 0 && thousandths <= 1000);
-  const rings = leds.filter(inView).map(([x, y]) => html("span.calibrate-led", { style: position([x / 1000, y / 1000]) }));
-  overPicture(host, "Where the LEDs are", rings, () => [html("p.soft", {}, "Each ring should lie on an LED.")]);
+  const dots = leds.filter(inView).map(([x, y]) => html("span.calibrate-led", { style: position([x / 1000, y / 1000]) }));
+  overPicture(host, "Where the LEDs are", dots, () => [html("p.soft", {}, "Each yellow dot should lie on an LED.")]);
 }
 
 async function dragCorners(host) {
