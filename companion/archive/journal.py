@@ -183,6 +183,9 @@ class DiskJournal(Journal):
         if not (sheet.match.turns and sheet.game):
             connection.execute("DELETE FROM games WHERE number = ?", (sheet.number,))
             return None
+        there = connection.execute("SELECT 1 FROM games WHERE number = ?", (sheet.number,)).fetchone()
+        if not there and sheet is self._sheet and sheet.written == len(sheet.log):
+            return sheet.number  # It was deleted, and a change of names must not bring it back.
         stored = StoredGame(self._games[sheet.game], sheet.match, sheet.names, sheet.started)
         return put_row(connection, stored.row(), sheet.number)
 

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-_GIVE_UP_AFTER = 20_000
+_GIVE_UP_AFTER = 5000
 """Unreadable rows in a run."""
 
 
@@ -61,17 +61,17 @@ def rescue(source: Path, target: sqlite3.Connection) -> None:
 
 def _readable_rows(connection: sqlite3.Connection, table: str) -> Iterator[dict[str, Any]]:
     """One at a time, so that a bad page costs only the rows on it."""
-    after = failures = 0
+    place, failures = 1, 0
     while failures < _GIVE_UP_AFTER:
         try:
-            query = f"SELECT rowid AS place, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT 1"
-            row = connection.execute(query, (after,)).fetchone()
+            query = f"SELECT rowid AS place, * FROM {table} WHERE rowid >= ? ORDER BY rowid LIMIT 1"
+            row = connection.execute(query, (place,)).fetchone()
         except (sqlite3.Error, UnicodeError, OverflowError):
-            after, failures = after + 1, failures + 1
+            place, failures = place + 1, failures + 1
             continue
         if row is None:
             return
-        after, failures = max(after + 1, row["place"]), 0
+        place, failures = max(place, row["place"]) + 1, 0
         yield dict(row)
 
 

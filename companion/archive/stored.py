@@ -16,11 +16,10 @@ from companion.files.documents import compact
 from companion.games.kit import Game
 from companion.referee.match import Match
 from companion.referee.plain import Json
-from companion.referee.record import write_record
 from companion.referee.shapes import Colour, checked
 from companion.table.commands import Name
 from companion.table.status import name_of
-from companion.table.written import SEATS_OPEN, referee_record
+from companion.table.written import SEATS_OPEN, record_of, referee_record
 
 
 def _moment(text: object) -> object:
@@ -55,10 +54,9 @@ class StoredGame:
         about = {
             "started": self.started,
             "names": {colour: self.names[colour] for colour in players if self.names.get(colour)},
-            SEATS_OPEN: len(players) < self.game.seats.start,
         }
         said = {key: value for key, value in about.items() if value}
-        return {"game": self.game.name, **said, **write_record(self.match)}
+        return {"game": self.game.name, **said, **record_of(self.game, self.match)}
 
     def row(self) -> Json:
         match, position, record = self.match, self.match.position, self.record()

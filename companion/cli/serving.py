@@ -3,9 +3,10 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import click
@@ -14,6 +15,7 @@ from companion.appliance.box import Box
 from companion.archive.archive import Archive
 from companion.cli import options
 from companion.cli.output import say_call, say_invitation
+from companion.coaching.coaching import attach
 from companion.files.lock import claim
 from companion.settings import Settings
 from companion.table.lookout import Lookout
@@ -26,7 +28,7 @@ from companion.web.server import Server
 class Parts:
     table: Table
     box: Box
-    server: Server
+    make_server: Callable[[], Server]
     closing: ExitStack
     stopped: threading.Event
 
@@ -46,8 +48,8 @@ class Parts:
         for part in (table, lookout):
             part.start()
             self.closing.callback(part.stop)
-        self.closing.enter_context(self.server)
-        say_invitation(as_json, self.server.address, self.server.invitation)
+        server = self.closing.enter_context(self.make_server())
+        say_invitation(as_json, server.address, server.invitation)
         for warning in table.status.warnings:
             click.echo(warning, err=True)
         self.box.ready()
@@ -65,9 +67,10 @@ def assembled(settings: Settings, folder: Path) -> Iterator[Parts]:
         archive = stack.enter_context(Archive(folder, games))
         table = Table(games, settings.table.game, journal=archive.journal)
         box = stack.enter_context(Box(settings, folder))
+        stack.enter_context(attach(table, archive.history.match))
         web, key = settings.web, TableKey(settings.data_folder)
-        server = Server(table, archive.history, key, web.host, web.port, box.colours, web.names)
-        yield Parts(table, box, server, stack, stopped)
+        make_server = partial(Server, table, archive.history, key, web.host, web.port, box.colours, web.names)
+        yield Parts(table, box, make_server, stack, stopped)
 
 
 @contextmanager

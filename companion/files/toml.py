@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic.fields import FieldInfo
 
 from companion.files.documents import check_plain
 from companion.files.texts import read_text
@@ -30,9 +30,16 @@ def read_toml(path: Path, model: type[M]) -> M:
 
 def checked_sections(model: type[M], sections: Json) -> M:
     try:
-        return model.model_validate(sections)
+        result = model.model_validate(sections)
     except ValidationError as faults:
-        raise _Unusable(_explain(model, faults.errors()[0])) from None
+        fault = faults.errors()[0]
+        raise _Unusable(_explain(model, fault["loc"], fault["input"], fault["type"], fault["msg"])) from None
+    for name, section in sections.items():
+        for key, value in section.items():
+            if isinstance(value, bool) and not isinstance(getattr(getattr(result, name), key), bool):
+                # Pydantic takes true for 1.
+                raise _Unusable(_explain(model, (name, key), value, "bool", "it must be a number"))
+    return result
 
 
 class _Unusable(BadInput):
@@ -67,31 +74,29 @@ def _tidy(table: Json) -> Json:
     return tidied
 
 
-def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
+def _explain(model: type[BaseModel], place: tuple[int | str, ...], value: object, kind: str, message: str) -> str:
     sections: dict[str, Any] = {name: field.annotation for name, field in model.model_fields.items()}
-    name, key = (*map(str, fault["loc"]), "", "")[:2]
+    name, key = (*map(str, place), "", "")[:2]
+    why = message.removeprefix("Value error, ").replace("Input should", "it must").rstrip(".")
+    in_our_words = kind == "value_error"
     if name not in sections:
         if homes := [f"[{home}]" for home, section in sections.items() if name in section.model_fields]:
             return f"{_shown(name)} belongs under the heading {' or '.join(homes)}."
         return f"there is no section {_shown(name)}{_known(name, list(sections))}"
     if not key:
-        plain = fault["type"] == "value_error"
-        return f"[{name}]: {_why(fault)}." if plain else f"{name} is a section: write [{name}] above its settings."
+        return f"[{name}]: {why}." if in_our_words else f"{name} is a section: write [{name}] above its settings."
     fields = sections[name].model_fields
     if key not in fields:
         return f"[{name}] has no setting {_shown(key)}{_known(key, list(fields))}"
-    why = _why(fault)
-    if fault["type"] != "value_error" and (kind := _KINDS.get(fields[key].annotation)):
-        rules = [
-            (words, getattr(rule, bound, None)) for rule in fields[key].metadata for bound, words in _BOUNDS.items()
-        ]
-        limits = listed([f"{words} {limit}" for words, limit in rules if limit is not None])
-        why = f"it must be {kind}{', ' * bool(limits)}{limits}"
-    return f"[{name}] {key} cannot be {_shown(fault['input'])}: {why}."
+    return f"[{name}] {key} cannot be {_shown(value)}: {why if in_our_words else _allowed(fields[key]) or why}."
 
 
-def _why(fault: ErrorDetails) -> str:
-    return fault["msg"].removeprefix("Value error, ").replace("Input should", "it must").rstrip(".")
+def _allowed(field: FieldInfo) -> str | None:
+    if field.annotation not in _KINDS:
+        return None
+    bounds = [(words, getattr(rule, bound, None)) for rule in field.metadata for bound, words in _BOUNDS.items()]
+    limits = listed([f"{words} {limit}" for words, limit in bounds if limit is not None])
+    return ", ".join(filter(None, (f"it must be {_KINDS[field.annotation]}", limits)))
 
 
 def _known(word: str, known: list[str]) -> str:

@@ -12,12 +12,12 @@ from companion.files.kinds import cause, unwritable
 from companion.files.limits import MEGABYTE
 from companion.files.lock import make_folder
 from companion.referee.plain import BadInput
-from companion.referee.record import write_record
 from companion.referee.verdict import Call
 from companion.table.lookout import Lookout
 from companion.table.recording import ABOUT, EVENTS, RECORD, VERSION, read_about
 from companion.table.status import Status
 from companion.table.table import Table
+from companion.table.written import record_of
 from companion.vision.sight import Sight
 from hardware.camera import Frame
 
@@ -27,7 +27,7 @@ _QUALITY = 80
 
 
 class Recorder:
-    """Goes on where an earlier recording in the folder stopped. Raises BadInput for a folder with other things in it."""
+    """Goes on where an earlier recording in the folder stopped. Raises BadInput for any other folder in use."""
 
     def __init__(self, folder: Path, table: Table, lookout: Lookout, limit: int = MAX_BYTES) -> None:
         self._folder, self._table = make_folder(folder), table
@@ -75,7 +75,7 @@ class Recorder:
             self._write(ABOUT, self._about())
             self._begun = bool(match.turns)
         if match.turns:
-            self._write(RECORD, compact({"game": status.game, **write_record(match)}).encode())
+            self._write(RECORD, compact(record_of(self._table.game, match)).encode())
 
     def _about(self) -> bytes:
         about = {"version": VERSION, "game": self._table.game.name, "house_rules": self._table.referee.house_rules}

@@ -70,6 +70,8 @@ class Status:
     can_redo: bool = False
     header: Header = field(default_factory=dict)
     """The game's record less its moves; before there is a game, the rule switches for the next."""
+    house_rules: Header = field(default_factory=dict)
+    """The rule switches for the next game."""
     board: Json | None = None
     names: Mapping[str, str] = field(default_factory=dict)
     camera: CameraStatus = CameraStatus()
@@ -86,6 +88,7 @@ class Status:
             "players": [dict(vars(player)) for player in self.players],
             "turns": [line.as_json() for line in self.turns],
             "header": dict(self.header),
+            "house_rules": dict(self.house_rules),
             "camera": {**vars(self.camera), "cells": dict(self.camera.cells)},
         }
 

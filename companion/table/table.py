@@ -212,6 +212,7 @@ class Table:
             verdict=verdict,
             by_taps=memory.by_taps,
             paused=memory.paused,
+            house_rules=self.referee.house_rules,
             names=memory.names,
             camera=self._vantage.camera,
             warnings=(*self._journal.warnings, *failing, *self._warnings.values()),

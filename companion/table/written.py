@@ -7,7 +7,7 @@ from typing import Any
 from companion.games.kit import Game
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Json, listed
-from companion.referee.record import read_record
+from companion.referee.record import read_record, write_record
 
 SEATS_OPEN = "seats_open"
 """Set in the record of a game that stopped before the camera had seen enough players."""
@@ -20,6 +20,13 @@ def referee_record(games: Mapping[str, Game[Any]], record: Json) -> tuple[Game[A
     if isinstance(players, list) and not (record.get(SEATS_OPEN) is True and len(players) < game.seats.start):
         check_seats(game, len(players))
     return game, read_record(game.rules, {**record, "game": game.name})
+
+
+def record_of(game: Game[Any], match: Match[Any]) -> Json:
+    """The record from which `referee_record` makes the same game again, even one that a camera had barely begun."""
+    players = list(match.position.players)
+    record = {"game": game.name, **write_record(match), "players": players}
+    return {**record, SEATS_OPEN: True} if len(players) < game.seats.start else record
 
 
 def game_named(games: Mapping[str, Game[Any]], name: object) -> Game[Any]:

@@ -1,0 +1,55 @@
+import random
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from companion.cli import options
+from companion.cli.serving import assembled
+from companion.cli.setup import settings_from
+from companion.simulation.controls import attach
+from companion.table.lookout import Lookout
+from companion.table.written import check_seats
+
+FOLDER = "simulation"
+"""Within the data folder, so that simulated games never mix with the family's."""
+
+
+@click.command("simulate")
+@click.option("--players", type=int, default=2, show_default=True, metavar="N", help="How many play.")
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="The same seed plays the same games.")
+@options.game
+@options.rules
+@options.host
+@options.port
+@options.data
+@options.config
+@options.leds
+@options.as_json
+def command(
+    players: int,
+    seed: int | None,
+    game: str | None,
+    rules: str | None,
+    host: str | None,
+    port: int | None,
+    data: Path | None,
+    config: Path | None,
+    leds: str | None,
+    as_json: bool,
+) -> None:
+    """Referee a virtual table, and serve its page to phones.
+
+    It needs no hardware, and keeps its games apart from the real ones.
+    """
+    settings = settings_from(config, data=data, leds=leds, host=host, port=port)
+    chosen = game or settings.table.game
+    check_seats(options.make_game(chosen), players)
+    with assembled(settings, settings.data_folder / FOLDER) as parts:
+        status = parts.table.status
+        # The virtual table is laid anew at each start, so only a game by taps can go on.
+        goes_on = status.by_taps and status.phase != "over"
+        parts.choose(game if goes_on else chosen, rules, afresh=not goes_on)
+        seed = random.getrandbits(30) if seed is None else seed
+        camera = parts.closing.enter_context(closing(attach(parts.table, players, seed, parts.box.colours)))
+        parts.serve(Lookout(parts.table, parts.box.correct(camera)), as_json)

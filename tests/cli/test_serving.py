@@ -1,0 +1,109 @@
+"""`run` and `simulate` as real processes, on loopback."""
+
+import http.client
+import json
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from companion.files.lock import claim
+from tests.table.scripted import MOVES, NEW_BY_TAPS
+
+
+class Process:
+    def __init__(self, popen):
+        self.popen = popen
+        self.url = urlsplit(json.loads(popen.stdout.readline())["invitation"])
+
+    def ask(self, path, command=None):
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {parse_qs(self.url.query)['key'][0]}"}
+        with closing(http.client.HTTPConnection(self.url.hostname, self.url.port, timeout=60)) as connection:
+            connection.request("POST" if command else "GET", path, command and json.dumps(command), headers)
+            reply = connection.getresponse()
+            assert reply.status == 200
+            return json.load(reply)
+
+    def stop(self, how):
+        self.popen.send_signal(how)
+        errors = self.popen.communicate(timeout=60)[1]
+        return self.popen.returncode, errors
+
+
+@pytest.fixture
+def flags(tmp_path):
+    (tmp_path / "settings.toml").write_text(
+        '[web]\nhost = "127.0.0.1"\nport = 0\n[leds]\ndriver = "simulated"\n'
+        "[buttons]\nenabled = false\n[buzzer]\nenabled = false"
+    )
+    return ["--config", tmp_path / "settings.toml", "--data", tmp_path / "data"]
+
+
+@pytest.fixture
+def start(flags):
+    with ExitStack() as running:
+
+        def start(*words):
+            command = [sys.executable, "-m", "companion", *words, *flags, "--json"]
+            popen = running.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
+            running.callback(popen.kill)
+            return Process(popen)
+
+        yield start
+
+
+def test_a_game_by_taps_outlives_a_kill_and_a_simulation_beside_it(start, companion, flags):
+    table = start("run", "--camera", "none")
+    assert table.ask("/api/status")["camera"]["state"] == "none"
+    for command in (NEW_BY_TAPS, *({"command": "play", "entry": move} for move in MOVES[:10])):
+        table.ask("/api/commands", command)
+    assert json.loads(companion("export", *flags).stdout)["moves"] == MOVES[:10]
+    table.stop(signal.SIGKILL)
+
+    simulation = start("simulate", "--seed", "1", "--players", "3", "--rules", "printed")
+    status = simulation.ask("/api/status")
+    assert (status["turns"], status["house_rules"], status["by_taps"]) == ([], {"rules": "printed"}, False)
+    assert "simulation" in status["panels"]
+    assert simulation.stop(signal.SIGTERM) == (0, b"")
+
+    table = start("run", "--camera", "none")
+    status = table.ask("/api/status")
+    assert ([turn["entry"] for turn in status["turns"]], status["house_rules"]) == (MOVES[:10], {})
+    assert table.stop(signal.SIGTERM) == (0, b"")
+
+
+def assert_refused(result, says):
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert says in result.stderr
+
+
+def test_a_port_in_use(companion, flags):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert_refused(companion("run", "--camera", "none", *flags, "--port", taken.getsockname()[1]), "is in use")
+
+
+def test_a_second_table_on_the_same_folder(companion, flags, tmp_path):
+    with claim(tmp_path / "data"):
+        assert_refused(companion("run", "--camera", "none", *flags), "already running")
+
+
+def test_a_data_folder_that_is_a_file(companion, flags, tmp_path):
+    (tmp_path / "data").write_text("")
+    assert_refused(companion("run", "--camera", "none", *flags), "it is a file")
+
+
+@pytest.mark.parametrize(
+    ("words", "says"),
+    [
+        (("run", "--camera", "no-such-film.mp4"), "does not exist"),
+        (("run", "--camera", "/dev/no-such-camera"), "no-such-camera"),
+        (("run", "--leds", "neon"), "wled"),
+        (("simulate", "--players", "5"), "2 to 4 players"),
+    ],
+)
+def test_what_cannot_start_says_why(companion, flags, words, says):
+    assert_refused(companion(*words, *flags), says)

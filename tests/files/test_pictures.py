@@ -1,0 +1,105 @@
+import io
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from companion.files.pictures import decode_picture, read_picture, write_picture
+from companion.referee.plain import BadInput
+
+PICTURE = np.kron([[(0, 0, 200), (0, 200, 0), (200, 0, 0)], [(90,) * 3, (0,) * 3, (250,) * 3]], np.ones((16, 16, 1)))
+PICTURE = PICTURE.astype(np.uint8)
+IMAGE = Image.fromarray(PICTURE[..., ::-1].copy())
+GREY = cv2.cvtColor(PICTURE, cv2.COLOR_BGR2GRAY)
+
+
+def saved(image, kind, **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def assert_shows(data, picture):
+    read = decode_picture(data, "photo")
+    assert (read.shape, read.dtype, read.flags.writeable) == (picture.shape, np.uint8, True)
+    assert np.abs(read.astype(int) - picture)[8::16, 8::16].max() < 12
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind"),
+    [("RGB", kind) for kind in ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF")] + [("CMYK", "JPEG"), ("RGBA", "PNG")],
+)
+def test_the_usual_formats(mode, kind):
+    assert_shows(saved(IMAGE.convert(mode), kind), PICTURE)
+
+
+@pytest.mark.parametrize(
+    ("orientation", "stored"),
+    [(2, "FLIP_LEFT_RIGHT"), (3, "ROTATE_180"), (5, "TRANSPOSE"), (6, "ROTATE_90"), (8, "ROTATE_270")],
+)
+def test_a_photo_is_turned_as_its_exif_says(orientation, stored):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    assert_shows(saved(IMAGE.transpose(Image.Transpose[stored]), "JPEG", exif=exif), PICTURE)
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tiff"])
+def test_grey_and_sixteen_bits(suffix):
+    assert_shows(cv2.imencode(suffix, PICTURE.astype(np.uint16) * 257)[1].tobytes(), PICTURE)
+    for grey in (GREY, GREY.astype(np.uint16) * 257):
+        assert_shows(cv2.imencode(suffix, grey)[1].tobytes(), np.dstack([GREY] * 3))
+
+
+def test_what_is_transparent_is_white():
+    alpha, shown = np.full(GREY.shape, 255, np.uint8), PICTURE.copy()
+    alpha[:16], shown[:16] = 0, 255
+    assert_shows(cv2.imencode(".png", np.dstack([PICTURE, alpha]))[1].tobytes(), shown)
+
+
+def claiming(width, height):
+    png = saved(IMAGE, "PNG")
+    header = b"IHDR" + struct.pack(">II", width, height) + png[24:29]
+    return png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
+
+
+@pytest.mark.parametrize(
+    ("data", "says"),
+    [
+        (b"", "is empty"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC picture.*JPEG"),
+        (b"\0\0\0\x18ftypisom", "a film, not a picture"),
+        (b"%PDF-1.7", "PDF document, not a picture"),
+        (b"Dear diary", "not a picture"),
+        (saved(IMAGE, "JPEG")[:-60], "cut short"),
+        (saved(IMAGE, "JPEG")[:30], "cut short"),
+        (saved(IMAGE, "PNG")[:70], "cut short"),
+        (claiming(20_000, 20_000), "limit is 110 megapixels"),
+        (claiming(100_000, 1), "30000 pixels a side"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_names_its_cause(data, says):
+    with pytest.raises(BadInput, match=says):
+        decode_picture(data, "photo")
+
+
+@given(st.sampled_from(["JPEG", "PNG", "WEBP", "GIF"]), st.integers(0, 400), st.binary(min_size=1, max_size=1))
+def test_a_spoilt_picture_is_read_or_refused(kind, at, found):
+    data = saved(IMAGE, kind)
+    try:
+        assert decode_picture(data[:at] + found + data[at + 1 :], "photo").shape[2] == 3
+    except BadInput as fault:
+        assert str(fault).startswith("photo ")
+
+
+def test_writing(tmp_path):
+    write_picture(tmp_path / "für dich.PNG", PICTURE)
+    assert np.array_equal(read_picture(tmp_path / "für dich.PNG"), PICTURE)
+    for name, says in (("out.txt", "ends in .png"), ("nowhere/out.png", "cannot be written")):
+        with pytest.raises(BadInput, match=says):
+            write_picture(tmp_path / name, PICTURE)
