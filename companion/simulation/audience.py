@@ -23,14 +23,17 @@ class Page:
     cells: Mapping[str, Point] = field(default_factory=dict)
     objects: bool = False
     """There is a foul, a reminder or a question."""
+    blind: bool = False
+    """The camera has no clear view, so the page may be behind the table."""
     over: bool = False
     paused: bool = False
-    thinking: bool = False
-    """It is the turn of the referee's own computer player, which has yet to announce its move."""
-    dictated: Entry | None = None
+    computers: Mapping[str, Entry | None] = field(default_factory=dict)
+    """The colours that the referee's own computer plays, each with the move that it has announced, if any."""
 
     def match(self, rules: Rules[P], colours: Sequence[str]) -> Match[P] | None:
-        """The game on the page, with those of `colours` who have yet to show themselves seated after the others."""
+        """The game under way on the page. Those of `colours` who are yet to be seen are seated after the others."""
+        if self.over or self.blind:
+            return None
         known = list(self.header.get("players", []))
         everybody = [*known, *(colour for colour in colours if colour not in known)][: max(len(known), len(colours))]
         for players in (everybody, known):
@@ -62,7 +65,7 @@ class Audience:
             page = self.page()
             if not stage.clear or not self.playing or (page and page.paused):
                 waiting_since = calm_since = stage.t
-            elif page and (page.objects or page.thinking) and stage.t - waiting_since < PATIENCE_SECONDS:
+            elif page and (page.objects or page.blind) and stage.t - waiting_since < PATIENCE_SECONDS:
                 calm_since = stage.t
             if stage.t - calm_since >= _READING_SECONDS and stage.t - self.touched >= after_a_touch:
                 return

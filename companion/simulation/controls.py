@@ -99,17 +99,18 @@ class Controls:
     def _page(self) -> Page:
         status = self._table.status
         coach = status.panels.get("coach", {})
-        dictated = (coach.get("move") or {}).get("entry")
-        thinking = status.turn in coach.get("computers", {}) and dictated is None
+        computers = dict.fromkeys(coach.get("computers", ()))
+        if move := coach.get("move"):
+            computers[move["player"]] = move["entry"]
         return Page(
             status.header,
             tuple(turn.entry for turn in status.turns),
             status.camera.cells,
             objects=status.verdict.kind in ("foul", "reminder", "question"),
+            blind=status.camera.state != "clear" and bool(status.turns),
             over=status.phase == "over",
             paused=status.paused or status.by_taps,
-            thinking=thinking,
-            dictated=dictated,
+            computers=computers,
         )
 
     def _wish(self, start: Point, end: Point | None) -> None:

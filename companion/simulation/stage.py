@@ -70,8 +70,9 @@ class Stage:
         for act in list(self._acts):
             if next(act, True):
                 self._acts.remove(act)
-        while self._unshown and self.clear:
-            self._unshown.pop().shown = t
+        if self._unshown and not any(self._in_view(hand) for hand in self.hands):
+            while self._unshown:
+                self._unshown.pop().shown = t
 
     def begin(self, act: Act) -> None:
         """Lets something go on beside whatever else does."""
@@ -174,6 +175,9 @@ class Stage:
         for piece in pieces:
             yield from self.put(hand, piece, piece.pose, None if piece is pieces[0] else 0.09)
         yield from self.leave(hand)
+
+    def _in_view(self, hand: Hand) -> bool:
+        return not hand.shadow_only and self.optics.lens.shows(hand.at)
 
     def _outside(self, hand: Hand) -> Point:
         at, heading = hand.at, hand.heading

@@ -29,9 +29,9 @@ def faults(said, verdict="over"):
     return {kind: count for kind, count in result.counts.items() if any(f.startswith(kind) for _, f in result.faults)}
 
 
-def changed(event, **changes):
+def changed(kind, **changes):
     said = faultless()
-    number = max(number for number, each in enumerate(said) if each.event == event)
+    number = max(number for number, each in enumerate(said) if each.event == kind)
     said[number] = replace(said[number], **changes)
     return said
 

@@ -12,27 +12,26 @@ const HOW = "Drag a piece, or tap it and then its new place. Tap it twice to tur
 
 export function mount(root, host) {
   useStyles(new URL("simulation.css", import.meta.url));
-  const verdict = html("p.sim-verdict", { role: "status" });
   const view = html("div.sim-view", {
     tabindex: 0,
     role: "application",
     "aria-label": "The virtual table. Arrow keys go from cell to cell, Enter picks up and puts down, Escape lets go.",
   });
-  const note = html("p.soft.sim-note", { role: "status" });
+  const note = html("p.sim-note");
   const buttons = html("div.stack.sim-buttons");
-  root.append(html("div.sim", {}, html("div.stack", {}, verdict, view, note), buttons));
+  root.append(html("div.sim", {}, html("div.stack", {}, view, note, html("p.soft", {}, HOW)), buttons));
 
   const camera = host.camera(view, { overlay: false, fps: 10 });
   const pointer = steer(view, camera, host);
   const drawButtons = whenChanged((panel) => fill(buttons, controls(panel, host)));
-  const write = (element, text) => element.textContent !== text && (element.textContent = text);
 
   return {
     update({ note: lastDeed, ...panel }, status) {
       const yours = panel.person && status.turn === panel.person ? "Your turn." : "";
-      verdict.dataset.kind = status.verdict.kind;
-      write(verdict, host.say([status.verdict.text, status.verdict.mend || yours].join(" ").trim()));
-      write(note, `${HOW} ${lastDeed}`);
+      const objects = ["foul", "reminder", "question"].includes(status.verdict.kind);
+      const text = objects ? host.say(`${status.verdict.text} ${status.verdict.mend}`) : `${lastDeed} ${yours}`;
+      note.dataset.kind = status.verdict.kind;
+      if (note.textContent !== text) note.textContent = text;
       drawButtons(panel, status.names);
       pointer.draw();
     },

@@ -88,7 +88,7 @@ class Scene:
     def _read_page(self) -> Position | None:
         """The game as the referee has it, but with the order of play that the players know better."""
         page = self.audience.page()
-        match = page.match(CarcassonneRules(), ()) if page and not page.over else None
+        match = page.match(CarcassonneRules(), ()) if page else None
         if not page or not match or not set(match.position.players) <= set(self.colours):
             return None
         board = match.position.board

@@ -109,7 +109,8 @@ class Scene:
                 yield from script.adopt(position)
             if script.position.over:
                 break
-            if script.position.turn == audience.person:
+            thinking = position and page and page.computers.get(position.turn or "", "") is None
+            if thinking or script.position.turn == audience.person:
                 yield from stage.wait(0.3)
             elif (yield from audience.undisturbed(stage, script.interlude())):
                 yield from script.turn(self._choose)
@@ -122,7 +123,7 @@ class Scene:
     def _read_page(self) -> Position | None:
         """The game as the referee has it. From then on the players call the cells by the referee's names."""
         page = self.audience.page()
-        match = page.match(FishRules(), self.colours) if page and not page.over else None
+        match = page.match(FishRules(), self.colours) if page else None
         if not page or not match or not set(match.position.players) <= set(self.colours):
             return None
         board = match.position.board
@@ -131,8 +132,8 @@ class Scene:
 
     def _choose(self, position: Position) -> Move:
         page = self.audience.page()
-        if page and isinstance(page.dictated, str):
-            move = read_move(position.board, page.dictated)
+        if page and isinstance(dictated := page.computers.get(position.turn or ""), str):
+            move = read_move(position.board, dictated)
             if move in position.moves():
                 return move
         if page:

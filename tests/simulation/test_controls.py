@@ -1,0 +1,123 @@
+"""A person at the virtual table, with the real reader and judge between them and the status."""
+
+import pytest
+
+from companion.games.registry import GAMES
+from companion.referee.plain import BadInput, Illegal
+from companion.simulation.controls import attach
+from companion.simulation.pieces import Figure
+from companion.table.lookout import Lookout
+from companion.table.table import Table
+
+LONGEST_WAIT_FRAMES = 400
+
+
+class Visit:
+    def __init__(self, game="fish"):
+        self.table = Table({name: make(None) for name, make in GAMES.items()}, game, {})
+        self.camera = attach(self.table, players=2, seed=1)
+        self.camera.speed = None
+        self._lookout = Lookout(self.table, self.camera)
+
+    @property
+    def status(self):
+        return self.table.status
+
+    def send(self, command, **fields):
+        self.table.send({"command": command, **fields})
+
+    def until(self, happened):
+        for _ in range(LONGEST_WAIT_FRAMES):
+            self._lookout.step()
+            if happened():
+                return
+        pytest.fail(f"It did not happen. The referee says: {self.status.verdict.text}")
+
+    def wait(self, seconds):
+        until = self.camera.scene.stage.t + seconds
+        self.until(lambda: self.camera.scene.stage.t >= until)
+
+    def penguins(self, colour=None, on_board=True):
+        scene = self.camera.scene
+        figures = [piece for piece in scene.stage.resting() if isinstance(piece, Figure)]
+        figures = [figure for figure in figures if colour in (None, figure.colour)]
+        return [figure for figure in figures if (abs(figure.at[0]) < scene.reach[0]) == on_board]
+
+    def drag(self, piece, cell):
+        start = self.camera.scene.stage.optics.lens.pixel(piece.at, 0.2)
+        self.send("sim-drag", start=start, end=self.status.camera.cells[cell])
+
+    def free_cell(self, fish):
+        cells = self.status.board["cells"]
+        return next(cell["name"] for cell in cells if cell["fish"] == fish and not cell["penguin"])
+
+
+def test_a_person_plays_one_colour_and_the_computer_the_other():
+    visit = Visit()
+    mine, theirs = visit.camera.scene.colours
+    visit.send("sim-set", person=mine)
+    visit.until(lambda: visit.status.board)
+    visit.wait(5)
+    assert not visit.penguins()
+    visit.drag(visit.penguins(mine, on_board=False)[0], cell := visit.free_cell(1))
+    visit.until(lambda: len(visit.status.turns) == 2)
+    assert [turn.player for turn in visit.status.turns] == [mine, theirs]
+    assert visit.status.turns[0].entry == cell
+    assert visit.status.panels["simulation"]["note"] == f"You moved a {mine} penguin."
+
+
+def test_a_foul_by_hand_is_called_and_the_players_mend_it_in_the_end():
+    visit = Visit()
+    visit.send("rules", rules={"rules": "printed"})
+    visit.send("sim-set", playing=False)
+    visit.until(lambda: visit.status.board)
+    visit.drag(visit.penguins(on_board=False)[0], visit.free_cell(3))
+    visit.until(lambda: visit.status.verdict.kind == "foul")
+    assert visit.status.verdict.reason == "not-one-fish"
+    visit.send("sim-set", playing=True)
+    visit.until(lambda: visit.status.turns)
+    assert len(visit.penguins()) == 1
+
+
+def test_the_players_put_back_a_turn_that_is_undone_on_the_phone():
+    visit = Visit()
+    visit.until(lambda: len(visit.status.turns) == 2)
+    visit.send("undo")
+    visit.until(lambda: len(visit.penguins()) == 1 and visit.camera.scene.stage.clear)
+    visit.until(lambda: len(visit.status.turns) == 2)
+    assert visit.status.verdict.kind == "accepted"
+
+
+def test_choosing_the_other_game_lays_its_table_and_says_its_expansions():
+    visit = Visit()
+    visit.send("new", game="carcassonne")
+    visit.camera.skip()
+    assert any(piece.name.endswith("meeple") for piece in visit.camera.scene.stage.pieces)
+    assert visit.status.header["expansions"] == ["river", "fish-huts"]
+
+
+def test_the_light_is_dimmed_and_the_camera_bumped():
+    visit = Visit()
+    bright, lens = visit.camera.read().pixels.mean(), visit.camera.scene.stage.optics.lens
+    visit.send("sim-set", dim=True)
+    visit.send("sim-bump")
+    assert visit.camera.read().pixels.mean() < 0.6 * bright
+    assert visit.camera.scene.stage.optics.lens != lens
+    assert visit.status.panels["simulation"]["dim"]
+
+
+def test_bad_wishes_get_a_sentence():
+    visit = Visit()
+    for command, fields, words in (
+        ("sim-drag", {"start": [5, 5], "end": [5000, 5]}, "within the camera's picture"),
+        ("sim-drag", {"start": [float("nan"), 5], "end": [5, 5]}, "finite"),
+        ("sim-set", {"speed": 100}, "speed"),
+        ("sim-set", {"person": "pink"}, "The players at this table are"),
+    ):
+        with pytest.raises(BadInput, match=words):
+            visit.send(command, **fields)
+    with pytest.raises(Illegal, match="not caught up"):
+        for _ in range(30):
+            visit.send("sim-turn", at=[480, 5])
+    visit.camera.skip()
+    assert visit.status.panels["simulation"]["note"] == "There is nothing to pick up there."
