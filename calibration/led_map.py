@@ -45,12 +45,13 @@ class LedMap:
 
     def pointing_at(self, cell: str) -> list[int]:
         """The LEDs round a cell if it lies on a grid of them, or else those of the frame that are in line with it."""
-        seen = np.flatnonzero(~np.isnan(self.places[:, 0]))
-        if cell not in self._cells or len(seen) < 2:
+        cells, places = self._cells, self.places  # Another thread may be replacing them.
+        seen = np.flatnonzero(~np.isnan(places[:, 0]))
+        if cell not in cells or len(seen) < 2:
             return []
-        centres = np.array(list(self._cells.values()), np.float64)
-        tile = spacing(centres) if len(centres) > 1 else 3 * spacing(self.places[seen])
-        offsets = self.places[seen] - self._cells[cell]
+        centres = np.array(list(cells.values()), np.float64)
+        tile = spacing(centres) if len(centres) > 1 else 3 * spacing(places[seen])
+        offsets = places[seen] - cells[cell]
         near = np.linalg.norm(offsets, axis=1) < CORNER_REACH * tile
         # A frame that passes close by is all on one side, and does not surround the cell.
         if near.sum() >= 2 and np.linalg.norm(offsets[near].mean(axis=0)) < 0.5 * tile:

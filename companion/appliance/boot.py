@@ -22,8 +22,9 @@ class BootNeeds:
 
 
 def boot_needs(leds: LedSettings, pi: Pi) -> BootNeeds:
-    kind = Driver.parse(leds.driver).on(pi).kind
-    if pi.generation is None or kind not in ("pio", "spi", "ws281x"):
+    driver = Driver.parse(leds.driver).on(pi)
+    kind = driver.kind
+    if pi.generation is None or not driver.is_wired or driver.misfit(pi, leds.pin):
         return BootNeeds()
     if kind == "pio":
         overlay = f"dtoverlay=ws2812-pio,gpio={leds.pin},num_leds={leds.count}" + ",rgbw" * ("W" in leds.order)

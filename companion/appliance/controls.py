@@ -44,8 +44,7 @@ class Controls:
         except GpioError as error:
             self._problems.append(str(error))
             return
-        strip_is_wired = Driver.parse(settings.leds.driver).on(pi).kind in ("ws281x", "pio", "spi")
-        taken = {settings.leds.pin: "the LEDs"} if strip_is_wired else {}
+        taken = {settings.leds.pin: "the LEDs"} if Driver.parse(settings.leds.driver).on(pi).is_wired else {}
         for name, pin in wanted.items():
             part = "the buzzer" if name == "buzzer" else f"the {name} button"
             try:

@@ -16,7 +16,7 @@ from hardware.strips import open_strip
 
 _log = logging.getLogger(__name__)
 
-TICK_SECONDS = 0.05
+TICK_SECONDS = 0.1
 RESEND_SECONDS = 1.0
 RETRY_SECONDS = 5.0
 # A dead WLED controller is only noticed on the packet after the lost one.

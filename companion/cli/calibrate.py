@@ -76,7 +76,7 @@ def command(
         "lens": steps.fit_lens(options.make_game(game or settings.table.game, folder).read, count),
         "leds": steps.map_leds(count),
     }
-    has_strip = Driver.parse(settings.leds.driver).on(Pi()).kind not in ("simulated", "none")
+    has_strip = Driver.parse(settings.leds.driver).on(Pi()).is_real
     names = [] if forget or corners else [only] if only else ["lens", "leds"] if has_strip else ["lens"]
     with ExitStack() as stack:
         try:

@@ -33,6 +33,15 @@ class Driver:
         allowed = ", ".join(PLAIN_DRIVERS)
         raise StripError(f'"{spec}" is not an LED driver; use {allowed} or wled://HOST[:PORT].')
 
+    @property
+    def is_wired(self) -> bool:
+        """Whether the strip hangs on one of the Pi's own pins."""
+        return self.kind in ("ws281x", "pio", "spi")
+
+    @property
+    def is_real(self) -> bool:
+        return self.kind not in ("simulated", "none")
+
     def on(self, pi: Pi) -> "Driver":
         """The driver that `auto` means on this computer."""
         if self.kind != "auto":
@@ -41,11 +50,22 @@ class Driver:
             return Driver("simulated")
         return Driver("pio" if pi.generation >= 5 else "ws281x")
 
+    def misfit(self, pi: Pi, pin: int) -> str | None:
+        """Why this driver cannot work on this Pi and pin, whatever it is told at boot."""
+        if pi.generation and self.kind in ("pio", "ws281x") and self != Driver("auto").on(pi):
+            return f'The LED driver "{self.kind}" does not work on this model of Pi; set it to "auto".'
+        pins = {"ws281x": sorted(ws281x.PINS), "spi": [ws281x.SPI_PIN]}.get(self.kind, [pin])
+        if pin not in pins:
+            return f'The LED driver "{self.kind}" cannot use GPIO {pin}, only {", ".join(map(str, pins))}.'
+        return None
+
 
 def open_strip(spec: str, options: StripOptions, pi: Pi | None = None) -> Strip:
     """Open a strip, or raise StripError with the reason."""
     pi = pi or Pi()
     driver = Driver.parse(spec).on(pi)
+    if misfit := driver.misfit(pi, options.pin):
+        raise StripError(misfit)
     match driver.kind:
         case "ws281x":
             return ws281x.Ws281xStrip(options)

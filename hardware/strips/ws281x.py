@@ -17,9 +17,6 @@ DMA_CHANNEL = 10
 
 class Ws281xStrip:
     def __init__(self, options: StripOptions) -> None:
-        if options.pin not in PINS:
-            allowed = ", ".join(map(str, sorted(PINS)))
-            raise StripError(f"rpi-ws281x cannot use GPIO {options.pin}, only {allowed}.")
         try:
             library = importlib.import_module("rpi_ws281x")
         except ImportError as error:

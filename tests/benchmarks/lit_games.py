@@ -41,7 +41,7 @@ def main(games=4, *kinds):
         print(
             f"{lights}: {counts['turns right']} of {counts['turns']} turns, {counts['fouls called']} of "
             f"{counts['fouls']} fouls, {counts['false foul']} false fouls, {counts['question']} questions, "
-            f"{counts['scores right']} of {games} scores; map off by at most {max(misses):.2f} tiles, {sum(bumps)} bumps",
+            f"{counts['scores right']} of {games} scores; map within {max(misses):.2f} tiles, {sum(bumps)} bumps",
             flush=True,
         )
 

@@ -245,3 +245,19 @@ def test_auto_never_gives_a_pi_5_the_library_that_rejects_it(tmp_path, model, ki
 def test_an_unknown_driver_is_told_what_is_allowed(spec):
     with pytest.raises(StripError, match="use auto, ws281x"):
         Driver.parse(spec)
+
+
+@pytest.mark.parametrize(
+    ("model", "spec", "pin", "words"),
+    [
+        ("5 Model B", "ws281x", 10, 'set it to "auto"'),
+        ("4 Model B", "pio", 10, 'set it to "auto"'),
+        ("4 Model B", "auto", 4, "only 10, 12, 13, 18, 19, 21"),
+        ("5 Model B", "spi", 18, "only 10"),
+    ],
+)
+def test_a_driver_that_does_not_fit_the_model_or_the_pin_says_what_would(tmp_path, model, spec, pin, words):
+    (tmp_path / "proc/device-tree").mkdir(parents=True)
+    (tmp_path / "proc/device-tree/model").write_text(f"Raspberry Pi {model}\0")
+    with pytest.raises(StripError, match=words):
+        open_strip(spec, StripOptions(pin=pin), Pi(tmp_path))

@@ -56,7 +56,7 @@ def check_camera(settings: CameraSettings) -> Iterator[Finding]:
 
 def check_leds(settings: LedSettings, pi: Pi, *, test: bool) -> Iterator[Finding]:
     driver, options = Driver.parse(settings.driver).on(pi), settings.options()
-    if driver.kind in ("simulated", "none"):
+    if not driver.is_real:
         yield Finding("leds", "ok", "No strip is set up. To add one, set leds.driver.")
         return
     try:
@@ -69,7 +69,11 @@ def check_leds(settings: LedSettings, pi: Pi, *, test: bool) -> Iterator[Finding
             time.sleep(0.05)
             strip.show(options.dark())
     except StripError as error:
-        mend = "Check its address in leds.driver, and that it is on this network." if driver.host else REINSTALL
+        mend = (
+            "Check its address, and that it is on this network."
+            if driver.host
+            else f"Check the [leds] settings. {REINSTALL}"
+        )
         yield Finding("leds", "fail", str(error), mend)
         return
     text = f"Colours for {settings.count} LEDs were sent through {driver.kind}."
