@@ -110,7 +110,7 @@ def test_bad_wishes_get_a_sentence():
     visit = Visit()
     for command, fields, words in (
         ("sim-drag", {"start": [5, 5], "end": [5000, 5]}, "within the camera's picture"),
-        ("sim-drag", {"start": [float("nan"), 5], "end": [5, 5]}, "finite"),
+        ("sim-drag", {"start": [float("nan"), 5], "end": [5, 5]}, "not a number"),
         ("sim-set", {"speed": 100}, "speed"),
         ("sim-set", {"person": "pink"}, "The players at this table are"),
     ):
