@@ -163,7 +163,7 @@ class Coaching:
             return
         if match and match.over and match.turns and not self._review and isinstance(coach, Analyst):
             self._review = Review(coach, match, self._pace.reviewed_turn)
-        table.referee.dictated = move.entry if match and move and move.player == match.position.turn else None
+        table.referee.dictated, table.referee.dictated_for = (move.entry, move.player) if move else (None, None)
         if not self._thinking and (task := self._next_task()):
             self._thinking = True
             self._thinker.take(task, lambda outcome: table.submit(lambda: self._hear(outcome)))

@@ -5,15 +5,29 @@ import pickle
 from companion.coaching.coaching import Coaching
 from companion.coaching.pace import Pace
 from companion.games.carcassonne.game import Carcassonne
+from companion.games.fish.budget import Budget
+from companion.games.fish.coach import Coach
 from companion.referee.plain import BadInput
 from companion.table.table import Table
 from tests.web.tables import ToldFish
 
-QUICK = Pace(hint=0.02, move=0.02, outlook=5, reviewed_turn=0.01, pause=0)
+QUICK = Pace(pause=0)
 
 # Only A2 and A8 can move. Red cuts Blue off with A2-A7, and wastes the row with A2-A1.
 ROW = ["1 1 3 3 3 2 1 1", " . . . . . . .", "1 . 1 . 1 . 1 .", " . . . . . . .", "1 . 1"]
 ROW_PLACINGS = ["A2", "A8", "C1", "C3", "C5", "C7", "E1", "E3"]
+
+
+class SteadyCoach(Coach):
+    """Takes its seconds as thousands of steps, so that no test depends on the machine's speed."""
+
+    def budget(self, seconds):
+        return Budget(steps=1000 * seconds)
+
+
+class SteadyFish(ToldFish):
+    def coach(self):
+        return SteadyCoach()
 
 
 class PatientThinker:
@@ -39,7 +53,7 @@ class PatientThinker:
 
 class CoachedTable(Table):
     def __init__(self, stored=None, journal=None):
-        super().__init__({"fish": ToldFish(), "carcassonne": Carcassonne(None)}, "fish", journal=journal)
+        super().__init__({"fish": SteadyFish(), "carcassonne": Carcassonne(None)}, "fish", journal=journal)
         self.thinker = PatientThinker()
         Coaching(self, self.thinker, stored, QUICK)
 

@@ -132,6 +132,8 @@ def test_a_computer_joins_a_game_whose_players_are_not_known_yet(watched):
         show(watched, Edit({"players": list(players)}), Play(cell))
     move = watched.thought()["move"]
     assert "when its turn comes" in move["text"]
+    show(watched, Edit({"players": [*players, "green"]}), Play("E3"))
+    assert watched.status.verdict.reason == "not-the-computers-move"
     show(watched, Edit({"players": [*players, "green"]}), Play(move["entry"]))
     assert entries(watched) == ["C1", "C3", move["entry"]]
     assert "move" not in watched.thought()

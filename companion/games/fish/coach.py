@@ -14,21 +14,24 @@ from companion.referee.plain import BadInput, Entry, Json, Mark
 
 
 class Coach:
+    def budget(self, seconds: float) -> Budget:
+        return Budget(seconds=seconds, clock=thinking_clock())
+
     def hint(self, position: Position, seconds: float, given: Json) -> Hint | None:
         if position.over:
             return None
         _need_a_turn(position)
-        return _hint(position, think(position, _budget(seconds), random.Random(0)))
+        return _hint(position, think(position, self.budget(seconds), random.Random(0)))
 
     def choose(self, position: Position, level: Level, seconds: float, seed: int = 0) -> Entry:
         _need_a_turn(position)
-        return write_move(position.board, choose(position, level, _budget(seconds), seed))
+        return write_move(position.board, choose(position, level, self.budget(seconds), seed))
 
     def outlook(self, position: Position, seconds: float) -> Outlook | None:
-        return None if position.placing or position.over else outlook(position, _budget(seconds))
+        return None if position.placing or position.over else outlook(position, self.budget(seconds))
 
     def appraise(self, before: Position, entry: Entry, seconds: float) -> Appraisal:
-        after, budget = FishRules().play(before, entry), _budget(seconds)
+        after, budget = FishRules().play(before, entry), self.budget(seconds)
         expected = expected_scores(after, budget.share(0.3))
         if not isinstance(entry, str):  # a scooped floe or a correction is nobody's choice of move
             return Appraisal(expected)
@@ -37,10 +40,6 @@ class Coach:
             return Appraisal(expected)
         lost = cost(before, before.play(thought.move), after, budget)
         return Appraisal(expected, lost, _hint(before, thought)) if lost > 0 else Appraisal(expected)
-
-
-def _budget(seconds: float) -> Budget:
-    return Budget(seconds=seconds, clock=thinking_clock())
 
 
 def _need_a_turn(position: Position) -> None:

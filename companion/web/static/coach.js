@@ -53,7 +53,7 @@ export function mountPast(root, host, game, show) {
 
   function update({ past, can_review }) {
     const ours = past?.number === game.number && past.turns === game.lines.length ? past : undefined;
-    const possible = host.trusted && can_review.includes(game.game) && game.state !== "playing" && game.lines.length;
+    const possible = host.trusted && can_review.includes(game.game) && game.state !== "unfinished" && game.lines.length;
     review.update(ours, game.players);
     offer.hidden = Boolean(ours);
     findings.hidden = !ours;
@@ -67,7 +67,9 @@ function speaker(host) {
   let before;
   return (news) => {
     for (const [kind, text] of Object.entries(news)) {
-      if (text && before && text !== before[kind]) host.announce(text);
+      if (!text || !before || text === before[kind]) continue;
+      host.announce(text);
+      if (kind !== "hint") host.toast(text); // nobody asked for it, and on a small phone the card is out of sight
     }
     before = news;
   };
