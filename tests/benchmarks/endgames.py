@@ -82,9 +82,7 @@ def time_floes(count=40):
         floes = [island(rng, tiles, (rng.randint(1, 4), 0)) for _ in range(count)]
         gaps = [(haul := best_haul(floe, floe.penguins[0])).bound - haul.fish for floe in floes]
         each = (time.process_time() - began) / count
-        print(
-            f"floes of {tiles} tiles: {gaps.count(0)} of {count} exact, bound at most {max(gaps)} over, {each:.3f} s each"
-        )
+        print(f"floes of {tiles}: {gaps.count(0)} of {count} exact, bound at most {max(gaps)} over, {each:.3f} s each")
 
 
 @click.command(help=__doc__)

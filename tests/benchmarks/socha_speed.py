@@ -77,9 +77,8 @@ def main(games, folder):
         assert their_game(socha, fish, made) == scores
         ours, theirs = ours + (between - began) / REPEATS, theirs + time.process_time() - between
     print(f"{games} games, with the same numbers of legal moves and the same scores")
-    print(
-        f"ours {1000 * ours / games:.2f} ms a game, socha {1000 * theirs / games:.0f} ms: {theirs / ours:.0f} times as fast"
-    )
+    print(f"ours {1000 * ours / games:.2f} ms a game, socha {1000 * theirs / games:.0f} ms")
+    print(f"{theirs / ours:.0f} times as fast")
 
 
 if __name__ == "__main__":

@@ -12,10 +12,13 @@ from companion.games.fish.rules import Position
 from companion.referee.coach import Appraisal, Hint, Level, Outlook
 from companion.referee.plain import BadInput, Entry, Json, Mark
 
+MAX_STEPS = 1_000_000
+"""Searches remember what they have seen, so however long the time, this keeps them within a Pi's memory."""
+
 
 class Coach:
     def budget(self, seconds: float) -> Budget:
-        return Budget(seconds=seconds, clock=thinking_clock())
+        return Budget(MAX_STEPS, seconds, thinking_clock())
 
     def hint(self, position: Position, seconds: float, given: Json) -> Hint | None:
         if position.over:
