@@ -22,7 +22,7 @@ class Page:
     entries: tuple[Entry, ...] = ()
     cells: Mapping[str, Point] = field(default_factory=dict)
     objects: bool = False
-    """There is a foul, a reminder or a question."""
+    """There is a foul, a reminder or a question, or a turn is half made."""
     blind: bool = False
     """The camera has no clear view, so the page may be behind the table."""
     over: bool = False

@@ -102,14 +102,16 @@ class Controls:
         computers = dict.fromkeys(coach.get("computers", ()))
         if move := coach.get("move"):
             computers[move["player"]] = move["entry"]
+        calibrating = bool(status.panels.get("calibrate", {}).get("step"))
+        all_well = ("accepted", "over") if status.turns else ("waiting", "over")
         return Page(
             status.header,
             tuple(turn.entry for turn in status.turns),
             status.camera.cells,
-            objects=status.verdict.kind in ("foul", "reminder", "question"),
+            objects=status.verdict.kind not in all_well,
             blind=status.camera.state != "clear" and bool(status.turns),
             over=status.phase == "over",
-            paused=status.paused or status.by_taps,
+            paused=status.paused or status.by_taps or calibrating,
             computers=computers,
         )
 

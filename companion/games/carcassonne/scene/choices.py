@@ -28,6 +28,8 @@ class Bag:
 
     def __init__(self, opening: Position, rng: random.Random, on_table: Callable[[Cell], bool]) -> None:
         self._rng, self._on_table = rng, on_table
+        self.lying: dict[Cell, Tile] = {}
+        """The designs that really lie on the cells of a position that a referee has read, perhaps wrongly."""
         tiles = list(box(opening).left.elements())
         rng.shuffle(tiles)
         if opening.setup.river:
@@ -42,7 +44,8 @@ class Bag:
             self._tiles = [_START, *tiles]
 
     def left(self, position: Position) -> list[Tile]:
-        laid, left = Counter(tile.plain.design for tile in position.board.values()), []
+        laid = Counter(self.lying.get(cell, tile).plain.design for cell, tile in position.board.items())
+        left = []
         for tile in self._tiles:
             laid[tile.plain.design] -= 1
             if laid[tile.plain.design] < 0:

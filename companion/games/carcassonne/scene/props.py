@@ -1,7 +1,7 @@
 """The tiles and meeples on the virtual table: where each belongs, and how hands get it there."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 
@@ -81,6 +81,9 @@ class Props:
     def tile_on(self, cell: Cell) -> Tile | None:
         at = self.place(cell)
         return next((tile for tile in self._tiles() if tile.is_near(at)), None)
+
+    def designs(self, cells: Iterable[Cell]) -> dict[Cell, Design]:
+        return {cell: self._designs[tile] for cell in cells if (tile := self.tile_on(cell))}
 
     def lay(self, hand: Hand, tile: Design, cell: Cell, piece: Tile | None = None) -> Act:
         """From the stack, unless it is a piece that lies on the table already."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from companion.games.carcassonne import rules
 from companion.games.carcassonne.moves import Lay
+from companion.games.carcassonne.part import GARDEN, HUT
 from companion.games.carcassonne.position import Position
 from companion.games.carcassonne.scene.choices import Bag, trespasser
 from companion.games.carcassonne.scene.props import COLUMNS, ROWS, Props
@@ -44,6 +45,7 @@ class Script:
     def adopt(self, position: Position) -> Act:
         """Goes on from a position that somebody else has decided on."""
         self.position, self._before = position, None
+        self.bag.lying = self.props.designs(position.board)
         yield from self._tidy()
 
     def interlude(self) -> Act:
@@ -89,7 +91,8 @@ class Script:
         if lay.meeple:
             meeple = rules.meeple_on(board, lay.at, lay.meeple, player, lay.abbot)
             deed.detail = {"tile": lay.tile.text, "meeple": lay.tile.parts[meeple.part].kind}
-            if self._strikes("late-meeples", 0.4):
+            # A meeple hides a hut altogether, so nobody could tell what it stands on without a look at the bare tile.
+            if lay.meeple in (HUT, GARDEN) or self._strikes("late-meeples", 0.4):
                 yield from stage.leave(hand)
                 yield from stage.wait(1, 4)
                 hand = stage.enter(hand.person)
