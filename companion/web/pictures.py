@@ -53,9 +53,9 @@ def picture_routes(table: Table, access: Access) -> Blueprint:
         if not reading.acquire(blocking=False):
             raise TooManyRequests("Another photo is being read. Try again in a moment.", retry_after=2)
         try:
-            if request.content_length and request.mimetype != "multipart/form-data":
-                raise BadInput('Send a form with the file in its field "photo".')
             photo = request.files.get("photo")
+            if photo is None and request.content_length and not _is_form_without_photo():
+                raise BadInput('Send a form with the file in its field "photo".')
             yield None if photo is None else decode_picture(photo.read(), "The photo")
         finally:
             reading.release()
@@ -86,3 +86,8 @@ def picture_routes(table: Table, access: Access) -> Blueprint:
             return table.submit(lambda: table.game.teach(lesson, picture)).result()
 
     return routes
+
+
+def _is_form_without_photo() -> bool:
+    """A photo sent in another way must not be mistaken for a wish to use the camera's picture."""
+    return not request.files and ("lesson" in request.form or request.mimetype == "multipart/form-data")

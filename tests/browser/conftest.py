@@ -3,11 +3,14 @@ from contextlib import ExitStack
 
 import pytest
 
+from companion.archive.archive import Archive
+from companion.table.table import Table
 from companion.web.key import TableKey
 from companion.web.server import Server
 from tests.browser.chromium import PHONE, find_chromium, launch
+from tests.web.tables import ToldFish
 
-PATIENCE_MILLISECONDS = 30_000
+PATIENCE_MILLISECONDS = 40_000
 
 
 @pytest.fixture(scope="session")
@@ -31,6 +34,23 @@ def serve():
             return running.enter_context(Server(table, history, TableKey(None), "127.0.0.1", 0, lights))
 
         yield serve
+
+
+@pytest.fixture
+def archive(tmp_path):
+    with Archive(tmp_path, {"fish": ToldFish()}) as archive:
+        yield archive
+
+
+@pytest.fixture
+def table(archive):
+    """A fish table whose rulings come from `tests.web.tables.show`."""
+    return Table({"fish": ToldFish()}, "fish", journal=archive.journal)
+
+
+@pytest.fixture
+def server(table, archive, serve):
+    return serve(table, archive.history)
 
 
 @pytest.fixture

@@ -19,15 +19,20 @@ export function hexagon(radius, rotation = 0) {
   return `M${corners.join("L")}Z`;
 }
 
-export function tile(count, rotation = 0) {
+/** Under a penguin, the fish shrink to a number at the edge. */
+export function tile(count, rotation = 0, covered = false) {
   const d = hexagon(RADIUS - 4.4, rotation);
   return svg(
     "g.floe",
     {},
     svg("path.floe-side", { d, transform: "translate(0 2)" }),
     svg("path.floe-top", { d, transform: "translate(0 -1)" }),
-    count > 0 && svg("g", { transform: "translate(0 -1)" }, shoal(count)),
+    covered ? tally(count) : svg("g", { transform: "translate(0 -1)" }, shoal(count)),
   );
+}
+
+function tally(count) {
+  return svg("text.tally", { x: 19, y: -6, fill: (SHOALS[count] ?? SHOALS[4]).colour }, count);
 }
 
 function shoal(count) {

@@ -31,15 +31,18 @@ export function mount(root, host) {
     const { board, mode } = view;
     const layout = layOut(board, view.rotation);
     const story = readMarks(view, layout);
+    const marked = new Set(story.marks.map(({ cell }) => cell));
     const taps = tapsFor(view, host, selected, select);
     const taken = new Map(board.cells.filter((cell) => cell.taken).map(({ name, fish }) => [name, fish]));
     const standing = board.cells.filter((cell) => cell.penguin).sort((a, b) => layout.at(a.name)[1] - layout.at(b.name)[1]);
 
     function figure({ name, penguin: colour }) {
       const state = name === selected ? "lifted" : name === story.astray?.from || mode === "fix" ? "ghost" : null;
-      return svg("g", { class: state, transform: layout.moveTo(name), "data-penguin": name }, penguin(colour));
+      const attributes = { class: state, "data-penguin": name, "data-marked": marked.has(name) };
+      return svg("g", { ...attributes, transform: layout.moveTo(name) }, penguin(colour));
     }
 
+    ice.classList.toggle("spotlit", story.objecting && marked.size > 0);
     ice.setAttribute("viewBox", layout.viewBox);
     ice.setAttribute("role", taps ? "group" : "img");
     ice.setAttribute("aria-label", `The board, with ${counted(board.cells.length - taken.size, "tile")}`);
@@ -48,8 +51,9 @@ export function mount(root, host) {
       svg(
         "g",
         { "aria-hidden": true },
-        board.cells.map((cell) => floe(cell, layout, mode === "fix")),
+        board.cells.map((cell) => floe(cell, layout, mode === "fix", marked.has(cell.name))),
         marksBelow(story, layout, taken),
+        [...(taps?.targets ?? [])].map((name) => reachable(name, layout)),
         standing.map(figure),
         marksAbove(story, layout),
       ),
@@ -73,18 +77,21 @@ export function mount(root, host) {
 }
 
 /** While fish are being fixed, tiles that were taken show too: their count is in somebody's score. */
-function floe({ name, fish, taken, penguin: colour }, layout, fixingFish) {
-  const piece = tile(colour && !fixingFish ? 0 : fish, layout.rotation);
+function floe({ name, fish, taken, penguin: colour }, layout, fixingFish, marked) {
+  const piece = tile(fish, layout.rotation, colour && !fixingFish);
   const water = svg("path.water", { d: hexagon(RADIUS - 6, layout.rotation) });
   return svg(
     "g",
-    { transform: layout.moveTo(name), "data-tile": name, "data-fish": taken ? null : fish },
+    { transform: layout.moveTo(name), "data-tile": name, "data-fish": taken ? null : fish, "data-marked": marked },
     taken ? [water, fixingFish && svg("g.ghost", {}, piece)] : piece,
   );
 }
 
+const reachable = (name, layout) =>
+  svg("path.reachable", { d: hexagon(RADIUS - 3, layout.rotation), transform: layout.moveTo(name) });
+
 /** Any cell takes a tap, but the keyboard stops only where there is something to do. */
-function target(cell, layout, { offered, targets, tap }, label, selected) {
+function target(cell, layout, { offered, tap }, label, selected) {
   const press = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
@@ -94,7 +101,6 @@ function target(cell, layout, { offered, targets, tap }, label, selected) {
   return svg(
     "g.target",
     {
-      class: targets?.has(cell.name) ? "reachable" : targets && offered.has(cell.name) ? "movable" : null,
       transform: layout.moveTo(cell.name),
       "data-key": cell.name,
       onclick: () => tap(cell),

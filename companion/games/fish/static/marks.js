@@ -69,9 +69,10 @@ export function marksAbove(story, layout) {
 }
 
 function sign(role, transform) {
+  const corner = role === "blocked" ? "" : "translate(17 -17)";
   return svg(
-    "g.sign",
-    { transform: `${transform} translate(${role === "blocked" ? "0 0" : "17 -17"})`, style: { "--mark": `var(--mark-${role})` } },
+    `g.sign.${role}`,
+    { transform: `${transform} ${corner}`, style: { "--mark": `var(--mark-${role})` } },
     svg("circle", { r: 11.5 }),
     svg("path", { d: SIGNS[role] }),
   );

@@ -72,7 +72,7 @@ export function liveBoard() {
     showEmpty(!status.board && !looking, table.trusted);
     showBanner(task && instruction(task), task?.mode === "fix" ? "Done" : "Cancel");
   }
-  return { element: stage.element, show, begin };
+  return { element: stage.element, sea: stage.sea, show, begin };
 }
 
 /** Whether the game has moved on so that the correction no longer makes sense. */

@@ -1,4 +1,5 @@
 // The screen that lies on the table during a game.
+import { confetti } from "./confetti.js";
 import { correctionBar } from "./corrections.js";
 import { card, fill, html, whenChanged } from "./dom.js";
 import { liveBoard } from "./live-board.js";
@@ -20,12 +21,19 @@ export function liveScreen() {
   const element = html(
     "div.play",
     {},
-    html("div.summary", {}, scores.element, verdict.element, notices),
-    html("div.centre", {}, board.element, actions.element),
+    html(
+      "div.fold",
+      {},
+      html("div.summary", {}, scores.element, verdict.element, notices),
+      html("div.centre", {}, board.element, actions.element),
+    ),
     html("div.aside", {}, panels.element, log),
   );
+  let phase;
 
   function show(status) {
+    if (phase === "playing" && status.winners.length) confetti(board.sea, status.winners);
+    phase = status.phase;
     const note = (colour) => status.board && boardModule(status.game)?.note?.(status.board, colour);
     scores.show(
       status.players.map((player) => ({

@@ -28,14 +28,24 @@ function screenFor([kind, which]) {
 const showTabs = whenChanged((tabs, path) => {
   const current = tabs.filter((tab) => path.startsWith(tab.path)).pop();
   const link = (tab) =>
-    html("a", { href: `#/${tab.path}`, "data-key": tab.label, "aria-current": tab === current && "page" }, icon(tab.icon), tab.label);
+    html(
+      "a",
+      {
+        href: `#/${tab.path}`,
+        class: tab.calling ? "calling" : null,
+        "data-key": tab.label,
+        "aria-current": tab === current ? "page" : null,
+      },
+      icon(tab.icon),
+      tab.label,
+    );
   fill(document.getElementById("tabs"), tabs.map(link));
 });
 
 function tabs() {
   const own = panels().filter(([, module]) => module.place === "tab");
   return [
-    { path: "", label: "Game", icon: "game" },
+    { path: "", label: "Game", icon: "game", calling: ["foul", "question"].includes(table.status.verdict.kind) },
     ...own.map(([name, module]) => ({ path: `tab/${name}`, label: module.title, icon: module.icon ?? "game" })),
     ...(table.about.history ? [{ path: "history", label: "History", icon: "history" }] : []),
     { path: "setup", label: "Set-up", icon: "setup" },

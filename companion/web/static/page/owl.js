@@ -20,10 +20,11 @@ const MOODS = {
   reminder: () => [pupils(2.5, 1), stroke("M14 15q7-4 13 0M37 15q6-4 13 0")],
   question: () => [pupils(-2, -2), stroke("M14 18h13M37 14q6-6 13-1")],
   foul: () => [
-    pupils(0, 1, 3.8),
-    stroke("M13 15l15 6M51 15l-15 6", 3.4),
-    svg("path", { d: "M31 37h17a7 7 0 11-7 6H31z", fill: "#e5383f", stroke: NIGHT, "stroke-width": 1.5 }),
-    stroke("M55 35l4-4M58 41h5", 1.8),
+    pupils(0, 0, 3.2),
+    stroke("M14 14q6-6 13-3M50 14q-6-6-13-3"),
+    svg("path", { d: "M32 37h20a8 8 0 11-8 5H32z", fill: "#ffd233", stroke: NIGHT, "stroke-width": 1.5 }),
+    svg("circle", { cx: 51.5, cy: 45, r: 2.6, fill: NIGHT }),
+    svg("path", { d: "M58 35l4-5M62 40l5-2", stroke: "#e5383f", "stroke-width": 2.2, "stroke-linecap": "round" }),
   ],
   over: () => [
     stroke("M16 28q5.5-8 11 0M37 28q5.5-8 11 0", 3),

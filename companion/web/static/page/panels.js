@@ -2,7 +2,7 @@
 import { card, html } from "./dom.js";
 import { makeHost } from "./host.js";
 import { panelModule } from "./modules.js";
-import { table } from "./table.js";
+import { guarded, table } from "./table.js";
 
 /** The names and modules of the panels that this phone may show now. */
 export function panels() {
@@ -23,13 +23,13 @@ export function panelShelf(wanted, mount = (module, root) => module.mount(root, 
     const frame = card(module.title, root);
     element.append(frame);
     new MutationObserver(() => (frame.hidden = root.hidden)).observe(root, { attributeFilter: ["hidden"] });
-    mounted.set(name, { frame, panel: mount(module, root) });
+    mounted.set(name, { frame, panel: guarded(() => mount(module, root)) });
   }
 
   function drop(name) {
     const { frame, panel } = mounted.get(name);
     mounted.delete(name);
-    panel?.unmount?.();
+    guarded(() => panel?.unmount?.());
     frame.remove();
   }
 
@@ -38,7 +38,7 @@ export function panelShelf(wanted, mount = (module, root) => module.mount(root, 
     for (const name of mounted.keys()) if (!present.has(name)) drop(name);
     for (const [name, module] of present) {
       if (!mounted.has(name)) add(name, module);
-      mounted.get(name).panel?.update?.(status.panels[name], status);
+      guarded(() => mounted.get(name).panel?.update?.(status.panels[name], status));
     }
   }
   return { element, show, leave: () => [...mounted.keys()].forEach(drop) };

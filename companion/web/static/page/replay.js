@@ -96,8 +96,12 @@ function replayOf(game) {
   const element = html(
     "div.play",
     {},
-    html("div.summary", {}, heading, scores.element),
-    html("div.centre", {}, stage.element, controls, caption),
+    html(
+      "div.fold",
+      {},
+      html("div.summary", {}, heading, scores.element),
+      html("div.centre", {}, stage.element, controls, caption),
+    ),
     html("div.aside", {}, card("Scores", chart.element), panels.element, keepingCard(game, path), card("Turns", turns.element)),
   );
 
@@ -111,7 +115,8 @@ function replayOf(game) {
 function keepingCard({ number, state }, path) {
   async function resume() {
     const text = "It takes the place of the game on the table, and can then be corrected or played on.";
-    if ((await confirm("Put this game back?", text, "Put it back")) && (await send("resume", { number }))) go("");
+    if (!(await confirm("Put this game back?", text, "Put it back"))) return;
+    if (await send("resume", { number, by_taps: state === "ended" || !table.hasCamera })) go("");
   }
   async function discard() {
     if ((await confirm("Delete this game?", "It cannot be brought back.", "Delete")) && (await remove(path))) go("history");

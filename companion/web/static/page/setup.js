@@ -1,14 +1,12 @@
 // The set-up screen: the camera, the game and its rules, the players' names, and this phone.
-import { send } from "./api.js";
 import { applyAwake } from "./awake.js";
 import { camera } from "./camera.js";
 import { card, fill, html, whenChanged } from "./dom.js";
-import { boardModule } from "./modules.js";
+import { menu, tick } from "./fields.js";
+import { gameCard } from "./game-card.js";
 import { namesCard } from "./names.js";
-import { newGame } from "./new-game.js";
 import { panelsAt } from "./panels.js";
 import { prefer, preference } from "./preferences.js";
-import { openPage } from "./router.js";
 import { dialog } from "./sheets.js";
 import { table } from "./table.js";
 import { announce, canSpeak } from "./voice.js";
@@ -20,19 +18,19 @@ const SIGHTS = {
 };
 
 export function setupScreen() {
-  const parts = [cameraCard(), gameCard(), namesCard(), panelsAt("setup")];
-  const forPlayers = [...parts.slice(0, 3).map((part) => part.element), inviteCard()];
+  const [cards, panels] = [[cameraCard(), namesCard(), gameCard(), inviteCard()], panelsAt("setup")];
+  const parts = [...cards, panels];
   const watching = card(
     "You are watching",
     html("p", {}, "To change anything or to see the camera, scan the table's QR code with this phone."),
     html("p.soft", {}, "A phone that has joined shows the code under Set-up. So does the command “companion key”."),
   );
-  const element = html("div.cards", {}, watching, forPlayers.slice(0, 3), phoneCard(), forPlayers[3], parts[3].element);
+  const element = html("div.cards", {}, watching, cards.map((part) => part.element), phoneCard(), panels.element);
 
   function show(status) {
     watching.hidden = table.trusted;
-    for (const section of forPlayers) section.hidden = !table.trusted;
-    for (const part of parts) part.show(status);
+    for (const part of cards) part.element.hidden = !table.trusted;
+    for (const part of parts) part.show?.(status);
   }
   return { element, show, leave: () => parts.forEach((part) => part.leave?.()) };
 }
@@ -51,54 +49,6 @@ function cameraCard() {
   });
   const show = ({ camera }) => draw(camera.state, camera.trouble, camera.advice);
   return { element: card("Camera", frame, words), show, leave: picture.stop };
-}
-
-function gameCard() {
-  const body = html("div.stack");
-  const draw = whenChanged((game, values, pages, underWay) => redraw(game, values, pages, underWay));
-
-  function redraw(game, values, pages, underWay) {
-    const setRule = async (key, value) => {
-      if (!(await send("rules", { rules: { [key]: value } }))) redraw(game, values, pages, underWay);
-    };
-    fill(
-      body,
-      html("div.heading", {}, html("strong", {}, game.title), html("button.primary", { onclick: newGame }, "New game")),
-      game.options.map((option, index) => ruleField(option, values[index], (value) => setRule(option.key, value))),
-      underWay && html("p.soft", {}, "Changing a rule rescores the game under way."),
-      Object.entries(pages).map(([page, title]) => html("button", { onclick: () => openPage(page) }, title)),
-    );
-  }
-
-  function show({ game, header, rules, phase }) {
-    const values = table.game.options.map(({ key }) => (rules ?? header)[key] ?? null);
-    draw(table.game, values, boardModule(game)?.pages ?? {}, phase === "playing");
-  }
-  return { element: card("Game", body), show };
-}
-
-function ruleField({ key, label, values, several }, present, set) {
-  if (!several) return menu(label, values, present, set);
-  const chosen = present ?? [];
-  const toggle = (value, on) => set(on ? [...chosen, value] : chosen.filter((other) => other !== value));
-  return html(
-    "fieldset",
-    { name: key },
-    html("legend", {}, label),
-    values.map(([value, words]) => tick(words, chosen.includes(value), (on) => toggle(value, on))),
-  );
-}
-
-function menu(label, values, present, set) {
-  const options = values.map(([value, words]) => html("option", { selected: value === present }, words));
-  const onchange = (event) => set(values[event.target.selectedIndex][0]);
-  return html("label.field", {}, html("span", {}, label), html("select", { "data-key": label, onchange }, options));
-}
-
-function tick(label, checked, set) {
-  const onchange = (event) => set(event.target.checked);
-  const box = html("input", { type: "checkbox", role: "switch", "data-key": label, checked, onchange });
-  return html("label.switch", {}, label, box);
 }
 
 function phoneCard() {
@@ -122,9 +72,10 @@ function phoneCard() {
 function inviteCard() {
   const showCode = () =>
     dialog("Scan to join", () => html("img.code", { src: "/api/invitation.svg", alt: "The table's QR code" }));
-  return card(
+  const element = card(
     "Other phones",
-    html("p", {}, "Anyone on this network may watch. Whoever scans the code may also correct the game and see the camera."),
+    html("p", {}, "Anyone on this network may watch. Whoever scans the code may also make changes and see the camera."),
     html("button", { onclick: showCode }, "Show the QR code"),
   );
+  return { element };
 }

@@ -3,7 +3,7 @@ import { fill, html, whenChanged } from "./dom.js";
 import { icon } from "./icons.js";
 import { boardModule } from "./modules.js";
 import { prefer, preference } from "./preferences.js";
-import { table } from "./table.js";
+import { guarded, table } from "./table.js";
 
 const PLAIN_VIEW = { header: {}, turn: null, mode: "watch", replacing: null, marks: [], verdict: null };
 
@@ -31,7 +31,7 @@ export class Stage {
     this.root.replaceWith(root);
     fill(this.controls);
     Object.assign(this, { module, root, board: module?.mount(root, this.host) });
-    this.draw = module && whenChanged((view) => this.board.update({ ...view, controls: this.controls }));
+    this.draw = module && whenChanged((view) => guarded(() => this.board.update({ ...view, controls: this.controls })));
   }
 
   turn() {

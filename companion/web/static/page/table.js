@@ -30,11 +30,14 @@ export function watch(listener) {
 export function learn(news) {
   Object.assign(table, news);
   if (!table.status) return;
-  for (const listener of [...listeners]) {
-    try {
-      if (listeners.has(listener)) listener(table.status);
-    } catch (fault) {
-      console.error(fault); // one broken panel must not freeze the score
-    }
+  for (const listener of listeners) guarded(() => listener(table.status));
+}
+
+/** One broken part of the page must not freeze the score. */
+export function guarded(step) {
+  try {
+    return step();
+  } catch (fault) {
+    console.error(fault);
   }
 }

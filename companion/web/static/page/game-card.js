@@ -1,0 +1,54 @@
+// The game on the set-up screen: its rule switches and its extra pages.
+import { send } from "./api.js";
+import { card, fill, html, whenChanged } from "./dom.js";
+import { menu, tick } from "./fields.js";
+import { boardModule } from "./modules.js";
+import { newGame } from "./new-game.js";
+import { openPage } from "./router.js";
+import { choose } from "./sheets.js";
+import { learn, table } from "./table.js";
+
+const WHEN = [
+  { value: "now", label: "Now, and rescore this game" },
+  { value: "later", label: "From the next game on" },
+];
+
+export function gameCard() {
+  const body = html("div.stack");
+  let refusals = 0; // each forces a redraw, which puts the control back
+
+  async function setRule(key, value) {
+    const when = table.status.phase === "playing" ? await choose("When should that hold?", WHEN) : "now";
+    if (when && (await send("rules", { rules: { [key]: value }, later: when === "later" }))) return;
+    refusals += 1;
+    learn({});
+  }
+
+  const draw = whenChanged((game, values, pages, differs) =>
+    fill(
+      body,
+      html("div.heading", {}, html("strong", {}, game.title), html("button.primary", { onclick: newGame }, "New game")),
+      differs && html("p.notice", {}, "These rules are for the next game. The one under way keeps its own."),
+      game.options.map((option, index) => ruleField(option, values[index], (value) => setRule(option.key, value))),
+      Object.entries(pages).map(([page, title]) => html("button", { onclick: () => openPage(page) }, title)),
+    ),
+  );
+
+  function show({ game, header, house_rules = header, phase }) {
+    const chosen = (rules) => table.game.options.map(({ key, values, several }) => rules[key] ?? (several ? [] : values[0][0]));
+    const differs = phase === "playing" && String(chosen(header)) !== String(chosen(house_rules));
+    draw(table.game, chosen(house_rules), boardModule(game)?.pages ?? {}, differs, refusals);
+  }
+  return { element: card("Game", body), show };
+}
+
+function ruleField({ label, values, several }, present, set) {
+  if (!several) return menu(label, values, present, set);
+  const toggle = (value, on) => set(on ? [...present, value] : present.filter((other) => other !== value));
+  return html(
+    "fieldset",
+    {},
+    html("legend", {}, label),
+    values.map(([value, words]) => tick(words, present.includes(value), (on) => toggle(value, on))),
+  );
+}

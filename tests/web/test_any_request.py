@@ -1,0 +1,120 @@
+"""Whatever is sent, the answer is a result or a sentence, and the status is still one that a phone can read."""
+
+import io
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion.archive.archive import Archive
+from companion.games.registry import GAMES
+from companion.table.table import Table
+from tests.web.clients import Site, refusal
+from tests.web.tables import BOARD, PLACINGS, deal
+
+OPENINGS = {
+    "fish": {"entries": PLACINGS, "board": BOARD},
+    "carcassonne": {"entries": [{"tile": "city:N road:EW", "at": [0, 0]}]},
+}
+WORDS = ["red", "blue", "A1", "A1-B2", "A3-B3", "printed", "ended", "road:EW", "road:E", "city:N", "river", "", *GAMES]
+KEYS = ["board", "players", "rules", "expansions", "farmers", "tile", "at", "meeple", "player", "stand", "scoop"]
+KEYS += ["table", "penguins", "turn", "ask", "tiles", "discard", "red"]
+FIELDS = {
+    "new": ["game", "players", "header"],
+    "play": ["entry"],
+    "amend": ["turn", "entry"],
+    "edit": ["header"],
+    "rules": ["rules", "later"],
+    "names": ["names"],
+    "answer": ["choice"],
+    "end": ["how"],
+    "pause": ["paused"],
+    "taps": ["by_taps"],
+    "resume": ["number"],
+    "teach": ["lesson"],
+    "undo": ["id", "seen"],
+    "redo": [],
+}
+
+texts = st.text(st.characters(), max_size=12)
+plain = st.sampled_from(WORDS) | st.integers(-2, 9) | st.none() | st.booleans() | st.integers() | st.floats() | texts
+keys = st.sampled_from(KEYS) | texts
+values = st.recursive(plain, lambda v: st.lists(v, max_size=3) | st.dictionaries(keys, v, max_size=3), max_leaves=6)
+objects = st.dictionaries(st.sampled_from(KEYS), values, max_size=3)
+commands = st.one_of(
+    st.fixed_dictionaries({"command": st.just(name)}, optional=dict.fromkeys(fields, plain | objects | values))
+    for name, fields in FIELDS.items()
+)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    games = {name: make(folder) for name, make in GAMES.items()}
+    with Archive(folder, games) as archive:
+        yield Site(Table(games, "fish", journal=archive.journal), archive.history, step=1.0)
+
+
+def begin(site, game):
+    site.table.send({"command": "new", "game": game})
+    deal(site.table, **OPENINGS[game])
+
+
+def check(site, response):
+    assert response.status_code < 500, response.text
+    if response.status_code >= 400:
+        refusal(response)
+    json.loads(site.watcher.get("/api/status").data, parse_constant=pytest.fail)
+
+
+def post(site, path, body):
+    return site.player.post(path, data=json.dumps(body), content_type="application/json")
+
+
+@settings(max_examples=100)
+@given(st.sampled_from(list(OPENINGS)), st.lists(commands, min_size=2, max_size=5))
+def test_any_commands(site, game, sent):
+    begin(site, game)
+    for command in sent:
+        before = site.table.match
+        response = post(site, "/api/commands", command)
+        check(site, response)
+        assert response.status_code == 200 or site.table.match is before
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(list(OPENINGS)), objects, plain)
+def test_any_question_or_lesson(site, game, question, after):
+    begin(site, game)
+    check(site, post(site, "/api/ask", {"question": question}))
+    check(site, post(site, "/api/games/1/ask", {"question": question, "after": after}))
+    check(site, site.player.post("/api/teach", data={"lesson": json.dumps(question)}))
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from([b"", b"\xff\xd8\xff\xe0", b"\x89PNG\r\n\x1a\n", b"\xff\xfe", b'{"moves": [], "players": ']),
+    st.binary(max_size=40),
+)
+def test_any_upload(site, start, rest):
+    for path, field in (("/api/read", "photo"), ("/api/teach", "photo"), ("/api/games", "records")):
+        check(site, site.player.post(path, data={"lesson": "{}", field: (io.BytesIO(start + rest), "a")}))
+        check(site, site.player.post(path, data=start + rest, content_type="multipart/form-data; boundary=x"))
+
+
+@settings(max_examples=100)
+@given(
+    st.sampled_from(["GET", "POST", "DELETE", "PUT"]),
+    st.sampled_from(
+        ["/?key=", "/static/", "/games/fish/", "/api/turns/", "/api/games/", "/api/games?before=", "/api/"]
+    ),
+    st.text(max_size=12) | st.integers().map(str) | st.sampled_from(["9" * 5000, "1/turns/" + "9" * 5000, "²", "٣"]),
+    st.sampled_from(["Host", "Origin", "Cookie", "Authorization", "Accept-Encoding", "If-None-Match", "Range"]),
+    st.text(st.characters(min_codepoint=32, max_codepoint=255), max_size=12),
+)
+def test_any_address_and_header(site, method, start, rest, header, value):
+    headers = {"Authorization": f"Bearer {site.key.value}"}
+    client = site.app.test_client(use_cookies=False)
+    overrides = {f"HTTP_{header.upper().replace('-', '_')}": value}
+    check(site, client.open(start + rest, method=method, headers=headers, environ_overrides=overrides))

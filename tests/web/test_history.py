@@ -1,0 +1,52 @@
+import csv
+import io
+
+import pytest
+
+from tests.web.clients import refusal
+from tests.web.tables import BOARD, deal, play_on
+
+
+@pytest.fixture
+def scores(site):
+    """Stores a game, and gives its final scores."""
+    site.send("names", names={"red": "=1+1", "blue": "Zoë"})
+    deal(site.table, board=BOARD)
+    play_on(site.table)
+    final = [player.score for player in site.table.status.players]
+    site.send("new")
+    return final
+
+
+def test_a_game_is_listed_and_can_be_stepped_through(site, scores):
+    (game,) = site.watcher.get("/api/games").json["games"]
+    assert [player["score"] for player in game["players"]] == scores
+    story = site.watcher.get(f"/api/games/{game['number']}").json
+    assert site.watcher.get(f"/api/games/1/turns/{game['turns']}").json == {"board": story["board"], "turn": None}
+    assert site.watcher.get("/api/games/1/turns/0").json["board"]["placing"]
+    assert site.watcher.get("/api/games?before=1").json["games"] == []
+
+
+def test_an_exported_game_comes_back_whole(site, scores):
+    record = site.watcher.get("/api/games/1/record")
+    assert record.headers["Content-Disposition"] == "attachment; filename=game-1.json"
+    assert site.player.delete("/api/games/1").status_code == 200
+    assert refusal(site.watcher.get("/api/games/1")) == (404, "not-found")
+    saved_on_windows = io.BytesIO(record.text.encode("utf-16"))
+    assert site.player.post("/api/games", data={"records": (saved_on_windows, "a.json")}).json["added"] == 1
+    assert site.player.get("/api/games.jsonl").text == record.text
+
+
+def test_results_are_by_name_and_no_name_is_a_formula(site, scores):
+    assert {row["name"]: row["best"] for row in site.watcher.get("/api/standings").json["standings"]} == {
+        "=1+1": scores[0],
+        "Zoë": scores[1],
+    }
+    cells = [cell for row in csv.reader(io.StringIO(site.player.get("/api/results.csv").text)) for cell in row]
+    assert "Zoë" in cells and not any(cell.startswith("=") for cell in cells)
+
+
+def test_a_bad_import_says_why_and_stores_nothing(site):
+    assert refusal(site.player.post("/api/games", data={"records": (io.BytesIO(b'{"moves": ['), "a")}))[0] == 400
+    assert refusal(site.player.post("/api/games", json={}))[0] == 400
+    assert site.watcher.get("/api/games").json["total"] == 0

@@ -1,0 +1,82 @@
+import json
+import socket
+import threading
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
+from types import SimpleNamespace
+
+import ifaddr
+import pytest
+
+from companion.referee.plain import BadInput
+from companion.table.table import Table
+from companion.web.address import address
+from companion.web.key import TableKey
+from companion.web.limits import STREAMS
+from companion.web.server import Server
+from tests.web.tables import ToldFish
+
+
+@pytest.fixture
+def table():
+    return Table({"fish": ToldFish()}, "fish")
+
+
+def serving(table, port=0):
+    return Server(table, None, TableKey(None), "127.0.0.1", port)
+
+
+def get(connections, server, path):
+    connection = connections.enter_context(closing(HTTPConnection("127.0.0.1", server.port, timeout=30)))
+    connection.request("GET", path)
+    return connections.enter_context(connection.getresponse())
+
+
+def next_status(stream):
+    return next(json.loads(line[5:]) for line in stream if line.startswith(b'data: {"'))
+
+
+def test_with_every_stream_taken_requests_are_still_answered_and_all_hear_the_news(table):
+    with serving(table) as server, ExitStack() as connections:
+        streams = [get(connections, server, "/api/events") for _ in range(STREAMS)]
+        assert not any(next_status(stream)["paused"] for stream in streams)
+        assert get(connections, server, "/api/status").status == 200
+        table.send({"command": "pause"})
+        assert all(next_status(stream)["paused"] for stream in streams)
+
+
+def test_a_stalled_phone_holds_up_neither_the_others_nor_the_way_out(table):
+    threads = set(threading.enumerate())
+    with ExitStack() as connections:
+        with serving(table) as server:
+            stalled = connections.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            stalled.sendall(b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            awake = get(connections, server, "/api/events")
+            next_status(awake)
+            for number in range(30):
+                table.post("ballast", {"number": number, "weight": "x" * 400_000})
+                assert next_status(awake)["panels"]["ballast"]["number"] == number
+        for thread in set(threading.enumerate()) - threads:
+            thread.join(10)
+            assert not thread.is_alive()
+
+
+def test_a_port_in_use_gets_a_sentence_and_is_free_again_afterwards(table):
+    with serving(table) as first, ExitStack() as connections:
+        get(connections, first, "/api/events")
+        with pytest.raises(BadInput, match=f"Port {first.port} is in use"):
+            serving(table, first.port)
+    with serving(table, first.port) as second:
+        assert second.invitation.startswith(f"http://127.0.0.1:{first.port}/?key=")
+
+
+def test_the_address_is_the_one_on_the_home_network(monkeypatch):
+    def adapters(**numbers):
+        return [SimpleNamespace(nice_name=name, ips=[ifaddr.IP(ip, 24, name)]) for name, ip in numbers.items()]
+
+    found = adapters(lo="127.0.0.1", docker0="172.17.0.1", tun0="10.8.0.2", eth0="169.254.3.3", wlan0="192.168.1.5")
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+    assert address("0.0.0.0", 8080) == "http://192.168.1.5:8080/"
+    del found[1:]
+    assert address("0.0.0.0", 8080) == "http://127.0.0.1:8080/"
+    assert address("::1", 8080) == "http://[::1]:8080/"
