@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 from companion.games.carcassonne.sides import FACING, SIDES, STEP, Cell, beyond
 from companion.games.carcassonne.tile import Tile
@@ -37,7 +36,7 @@ class Board(Mapping[Cell, Tile]):
     def __init__(self, tiles: Mapping[Cell, Tile] | Iterable[tuple[Cell, Tile]] = ()) -> None:
         self._patches: dict[Cell, dict[Cell, Tile]] = {}
         self._features: dict[Spot, Feature] = {}
-        laid = dict(tiles)
+        laid: dict[Cell, Tile] = dict(tiles)
         self._size = len(laid)
         for cell, tile in laid.items():
             self._patches.setdefault(_patch(cell), {})[cell] = tile
@@ -67,14 +66,14 @@ class Board(Mapping[Cell, Tile]):
     def needs(self, cell: Cell) -> Needs:
         """What a tile in this cell would have to show on each side."""
         neighbours = (self.at(beyond(cell, side)) for side in SIDES)
-        return tuple(tile and tile.sides[(i + 2) % 4] for i, tile in enumerate(neighbours))
+        return tuple(tile.sides[(i + 2) % 4] if tile else None for i, tile in enumerate(neighbours))
 
     def clashes(self, cell: Cell, tile: Tile) -> list[str]:
         """The sides on which a tile in this cell differs from its neighbours."""
         pairs = zip(SIDES, self.needs(cell), tile.sides, strict=True)
         return [side for side, needed, shown in pairs if needed and needed != shown]
 
-    @cached_property
+    @property
     def gaps(self) -> dict[Cell, Needs]:
         """The empty cells that touch the board, in reading order."""
         empty = {beyond(cell, side) for cell in self for side in SIDES}.difference(self)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from companion.games.carcassonne import rules
 from companion.games.carcassonne.account import figure_words
+from companion.games.carcassonne.fouls import early_foul
 from companion.games.carcassonne.moves import Discard, Lay
 from companion.games.carcassonne.part import FIELD, HUT
 from companion.games.carcassonne.position import Position
@@ -19,6 +20,7 @@ from companion.referee.plain import BadInput, Json, Mark, counted
 MEEPLE_WORTH = (0.0, 3.5, 2.5, 1.5, 0.9, 0.7, 0.6, 0.5)
 FARMER_COST = 2.5
 ABBOT_COST = 0.4
+WORTH_RECALLING = 7
 
 
 class Coach:
@@ -28,10 +30,13 @@ class Coach:
             return None
         if given.get("tile") is None:
             raise BadInput('A hint in Carcassonne needs the "tile" in hand, such as "city:N road:EW".')
-        move = best_move(position, read_tile(given["tile"]))
-        after = rules.play(position, move)
+        tile = read_tile(given["tile"])
+        if too_early := early_foul(position, tile):
+            raise BadInput(str(too_early))
+        move = best_move(position, tile)
         if isinstance(move, Discard):
             return Hint(write_move(move), "This tile fits nowhere: put it aside and draw again.", exact=False)
+        after = rules.play(position, move)
         return Hint(write_move(move), _reason(position, move, after), False, (Mark(cell_name(move.at), "hint"),))
 
 
@@ -62,7 +67,7 @@ def _figure_gain(after: Position, turn: Lay, player: str) -> float:
     """What the figure adds to the bare tile. It goes on a free feature, so it changes no other award."""
     if turn.recall:
         abbot = after.abbot_of(player)
-        return ABBOT_COST if abbot and award(after.board, abbot.spot, ()).points >= 7 else -1.0
+        return ABBOT_COST if abbot and award(after.board, abbot.spot, ()).points >= WORTH_RECALLING else -1.0
     if turn.meeple is None:
         return 0.0
     spot = rules.meeple_on(after.board, turn.at, turn.meeple, player).spot

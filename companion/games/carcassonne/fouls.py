@@ -33,11 +33,15 @@ def tile_foul(position: Position, tile: Tile, at: Cell) -> Illegal | None:
 
 def order_foul(position: Position, tile: Tile, *at: Cell) -> Illegal | None:
     """Why it is not the time for this tile: The River comes first, and its lake last."""
-    river = position.river
-    if river.mouths and not river.lake and not tile.river:
-        return foul("river-first", "The river is laid first: draw river tiles until the lake is down.", *at)
-    if position.setup.river and tile.river and not river.mouths and not position.setup.fishermen:
+    if position.setup.river and tile.river and not position.river.mouths and not position.setup.fishermen:
         return foul("lake-last", "The river has ended already: the lake must be its last tile.", *at)
+    return early_foul(position, tile, *at)
+
+
+def early_foul(position: Position, tile: Tile, *at: Cell) -> Illegal | None:
+    """Why the tile should not have been drawn yet; it may be neither laid nor put aside."""
+    if position.river.flowing and not tile.river:
+        return foul("river-first", "The river is laid first: draw river tiles until the lake is down.", *at)
     return None
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from companion.games.carcassonne.board import Board
 from companion.games.carcassonne.moves import Setup
+from companion.games.carcassonne.river import River
 from companion.games.carcassonne.scoring import Award, Meeple
 from companion.games.carcassonne.seating import Seating
 from companion.games.carcassonne.sides import Cell
@@ -14,23 +15,13 @@ MEEPLES_EACH = 7
 
 
 @dataclass(frozen=True)
-class River:
-    """How far The River has come. It is laid before the land tiles."""
-
-    mouths: int = 0
-    """Its open ends; a fork makes two."""
-    lake: bool = False
-    """An end has been drawn, so the land tiles may follow even if a fork has left a branch open."""
-
-
-@dataclass(frozen=True)
 class Position:
     setup: Setup
     seating: Seating
     board: Board = field(default_factory=Board)
     meeples: tuple[Meeple, ...] = ()
     points: Mapping[str, int] = field(default_factory=dict)
-    river: River = River()
+    river: River = field(default_factory=River)
     discards: tuple[Tile, ...] = ()
     last: Cell | None = None
     """Where the latest tile lies."""

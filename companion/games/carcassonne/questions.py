@@ -9,14 +9,14 @@ from pydantic import BaseModel, StrictBool
 from companion.games.carcassonne import rules
 from companion.games.carcassonne.account import figure_words
 from companion.games.carcassonne.box import box
-from companion.games.carcassonne.fouls import tile_foul
+from companion.games.carcassonne.fouls import early_foul, tile_foul
 from companion.games.carcassonne.moves import Lay
-from companion.games.carcassonne.notation import write_part
-from companion.games.carcassonne.part import FIELD
+from companion.games.carcassonne.notation import GRASS, write_part
+from companion.games.carcassonne.part import FIELD, JOINING
 from companion.games.carcassonne.position import Position
 from companion.games.carcassonne.record import At, read_table, read_tile, write_move
 from companion.games.carcassonne.scoring import final_awards, totals
-from companion.games.carcassonne.sides import Cell
+from companion.games.carcassonne.sides import SIDES, Cell
 from companion.games.carcassonne.tile import Tile
 from companion.games.carcassonne.tilesets import TileSet, built_in
 from companion.games.carcassonne.view import award_view, table_view
@@ -46,9 +46,9 @@ def answer(position: Position | None, question: Json, own: Mapping[str, TileSet]
         raise BadInput("No game has begun yet.")
     match asked.ask:
         case "fits":
-            return {"tiles": _fitting(position, asked.at, own)}
+            return {"tiles": _fitting(position, asked.at, own), "simplest": _simplest(position, asked.at).text}
         case "places":
-            return {"places": [write_move(lay) for lay in rules.placements(position, read_tile(asked.tile))]}
+            return _places(position, read_tile(asked.tile))
         case "turn":
             return _turns(position, Lay(read_tile(asked.tile), asked.at, player=asked.player))
         case "late":
@@ -67,12 +67,25 @@ def _fitting(position: Position, at: Cell, own: Mapping[str, TileSet]) -> list[J
     return found
 
 
+def _simplest(position: Position, at: Cell) -> Tile:
+    """A tile that matches the gap and has nothing more, from which to describe one that is not offered."""
+    needs = dict(zip(SIDES, position.board.needs(at), strict=True))
+    sides = {kind: "".join(side for side in SIDES if needs[side] == kind) for kind in JOINING}
+    return Tile.parse(" ".join([GRASS, *(f"{kind}:{edges}" for kind, edges in sides.items() if edges)]))
+
+
 def _unlisted(position: Position) -> list[Tile]:
     """River tiles that may well turn up: the source tells which River this is, and Fishermen has no list."""
     setup = position.setup
     if setup.fishermen or (setup.river and not position.board):
         return [*built_in()["river-old"].tiles, *built_in()["river-2021"].tiles]
     return []
+
+
+def _places(position: Position, tile: Tile) -> Json:
+    if too_early := early_foul(position, tile):
+        raise too_early
+    return {"places": [write_move(lay) for lay in rules.placements(position, tile)]}
 
 
 def _turns(position: Position, lay: Lay) -> Json:

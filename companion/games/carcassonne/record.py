@@ -22,7 +22,6 @@ from companion.referee.shapes import Colour, checked
 
 MAX_COORDINATE = 10_000
 MAX_TABLE_TILES = 2_000
-MAX_TABLE_MEEPLES = 100
 
 
 def _word(text: object) -> object:
@@ -82,7 +81,7 @@ class _StandingMeeple(BaseModel):
 
 class _Table(BaseModel):
     tiles: list[_LaidTile] = Field(min_length=1, max_length=MAX_TABLE_TILES)
-    meeples: list[_StandingMeeple] = Field(default=[], max_length=MAX_TABLE_MEEPLES)
+    meeples: list[_StandingMeeple] = Field(default=[], max_length=rules.MAX_MEEPLES)
 
 
 class CarcassonneRules:

@@ -5,15 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from companion.games.carcassonne.board import Board, Spot, fits
-from companion.games.carcassonne.fouls import foul, meeple_foul, order_foul, stranger_foul, tile_foul, turn_foul
+from companion.games.carcassonne.fouls import early_foul, foul, meeple_foul, stranger_foul, tile_foul, turn_foul
 from companion.games.carcassonne.moves import AcceptTable, Discard, LateMeeple, LateRecall, Lay, Move, Setup
 from companion.games.carcassonne.part import BUILDINGS, FIELD
-from companion.games.carcassonne.position import Position, River
+from companion.games.carcassonne.position import Position
+from companion.games.carcassonne.river import River
 from companion.games.carcassonne.scoring import Meeple, award, final_awards, is_complete, totals
 from companion.games.carcassonne.seating import Seating
-from companion.games.carcassonne.sides import Cell, beyond
+from companion.games.carcassonne.sides import Cell
 from companion.games.carcassonne.tile import Tile
 from companion.referee.plain import BadInput, Illegal
+
+MAX_DISCARDS = 200
+MAX_MEEPLES = 100  # more than all the colours have, even with fouls let stand
 
 
 def start(players: Sequence[str], setup: Setup, open_seats: bool = False) -> Position:
@@ -101,9 +105,8 @@ def _figures(position: Position, board: Board, at: Cell, player: str) -> Iterato
 
 
 def _lay(position: Position, lay: Lay) -> Position:
-    problem = tile_foul(position, lay.tile, lay.at)
-    _object(problem, lay.stands and not position.board.at(lay.at))
-    _object(turn_foul(position, lay.player, lay.at), lay.stands)
+    if not lay.stands or position.board.at(lay.at):  # two tiles in one place cannot stand
+        _object(tile_foul(position, lay.tile, lay.at) or turn_foul(position, lay.player, lay.at))
     player = lay.player or position.turn
     board = position.board.with_tile(lay.at, lay.tile)
 
@@ -115,28 +118,31 @@ def _lay(position: Position, lay: Lay) -> Position:
             raise foul("recall-and-place", "Either recall the abbot or place a meeple, not both in one turn.", lay.at)
         if lay.meeple:
             meeple = meeple_on(board, lay.at, lay.meeple, player, lay.abbot)
-            _object(meeple_foul(position, board, meeple), lay.stands)
-            meeples += (meeple,)
+            if not lay.stands:
+                _object(meeple_foul(position, board, meeple))
+            meeples = _with_meeple(position, meeple)
         else:
             recalled.append(_abbot_to_recall(position, player).spot)
 
     seating = position.seating
-    if position.board:  # The start tile is nobody's turn.
+    if position.board:
         seating = seating.after(player if lay.meeple or lay.recall else lay.player)
-    elif meeples:
-        seating = seating.joined(meeples[0].player)
-    river = _river_after(position, lay.tile, lay.at)
+        river = position.river.after(position.board, lay.at, lay.tile)
+    else:  # The start tile is nobody's turn.
+        seating = seating.joined(meeples[0].player) if meeples else seating
+        river = River.on(board) if position.setup.river else River()
     laid = replace(position, board=board, meeples=meeples, seating=seating, river=river, last=lay.at)
     return _score(laid, [*_completed_by(laid, lay.at), *recalled])
 
 
 def _discard(position: Position, discard: Discard) -> Position:
     tile = discard.tile
-    if not tile.river:
-        _object(order_foul(position, tile), discard.stands)
-    if place := next(placements(position, tile), None):
-        sentence = "That tile fits somewhere, so it must be laid; only a tile that fits nowhere is put aside."
-        _object(foul("tile-fits", sentence, place.at), discard.stands)
+    if len(position.discards) >= MAX_DISCARDS:
+        raise BadInput(f"A game can have {MAX_DISCARDS} discarded tiles at most.")
+    if not discard.stands:
+        _object(early_foul(position, tile))
+        if place := next(placements(position, tile), None):
+            raise foul("tile-fits", "That tile fits somewhere, so it must be laid and not put aside.", place.at)
     river = replace(position.river, lake=True) if len(tile.river) == 1 else position.river
     return replace(position, discards=(*position.discards, tile), river=river, awards=())
 
@@ -144,11 +150,12 @@ def _discard(position: Position, discard: Discard) -> Position:
 def _late_meeple(position: Position, late: LateMeeple) -> Position:
     board = position.board
     meeple = meeple_on(board, late.at, late.meeple, late.player, late.abbot)
-    _object(stranger_foul(position, late.player, late.at) or meeple_foul(position, board, meeple), late.stands)
     complete = is_complete(board, meeple.spot)
-    if complete:
-        _object(foul("too-late", "That is finished already, so it is too late for a meeple.", late.at), late.stands)
-    placed = replace(position, meeples=(*position.meeples, meeple), seating=position.seating.joined(late.player))
+    if not late.stands:
+        _object(stranger_foul(position, late.player, late.at) or meeple_foul(position, board, meeple))
+        if complete:
+            raise foul("too-late", "That is finished already, so it is too late for a meeple.", late.at)
+    placed = replace(position, meeples=_with_meeple(position, meeple), seating=position.seating.joined(late.player))
     return _score(placed, [meeple.spot] if complete else [])
 
 
@@ -168,9 +175,15 @@ def _accept(position: Position, board: Board, meeples: Sequence[Meeple]) -> Posi
         seating = seating.joined(meeple.player)
     seating = replace(seating, number=seating.number + max(len(board), 1) - max(len(old), 1))
     last = position.last if position.last and board.at(position.last) else None
-    river = _river_on(board, position.setup)
+    river = River.on(board) if position.setup.river else River()
     accepted = replace(position, board=board, meeples=standing, seating=seating, river=river, last=last)
     return _score(accepted, [meeple.spot for meeple in standing if is_complete(board, meeple.spot)])
+
+
+def _with_meeple(position: Position, meeple: Meeple) -> tuple[Meeple, ...]:
+    if len(position.meeples) >= MAX_MEEPLES:
+        raise BadInput(f"There can be {MAX_MEEPLES} meeples on the board at most.")
+    return *position.meeples, meeple
 
 
 def _abbot_to_recall(position: Position, player: str) -> Meeple:
@@ -205,26 +218,6 @@ def _score(position: Position, spots: Iterable[Spot]) -> Position:
     return replace(position, meeples=meeples, points=Counter(position.points) + totals(awards), awards=tuple(awards))
 
 
-def _river_after(position: Position, tile: Tile, at: Cell) -> River:
-    river, board = position.river, position.board
-    if not board:
-        return River(len(tile.river)) if position.setup.river else river
-    if not river.mouths:
-        return river
-    if not tile.river:
-        return River(0, lake=True) if river.lake else river
-    joined = sum(board.at(beyond(at, side)) is not None for side in tile.river)
-    return River(max(0, river.mouths + len(tile.river) - 2 * joined), river.lake or len(tile.river) == 1)
-
-
-def _river_on(board: Board, setup: Setup) -> River:
-    """How far The River has come on a table whose history we do not know."""
-    if not setup.river or not all(tile.river for tile in board.values()):
-        return River()
-    mouths = sum(board.at(beyond(at, side)) is None for at, tile in board.items() for side in tile.river)
-    return River(mouths, lake=sum(len(tile.river) == 1 for tile in board.values()) > 1)
-
-
-def _object(problem: Illegal | None, stands: bool) -> None:
-    if problem and not stands:
+def _object(problem: Illegal | None) -> None:
+    if problem:
         raise problem

@@ -90,8 +90,7 @@ def _gaps(position: Position, stock: Box) -> list[Json]:
             known[needs] = sum(n for tile, n in drawable.items() if any(fits(t, needs) for t in tile.rotations))
         return known[needs]
 
-    flowing = position.river.mouths and not position.river.lake
-    gaps = ((at, needs) for at, needs in position.board.gaps.items() if not flowing or RIVER in needs)
+    gaps = ((at, needs) for at, needs in position.board.gaps.items() if not position.river.flowing or RIVER in needs)
     return [{"at": list(at), "fit": fit(at, needs)} for at, needs in gaps]
 
 

@@ -35,6 +35,11 @@ def test_it_needs_the_tile_and_a_game_that_is_not_over():
         Coach().hint(played(), 1, {})
 
 
+def test_a_land_tile_gets_no_hint_while_the_river_is_laid():
+    with pytest.raises(BadInput, match="river is laid first"):
+        hint(played(lay("river:E", 0, 0), expansions=["river"]), "monastery")
+
+
 def test_it_beats_random_play():
     dice, position = random.Random(1), played(lay(START, 0, 0), expansions=["abbot"])
     bag = list(box(position).left.elements())

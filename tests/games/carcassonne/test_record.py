@@ -66,6 +66,18 @@ def test_a_malformed_header_names_its_cause(header, cause):
         played(**header)
 
 
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ({"tile": "city:NESW", "discard": True}, "200 discarded tiles"),
+        ({"at": [0, 0], "meeple": "field", "player": "red", "stands": True}, "100 meeples"),
+    ],
+)
+def test_what_could_pile_up_without_end_has_a_limit(entry, cause):
+    with pytest.raises(BadInput, match=cause):
+        played(lay("monastery", 0, 0), *[entry] * 201)
+
+
 def test_a_meeple_needs_its_player_while_the_order_is_unknown():
     with pytest.raises(BadInput, match='needs its "player"'):
         played(lay(START, 0, 0), lay("road:EW", 1, 0, "road:E"), players=[])

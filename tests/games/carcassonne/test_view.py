@@ -37,6 +37,7 @@ def test_only_tiles_that_fit_are_offered_and_every_offered_turn_is_legal():
     ways = [way for tile in GAME.ask(position, {"ask": "fits", "at": [-1, 0]})["tiles"] for way in tile["ways"]]
     assert "road:EW" in ways
     assert "road:NS" not in ways
+    assert GAME.ask(position, {"ask": "fits", "at": [-1, 0]})["simplest"] == "road:E"
     for way in ways:
         for turn in GAME.ask(position, {"ask": "turn", "tile": way, "at": [-1, 0]})["turns"]:
             assert RULES.play(position, turn["entry"]).scores["blue"] == turn["points"]

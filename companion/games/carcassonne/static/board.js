@@ -15,7 +15,7 @@ export const colours = COLOURS;
 
 export function note(board, colour) {
   const player = board.players[colour];
-  return player && !board.over ? `${player.meeples} in hand${player.abbot ? " + abbot" : ""}` : "";
+  return player && !board.over ? `${player.meeples} ${player.abbot ? "+ abbot" : "in hand"}` : "";
 }
 
 export function mount(root, host) {
@@ -40,6 +40,11 @@ export function mount(root, host) {
     else if (entry) await host.play(entry);
   }
 
+  function light(award) {
+    change({ lit: award });
+    if (award) root.scrollIntoView({ block: "nearest" });
+  }
+
   async function hold(tile) {
     const answer = await host.ask({ ask: "places", tile });
     if (!answer) return;
@@ -55,8 +60,9 @@ export function mount(root, host) {
     return (board.gaps ?? []).flatMap(({ at, fit }) => {
       const ways = state.held?.places.filter((place) => `${place.at}` === `${at}`).map(({ tile }) => tile);
       const onpick = mode === "play" ? () => enter(askTurn, at, ways) : null;
-      if (ways) return ways.length ? [{ at, look: "fits", text: "+", label: `Lay it ${placeWords(at)}`, onpick }] : [];
+      if (ways) return ways.length ? [{ at, look: "fits", label: `Lay it ${placeWords(at)}`, onpick }] : [];
       if (fit === null) return [{ at, look: "fits", text: "+", label: "Lay the start tile", onpick }];
+      if (`${at}` === `${view.replacing?.at}`) return [{ at, look: "fits", text: "?", label: `The same gap, ${placeWords(at)}`, onpick }];
       if (!onpick && state.tab !== "Tiles left") return [];
       return [{ at, look: fit ? "gap" : "dead", text: fit <= FEW || state.tab === "Tiles left" ? `${fit}` : "", label: `Gap ${placeWords(at)}: ${fit} of the tiles left fit`, onpick }];
     });
@@ -72,7 +78,6 @@ export function mount(root, host) {
     const { board, mode } = view;
     const button = (tag, words, onclick) => html(tag, { "data-key": words, onclick }, words);
     if (mode === "fix") return html("p.soft", {}, "Tap the tile on which a meeple was forgotten.");
-    if (mode !== "play" || board.over) return null;
     if (state.held) {
       const { tile, places } = state.held;
       const gaps = new Set(places.map(({ at }) => `${at}`)).size;
@@ -81,19 +86,31 @@ export function mount(root, host) {
         {},
         tilePicture(tile),
         html("span", {}, gaps ? `It fits in ${counted(gaps, "place")}.` : "It fits nowhere."),
-        gaps ? null : button("button.primary", "Put it aside", () => host.play({ tile, discard: true })),
+        !gaps && button("button.primary", "Put it aside", () => host.play({ tile, discard: true })),
+        gaps > 0 && view.verdict && host.status.panels.coach?.hints && button("button", "Hint", () => host.send("hint", { tile })),
         button("button.quiet", "Cancel", () => change({ held: null })),
       );
     }
+    if (mode !== "play" || board.over) return null;
     if (!board.tiles.length) return html("p.soft", {}, ["Tap the square to lay the start tile.", board.advice].filter(Boolean).join(" "));
     if (!board.left) return html("p.notice", {}, "The box is empty. End the game to score the fields and all that is unfinished.");
     return board.awards.length ? null : html("p.soft", {}, "Tap a gap to lay a tile.");
   }
 
+  /** The board with the coach's tile and meeple on it, since a marked gap would not say which way round. */
+  function withHint() {
+    const { board, marks, turn } = view;
+    const entry = marks.some(({ role }) => role === "hint") && host.status.panels.coach?.hint?.entry;
+    if (!entry?.at) return board;
+    const meeples = entry.meeple ? [{ at: entry.at, on: entry.meeple, player: turn, abbot: entry.figure === "abbot" }] : [];
+    return { ...board, tiles: [...board.tiles, entry], meeples: [...board.meeples, ...meeples] };
+  }
+
   function draw() {
-    const { board, marks, rotation, controls, mode } = view;
-    map.update({ board, marks, rotation, scored: board.over ? [] : board.awards, lit: state.lit, targets: targets() });
-    const act = { open: (tab) => change({ tab }), light: (lit) => change({ lit }), hold: mode === "play" ? hold : null };
+    const { board, marks, rotation, controls, mode, verdict } = view;
+    const mayHold = mode === "play" || (host.trusted && verdict);
+    map.update({ board: withHint(), marks, rotation, scored: board.over ? [] : board.awards, lit: state.lit, targets: targets() });
+    const act = { open: (tab) => change({ tab, lit: null }), light, hold: mayHold ? hold : null };
     if (controls) fill(controls, html("div.stack.carc-details", {}, prompt(), ...details(host, board, state, act)));
   }
 

@@ -19,10 +19,10 @@ export function details(host, board, state, act) {
   };
   const tab = (name) => html("button", { "data-key": name, "aria-pressed": state.tab === name, onclick: () => act.open(state.tab === name ? null : name) }, name);
   return [
-    ...(board.awards.length ? [list(board.awards), takeBack(host, board.awards)] : []),
+    board.awards.length > 0 && takeBack(host, board.awards),
     board.trouble ? html("p.notice", {}, `Your own tiles are left out. ${board.trouble}`) : null,
     html("div.segments", {}, ...Object.keys(tabs).map(tab)),
-    ...(tabs[state.tab]?.() ?? []),
+    tabs[state.tab]?.() ?? (board.awards.length > 0 && list(board.awards)),
   ];
 }
 
@@ -68,7 +68,7 @@ function hands(host, board) {
 function tilesLeft(host, board, act) {
   const stock = board.box.map(({ tile, left }) => stockButton(tile, left, act.hold && (() => act.hold(tile))));
   return [
-    soft(`${board.certain ? "" : "About "}${counted(board.left, "tile")} left. The number in a gap says how many of them fit there.`),
+    soft(`${board.certain ? "" : "About "}${counted(board.left, "tile")} left. The number in a gap says how many of them fit there.${act.hold ? " Tap a tile to see where it fits." : ""}`),
     html("div.carc-grid", {}, ...stock),
     ...board.notes.map(soft),
     host.trusted ? html("button", { onclick: () => host.openPage("box") }, "Add tiles of your own") : null,

@@ -7,10 +7,12 @@ import { WIDTHS, layoutOf, shapeOf } from "./layout.js";
 let masks = 0;
 
 /**
- * A veil over `bounds` with the feature cut out of it. `parts` are `{at, tile, on}`, and `helpers` the cells of other
+ * A veil over the board with the feature cut out of it. `parts` are `{at, tile, on}`, and `helpers` the cells of other
  * tiles that add to the score.
  */
-export function veil(parts, helpers, bounds) {
+export function veil(parts, helpers, { x, y, width, height }) {
+  const reach = 3 * Math.max(width, height); // the screen is seldom the board's shape
+  const bounds = { x: x - reach, y: y - reach, width: width + 2 * reach, height: height + 2 * reach };
   const id = `carc-veil-${(masks += 1)}`;
   const square = (more) => svg("rect", { width: 100, height: 100, ...more });
   const shapes = parts.map((part) => ({ ...part, shape: shapeOf(part.tile, part.on) }));

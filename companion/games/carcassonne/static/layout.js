@@ -20,7 +20,7 @@ export function shapeOf(text, word) {
   const layout = layoutOf(text);
   const { kind, edges } = readPart(word);
   if (kind === "field") return { kind, polygon: fieldPolygon(layout, edges) };
-  return [...layout.cities, ...layout.ways, ...layout.things].find((part) => part.kind === kind && part.edges[0] === edges[0]);
+  return [...layout.cities, ...layout.ways, ...layout.things].find((part) => part.kind === kind && (!edges.length || part.edges.includes(edges[0])));
 }
 
 /** Where a meeple stands on that word of the tile. */

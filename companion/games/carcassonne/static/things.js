@@ -29,7 +29,7 @@ export const THINGS = {
   ],
   hut: () => [
     ground("#d5cf94"),
-    line("M8-15c-3-2 2-4-1-6", "#f4f4f0", 2.2),
+    line("M9-15q2-2 5-1.5", "#f4f4f0", 2.2),
     shape("M6-13h4v8h-4z", "#8b8378"),
     shape("M-12-1h24v13h-24z", "#7a4e2d"),
     shape("M-15.5 0l15.5-14l15.5 14z", "#e2bd62"),

@@ -8,25 +8,19 @@ import { tileWords, turned, turnedCell, whereWords } from "./notation.js";
 import { figure, figurePicture } from "./things.js";
 import { drawTile } from "./tiles.js";
 
+export const COLOURS = ["red", "blue", "green", "yellow", "black", "pink"];
+
 const MARGIN = 16; // how much of the neighbours shows round the new tile
 const ANOTHER = "another";
 
 /** Gives the entry for a tile in this gap, or null. `ways` are the rotations of a tile that is chosen already. */
 export async function askTurn(host, view, at, ways = null) {
-  if (!ways) {
-    const answer = await host.ask({ ask: "fits", at });
-    ways = answer && (await host.dialog(view.board.tiles.length ? "Which tile goes here?" : "Which tile starts?", (close) => tileSheet(view, answer.tiles, close)));
-  }
-  if (ways === ANOTHER) {
-    const quarters = view.rotation / 90;
-    const tile = await editTile(host, "Describe the tile as it lies", "grass");
-    ways = tile && [turned(tile, -quarters)];
-  }
+  ways ??= await askTile(host, view, at);
   if (!ways) return null;
   if (!view.board.tiles.length && ways.length === 1) return { tile: ways[0], at };
 
-  const named = !view.turn && view.board.tiles.length > 0;
-  const player = named ? await askPlayer(host, view, "Whose turn is it?") : view.turn;
+  const named = !view.board.seats_fixed && view.board.tiles.length > 0;
+  const player = named ? (view.replacing?.player ?? view.turn ?? (await askPlayer(host, view, "Whose turn is it?"))) : view.turn;
   if (named && !player) return null;
   const answers = await Promise.all(ways.map((tile) => host.ask({ ask: "turn", tile, at, ...(named && { player }) })));
   if (answers.includes(null)) return null;
@@ -44,7 +38,16 @@ export async function askLateMeeple(host, view, at) {
   return null;
 }
 
-export const COLOURS = ["red", "blue", "green", "yellow", "black", "pink"];
+/** Gives the ways in which the chosen tile can lie in the gap, or null. */
+async function askTile(host, view, at) {
+  const answer = await host.ask({ ask: "fits", at });
+  const title = view.board.tiles.length ? "Which tile goes here?" : "Which tile starts?";
+  const ways = answer && (await host.dialog(title, (close) => tileSheet(view, answer.tiles, close)));
+  if (ways !== ANOTHER) return ways;
+  const quarters = view.rotation / 90;
+  const tile = await editTile(host, "Describe the tile as it lies", turned(answer.simplest, quarters));
+  return tile && [turned(tile, -quarters)];
+}
 
 function askPlayer(host, { board }, title) {
   const known = Object.keys(board.players);
