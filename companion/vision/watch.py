@@ -14,6 +14,8 @@ _MOVED = 9
 """Grey levels, in the small picture, where averaging has taken most of the noise away."""
 _FURNITURE_SECONDS = 30.0
 """Whatever reaches in from the edge and lies this long without a tremor is a box or a cup, not an arm."""
+_PASSING_SECONDS = 10.0
+"""While an arm passes over the board, nothing is learnt. Round one that stays, the rest of the table has to be."""
 _LOOSE_SECONDS = 3.0
 """The same for something large with no arm to it, which is a hand only if its sleeve has the colour of the table."""
 
@@ -49,7 +51,7 @@ class Watch:
         self._noted = self._table = self._covered = self._moved_at = self._board = self._small
         self._shape: tuple[int, ...] = ()
         self._scale = self._cell = 1.0
-        self._t = 0.0
+        self._t = self._uncovered_at = 0.0
         self._snapshot = self._tried_bump = False
 
     def see(self, frame: Frame) -> None:
@@ -100,13 +102,19 @@ class Watch:
             self._tried_bump = True
             if shifted := _follow_bump(now, table, different):
                 shift, table, different = shifted
+                self._table = table
                 covered = self._arms(now, table, different)
                 self.bump = np.diag([1 / self._scale] * 2 + [1]) @ shift @ np.diag([self._scale] * 2 + [1])
+        self._covered = covered
+        if not self._on_board(covered.astype(np.uint8)):
+            self._uncovered_at = self._t
+        elif self._t - self._uncovered_at < _PASSING_SECONDS:
+            return Region(covered, self._scale)
         # A wide berth, since parts of an arm may match the table too well to be found.
         keep = cv2.dilate(covered.astype(np.uint8), np.ones((25, 25), np.uint8))
         if not self._snapshot:
             keep |= cv2.dilate((self._moved_at >= self._t).astype(np.uint8), np.ones((9, 9), np.uint8))
-        self._table, self._covered = cv2.copyTo(table, keep, now), covered
+        self._table = cv2.copyTo(table, keep, now)
         return Region(covered, self._scale)
 
     def covers_board(self, cover: Region) -> bool:
@@ -115,14 +123,15 @@ class Watch:
     def _arms(self, now: Array, table: Array, different: Array) -> Array:
         covered = np.zeros(different.shape, bool)
         for thing in arms.solid_things(now, table, different, 1.5 * self._cell**2):
-            rested = self._t - self._moved_at[thing].max()
             if thing[:3].any() or thing[-3:].any() or thing[:, :3].any() or thing[:, -3:].any():
-                is_arm = rested < _FURNITURE_SECONDS
-            else:
-                is_arm = not self._snapshot and rested < _LOOSE_SECONDS and thing.sum() > 5 * self._cell**2
-            if is_arm:
-                covered |= thing
+                covered |= thing & self._stirred_within(_FURNITURE_SECONDS)
+            elif not self._snapshot and thing.sum() > 5 * self._cell**2:
+                covered |= thing & self._stirred_within(_LOOSE_SECONDS)
         return covered
+
+    def _stirred_within(self, seconds: float) -> Array:
+        """Near what has moved lately. Only the edges of a sleeve are seen to move, so its middle goes with them."""
+        return cv2.dilate((self._moved_at > self._t - seconds).astype(np.uint8), np.ones((25, 25), np.uint8)) > 0
 
     def _on_board(self, mask: Array) -> int:
         return cv2.countNonZero(cv2.bitwise_and(mask, self._board))

@@ -51,14 +51,14 @@ class _Fish:
         self.colour = hsv(between(0, 360), between(0.4, 1), between(0.35, 0.95))
         if rng.random() < 0.35:
             self.colour = hsv(between(0, 360), between(0, 0.45), between(0.15, 0.62))
-        self.length = between(0.24, 0.56 if most == 1 and rng.random() < 0.4 else 0.4 if most < 3 else 0.36) * PITCH
+        self.length = between(0.25, 0.56 if most == 1 and rng.random() < 0.4 else 0.4 if most < 3 else 0.36) * PITCH
         self.girth = between(0.14, 0.38)
         self.layout = rng.choice(["round", "round", "outward", "side by side", "any"])
         self.bend = 0.0
         if most == 2 and rng.random() < 0.45:  # a slim pair that curl round each other
             self.layout, self.bend, self.girth = "round", between(0.3, 0.9), between(0.1, 0.18)
             self.length = between(0.36, 0.52) * PITCH
-        self.spread = between(0.95, 1.45)
+        self.spread = between(1.0, 1.5)
         self.outline = self.colour * between(0.2, 0.7) if rng.random() < 0.5 else None
         self.belly, self.eye, self.fins = rng.random() < 0.4, rng.random() < 0.6, rng.random() < 0.5
 
@@ -121,7 +121,7 @@ def other_game_tile(rng: Random) -> Image:
 def figure_colour(rng: Random) -> Image:
     if rng.random() < 0.16:
         return hsv(rng.uniform(0, 360), rng.uniform(0, 0.1), rng.choice([0.12, 0.2, 0.5, 0.92]))
-    hue = rng.choice([0, 0, 24, 50, 50, 105, 135, 172, 212, 222, 275, 325]) + rng.normal(0, 7)
+    hue = rng.choice([0, 0, 24, 50, 50, 95, 105, 135, 172, 212, 222, 275, 325]) + rng.normal(0, 7)
     return hsv(hue, rng.uniform(0.35, 1) ** 0.7, rng.uniform(0.45, 1))
 
 
@@ -150,15 +150,17 @@ class Figure:
             dome = np.sqrt(np.maximum(size**2 - (x - lump_x) ** 2 - (y - lump_y) ** 2, 0))
             height = np.maximum(height, (dome > 0) * (dome + 0.3 * (lump_x - foot) + 0.02).clip(0.01))
         solid = height > 0
-        height += solid * between(0, 0.018) * clouds(rng, self.SIZE, 36)
+        height += solid * between(0, 0.03) * clouds(rng, self.SIZE, rng.integers(24, 56))
         slope_y, slope_x = np.gradient(cv2.GaussianBlur(height, (0, 0), 0.8) * PITCH)
         light = np.array([*rng.normal(0, 0.55, 2), 1])
         facing = (light[2] - slope_x * light[0] - slope_y * light[1]) / np.hypot(np.hypot(slope_x, slope_y), 1)
         facing = (facing / np.linalg.norm(light)).clip(0, 1)
         fall = np.rint(-light[:2] * 9).astype(int)
         cast = cv2.blur(np.roll(solid, (fall[1], fall[0]), (0, 1)).astype(np.float32), (3, 3))
-        depth = between(0.15, 0.85)
+        depth = between(0.15, 0.95)
         self.shade = np.where(solid, 1.08 - depth * (1 - facing), 1 - depth * cast).astype(np.float32)
+        if rng.random() < 0.5:  # the foot of a figure lies in its own shade
+            self.shade *= 1 - solid * between(0.2, 0.7) * np.exp(-((x - foot - between(-0.1, 0.2)) ** 2) / 0.04)
         self.shine = (solid * between(0, 0.4) * facing**30).astype(np.float32)
         self.alpha = (solid | base).astype(np.float32)
         self.belly = solid & (np.hypot((x - lean * between(0, 0.5)) / 1.3, y - rng.normal(0, 0.06)) < body * 0.7)

@@ -37,7 +37,7 @@ class _Scene:
         faces = [other_game_tile(rng) if foreign else edition.tile(count % 3 + 1) for count in range(6)]
         present, crowded = rng.choice([1, 0.9, 0.7, 0.5, 0.25]), rng.choice([0.05, 0.2, 0.35, 0.5])
         sloppy, size = rng.uniform(0.003, 0.055), rng.uniform(0.9, 1)
-        shore = rng.uniform(-1, 1.5) * _DRAWN / 2 if rng.random() < 0.45 else np.inf
+        shore = rng.uniform(-1, 1.5) * _DRAWN / 2 if rng.random() < 0.55 else np.inf
         places = [at for at in self._lattice() if (at - _DRAWN / 2) @ self.sun / np.linalg.norm(self.sun) < shore]
         if self.sea:
             ink, width = hsv(rng.uniform(190, 220), rng.uniform(0, 0.6), rng.uniform(0.4, 1)), rng.uniform(1, 3)
@@ -45,7 +45,7 @@ class _Scene:
                 stroke(self.canvas, at + ring(6, self.pitch / 3**0.5, self.angle + np.pi / 2) @ self.view, ink, width)
         for at in places:
             if rng.random() > present:
-                self._maybe_stray(at, 0.04)
+                self._maybe_stray(at, 0.07)
                 continue
             pushed = 3 if rng.random() < 0.07 else 1
             at = at + (rng.normal(0, sloppy * pushed, 2)).clip(-0.17, 0.17) * self.pitch
@@ -59,9 +59,13 @@ class _Scene:
                     label[2] = PENGUIN
                     away = rng.normal(0, 0.14 if rng.random() < 0.25 else 0.05, 2).clip(-0.28, 0.28)
                     self.standing.append((at + away * self.pitch, label))
-        for at in rng.uniform(0, _DRAWN, (4, 2)):
-            clear = min((np.hypot(*(at - label[:2])) for label in self.labels), default=np.inf) / self.pitch
-            if clear > 1.5 and rng.random() < 0.4 and not foreign:
+        huddle = rng.uniform(0, _DRAWN, (3, 1, 2)) + np.linspace(0, 2.4, 4)[:, None] * ring(1, self.pitch, self.angle)
+        for at in huddle.reshape(-1, 2) + rng.normal(0, 0.08 * self.pitch, (12, 2)):
+            if self._room(at) > 0.68:
+                self._maybe_stray(at, 0.55)
+        for at in rng.uniform(0, _DRAWN, (5, 2)):
+            clear = self._room(at)
+            if clear > 1.3 and rng.random() < 0.6 and not foreign:
                 self._pile(faces, at)
             elif clear > 0.95:
                 self._maybe_stray(at, 0.5)
@@ -96,6 +100,10 @@ class _Scene:
             elif hidden[y, x] > 0.15 or min(*row[:2], *(SIZE - row[:2])) < self.pitch / 14:
                 row[2] = IGNORED
         return np.dstack([pixels, (cover.clip(0, 1) * 255).astype(np.uint8)]), labels
+
+    def _room(self, at: Image) -> float:
+        """How many tile widths it is to the nearest thing."""
+        return float(min((np.hypot(*(at - label[:2])) for label in self.labels), default=np.inf) / self.pitch)
 
     def _lattice(self) -> Image:
         row, column = np.mgrid[-9:10, -12:13].reshape(2, -1)

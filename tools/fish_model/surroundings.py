@@ -106,19 +106,19 @@ def light(rng: Random, picture: Image) -> Image:
         glare = (between(0.25, 1.0) * spot(between(0.08, 0.35)) * (1 + between(0, 0.14) * weave)).clip(0, 0.93)
         picture = picture + (between(0.85, 1.1) - picture) * glare[..., None]
     gain = np.exp(between(0, 0.12) * clouds(rng, size, 3))[..., None] * np.exp(rng.normal(0, 0.04, 3))
-    if rng.random() < 0.3:
+    if rng.random() < 0.15:
         gain = gain * np.exp(between(-0.15, 0.4) * np.array([-1.2, 0, 0.7]))
     if rng.random() < 0.35:
         gain = gain + between(0.1, 0.6) * spot(between(0.15, 0.7))[..., None] * (hsv(between(0, 360), 1, 1) - 0.3)
     if rng.random() < 0.06:  # the strip's own LEDs
         for _ in range(rng.integers(1, 9)):
             picture = picture + spot(between(0.008, 0.025))[..., None] * (hsv(between(0, 360), 1, 1) + 0.3)
-    lit: Image = (picture * gain * (between(0.75, 1.3) if rng.random() < 0.8 else between(0.4, 0.8))).clip(0, 1)
+    lit: Image = (picture * gain * (between(0.85, 1.25) if rng.random() < 0.9 else between(0.4, 0.8))).clip(0, 1)
     return (lit ** between(0.85, 1.2)).astype(np.float32)
 
 
 def film(rng: Random, picture: Image) -> Image:
-    picture = cv2.GaussianBlur(picture, (0, 0), rng.choice([0.2, 0.4, 0.6, 0.95]))
+    picture = cv2.GaussianBlur(picture, (0, 0), rng.choice([0.2, 0.3, 0.5, 0.6, 0.85]))
     noise = rng.standard_normal((*picture.shape[:2], int(rng.choice([1, 3]))), np.float32) * rng.uniform(0, 0.19) ** 2
     pixels = ((picture + noise).clip(0, 1) * 255).astype(np.uint8)
     jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(70, 100))])[1]

@@ -55,7 +55,7 @@ def losses(output: Tensor, cover: Tensor, labels: Tensor, pitches: Tensor) -> Te
             5 * bce(heat[..., 0][judged], centred[judged].float()),
             functional.smooth_l1_loss(offset[near], ((label[..., :2] - places) / STRIDE)[near], beta=0.1),
             functional.smooth_l1_loss(size[..., 0][near], (pitch[near] / PITCH).log2(), beta=0.1),
-            1.5 * functional.cross_entropy(kinds[near], kind[near], label_smoothing=0.002),
+            2.5 * functional.cross_entropy(kinds[near], kind[near], label_smoothing=0.002),
             3 * functional.smooth_l1_loss(colour[figure], label[..., 3:][figure], beta=0.05),
             1.5 * bce(hand[..., 0], cover[:, ::STRIDE, ::STRIDE].flatten(1)),
         ]
@@ -76,15 +76,17 @@ def export(model: nn.Sequential, path: Path) -> None:
     )
 
 
-def train(steps: int, out: Path, files: list[Path]) -> None:
+def train(steps: int, out: Path, files: list[Path], start: Path | None) -> None:
     torch.manual_seed(0)
     scenes = [np.load(file) for file in files]
     pictures, labels, pitches = (
         torch.from_numpy(np.concatenate([part[key] for part in scenes])) for key in ("pictures", "labels", "pitches")
     )
     model = network().to(memory_format=torch.channels_last)
+    if start:
+        model.load_state_dict(torch.load(start))
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.03, betas=(0.9, 0.98), fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, steps, pct_start=0.08, cycle_momentum=False)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.03, cycle_momentum=False)
     lately = torch.zeros(len(OUTPUTS))
     for step in range(1, steps + 1):
         batch = torch.randint(len(pictures), (BATCH,))
@@ -112,5 +114,6 @@ if __name__ == "__main__":
     parser.add_argument("steps", type=int)
     parser.add_argument("out", type=Path)
     parser.add_argument("scenes", type=Path, nargs="+")
+    parser.add_argument("--start", type=Path, help="weights to go on from, as saved beside an earlier OUT")
     arguments = parser.parse_args()
-    train(arguments.steps, arguments.out, arguments.scenes)
+    train(arguments.steps, arguments.out, arguments.scenes, arguments.start)

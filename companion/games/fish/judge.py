@@ -67,7 +67,9 @@ class Judge:
         return Ruling()
 
     def _follow(self, match: Match[Position], reading: Reading, waited: float) -> Ruling:
-        stories = best_stories(match, reading, self._tidied)
+        stories = best_stories(
+            match, reading, self._tidied, fouled=bool(self._said and self._said.kind in ("foul", "question"))
+        )
         if not stories:
             return self._without_story(match, reading, waited)
         story = self._reseated(match, stories[0], reading) or stories[0]
@@ -92,7 +94,7 @@ class Judge:
         match = match.apply(*ruling.events)
         if story.foul_at is not None:
             rest = Story(0, match.position, story.steps[due:])
-            return replace(ruling, verdict=objections.foul(match, rest, reading))
+            return replace(ruling, verdict=_objection_to(match, rest, reading))
         self._tidied |= differs.vanished & out_of_reach(story.after)
         if differs.forgotten and not match.over:
             overdue = waited >= _BEFORE_REMINDING or (differs.forgotten & ~match.position.ice != 0 and bool(due))
@@ -163,7 +165,7 @@ class Judge:
             move = read_move(position.board, name)
             again = again.then(Step(player, name, move, again.after.force(move, again.after.seat)), 0)
         reordered = match.apply(*tell(match, again, reading).events)
-        rest = next(iter(best_stories(reordered, reading, 0)), None)
+        rest = next(iter(best_stories(reordered, reading)), None)
         return replace(again, steps=again.steps + rest.steps) if rest and not rest.undone else None
 
 
@@ -186,10 +188,10 @@ def _in_plain_view(match: Match[Position], story: Story, reading: Reading) -> bo
     before, after = match.position, story.after
     depends = sum(before.penguins) ^ sum(after.penguins) | before.ice ^ after.ice
     for step in story.steps:
-        if step.move is None or (step.foul and step.move.start is None and step.foul.reason == "out-of-turn"):
+        if step.move is None or (step.foul and before.placing):
             return False
-        if step.foul:  # a hidden penguin may have made the turn in between
-            depends |= sum(before.penguins) if step.foul.reason == "out-of-turn" else 0
+        if step.foul:  # a hidden penguin may have made that move, or the turn before it
+            depends |= before.penguins[before.seat] | before.penguins[before.players.index(step.player)]
     return not depends & ~after.stood & reading.hidden and not (story.undone and not story.steps and before.placing)
 
 
@@ -203,12 +205,25 @@ def _patience(match: Match[Position], story: Story, reading: Reading) -> float:
     return _WITH_HANDS_IN_VIEW if reading.hidden and story.foul_at is not None else 0.0
 
 
+def _objection_to(match: Match[Position], fouled: Story, reading: Reading) -> Verdict:
+    step = fouled.steps[0]
+    assert step.foul and step.move
+    unsure = _doubt(match, reading, 1 << step.move.end) if step.foul.reason == "not-one-fish" else None
+    return unsure or objections.foul(match, fouled, reading)
+
+
 def _all_agreed(match: Match[Position], reading: Reading) -> Verdict | None:
-    position = match.position
     if not match.turns:
-        return objections.ready(position.board)
+        return objections.ready(match.position.board)
+    # A doubt may clear by itself as the light changes, so it is raised only once the tile counts.
+    return _doubt(match, reading, sum(match.position.won))
+
+
+def _doubt(match: Match[Position], reading: Reading, tiles: int) -> Verdict | None:
+    counted = match.header.get("counted", [])
     for cell, guess in reading.doubts.items():
-        # A doubt may clear by itself as the light changes, so it is raised only once the tile counts.
-        if sum(position.won) >> cell & 1 and position.board.names[cell] not in match.header.get("counted", []):
-            return objections.how_many_fish(match, cell, guess)
+        if tiles >> cell & 1 and reading.board.names[cell] not in counted:
+            question = objections.how_many_fish(match, cell, guess)
+            if len(question.choices) > 1:
+                return question
     return None

@@ -40,7 +40,7 @@ class Spots:
 
     def tiles(self) -> Spots:
         """Those that are probably tiles, bare or not."""
-        return self[(self.sure > 0.5) & (self.kinds[:, STRAY] < 0.6)]
+        return self[(self.sure > 0.5) & (self.kinds[:, STRAY] < 0.5)]
 
 
 @dataclass(frozen=True)

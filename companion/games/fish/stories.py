@@ -23,6 +23,9 @@ _TILE_NOT_TAKEN = 0.6
 _FOUL = 3.0
 _WRONG_COLOUR = 2.5
 _SCOOP = 1.5
+_CLEARED_AWAY = 0.5
+_CUT_OFF_AND_CLEARED = 2.5
+_OUT_OF_ORDER = 0.01
 _AS_GOOD = 0.25
 _MOST_TAKEN_BACK = 12
 _MOST_STORIES = 600
@@ -61,10 +64,11 @@ class Story:
         return Story(self.undone, self.start, (*self.steps, step), self.cost + cost)
 
 
-def best_stories(match: Match[Position], reading: Reading, tidied: int) -> list[Story]:
+def best_stories(match: Match[Position], reading: Reading, tidied: int = 0, fouled: bool = False) -> list[Story]:
     """The best story first, then any as good that end on another score; none if nothing explains the table.
 
-    The tiles `tidied` were out of everybody's reach and are known to have been cleared away.
+    The tiles `tidied` were out of everybody's reach and are known to have been cleared away. If the table was
+    seen `fouled` already, the foul came before the other steps; if not, after them.
     """
     order, best, tried = count(), list[Story](), set[tuple[object, ...]]()
     waiting = [(story.cost, next(order), story, False) for story in _beginnings(match, reading)]
@@ -86,6 +90,8 @@ def best_stories(match: Match[Position], reading: Reading, tidied: int) -> list[
         if (rest := _loose_ends(story, differs)) is not None:
             heapq.heappush(waiting, (story.cost + rest, next(order), story, True))
         for longer in _continuations(story, reading, differs):
+            if not longer.steps[-1].foul and (story.foul_at is None) == fouled:
+                longer = replace(longer, cost=longer.cost + _OUT_OF_ORDER)
             # Each vanished tile needs a further turn, which steers the search without ruling anything out.
             to_come = (differs.vanished & longer.after.free).bit_count() * 0.45
             heapq.heappush(waiting, (longer.cost + to_come, next(order), longer, False))
@@ -117,7 +123,8 @@ def _loose_ends(story: Story, differs: Difference) -> float | None:
     return (
         differs.forgotten.bit_count() * _TILE_NOT_TAKEN
         + differs.miscoloured.bit_count() * _WRONG_COLOUR
-        + differs.vanished.bit_count() * 0.5
+        + differs.vanished.bit_count() * _CLEARED_AWAY
+        + (differs.vanished & ~out_of_reach(story.start)).bit_count() * _CUT_OFF_AND_CLEARED
     )
 
 
@@ -127,7 +134,7 @@ def _continuations(story: Story, reading: Reading, differs: Difference) -> Itera
         return
     if foul_at is not None and len(story.steps) - foul_at > _MOST_STEPS_AFTER_FOUL:
         return
-    for step, cost in _steps(position, reading, differs, fouls=foul_at is None):
+    for step, cost in _steps(position, reading, differs, fouls=foul_at is None and not story.undone):
         yield story.then(step, cost)
 
 

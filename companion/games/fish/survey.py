@@ -1,5 +1,6 @@
 """Finds a board in a picture that nothing is known about."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,7 +36,7 @@ class Survey:
         return max(map(len, _floes(self.spots)))
 
 
-def plane_places(spots: list[Spot] | tuple[Spot, ...]) -> Array:
+def plane_places(spots: Sequence[Spot] | Array) -> Array:
     return np.asarray(np.array(spots) * (0.5, HEXAGONAL[1, 1]))
 
 
@@ -103,14 +104,26 @@ def _arrange(lattice: Lattice, tiles: Spots) -> tuple[list[Spot], Array]:
 
     floes = _floes([(x, y) for x, y in spots.tolist()])
     main = max(floes, key=len)
-    standard = bool(inside[main].all())
-    kept = list(main)
-    for floe in (floe for floe in floes if floe is not main):
-        near = distances(tiles.at[floe], tiles.at[main]).min() < 2.2 * np.median(tiles.pitch)
-        belongs = len(floe) > 2 or (inside[floe].all() if standard else near and len(main) < len(_STANDARD))
-        if belongs and tiles.kinds[floe, STACKED].mean() < 0.5:
+    standard = inside[main].mean() > 0.9 and not _beyond(spots[main], tiles[main], inside[main])
+    pitch, kept = np.median(tiles.pitch), []
+    for floe in floes:
+        if standard:
+            kept += [tile for tile in floe if inside[tile]]
+        elif floe is main or (
+            distances(tiles.at[floe], tiles.at[main]).min() < (3 if len(floe) > 3 else 2.2) * pitch
+            and tiles.kinds[floe, STACKED].mean() < 0.3
+            and len(main) + len(floe) <= len(_STANDARD)
+        ):
             kept += floe
     return [(x, y) for x, y in spots[kept].tolist()], np.array(kept)
+
+
+def _beyond(spots: Array, tiles: Spots, inside: Array) -> bool:
+    """Whether tiles outside the standard board are laid to it, rather than won ones or spare penguins that touch it."""
+    if inside.sum() == len(_STANDARD):
+        return bool((~inside).sum() > 3)
+    touching = (distances(plane_places(spots), plane_places(spots)) < 1.1).sum(1) - 1
+    return bool((~inside & (touching > 1) & (tiles.kinds[:, FISH].sum(1) > 0.8)).any())
 
 
 def _within_standard(spots: Array) -> Array:
