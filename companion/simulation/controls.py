@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,15 @@ from companion.simulation import mishaps, room
 from companion.simulation.audience import Page
 from companion.simulation.by_hand import Visitor
 from companion.simulation.camera import VirtualCamera
+from companion.simulation.lens import Floats
 from companion.simulation.light import DAYLIGHT, LAMPLIGHT, Strip
 from companion.simulation.scene import Scene
 from companion.table.commands import Command
 from companion.table.status import Status
 from companion.table.table import Table
 
+Lights: TypeAlias = Callable[[], NDArray[np.uint8]]
+PixelMap: TypeAlias = Callable[[Floats], Floats]
 SPEEDS = (0.5, 1, 2, 4)
 _MOST_WISHES = 20
 _SPILL = 0.1
@@ -47,17 +50,22 @@ class Adjust(Command):
 
 
 def attach(
-    table: Table, players: int, seed: int, lights: Callable[[], NDArray[np.uint8]] | None = None
+    table: Table, players: int, seed: int, lights: Lights | None = None, to_camera: PixelMap = lambda pixels: pixels
 ) -> VirtualCamera:
-    """The camera for a table that is to watch a simulation. `lights` gives the colours of the LEDs round the game."""
-    return Controls(table, players, seed, lights).camera
+    """The camera for a table that is to watch a simulation.
+
+    `lights` gives the colours of the LEDs round the game. Where the picture is corrected on its way to the table,
+    `to_camera` takes pixels of the corrected picture, n by 2, back to the camera's own.
+    """
+    return Controls(table, players, seed, lights, to_camera).camera
 
 
 class Controls:
     """Commands arrive on the table's thread, and reach the scene through `VirtualCamera.soon`."""
 
-    def __init__(self, table: Table, players: int, seed: int, lights: Callable[[], NDArray[np.uint8]] | None) -> None:
+    def __init__(self, table: Table, players: int, seed: int, lights: Lights | None, to_camera: PixelMap) -> None:
         self._table, self._players, self._seed, self._lights = table, players, seed, lights
+        self._to_camera = to_camera
         self._referee = table.referee
         self._dim, self._playing, self._note = False, True, ""
         self._person: str | None = None
@@ -107,7 +115,7 @@ class Controls:
         return Page(
             status.header,
             tuple(turn.entry for turn in status.turns),
-            status.camera.cells,
+            dict(zip(status.camera.cells, self._own_pixels(*status.camera.cells.values()), strict=True)),
             objects=status.verdict.kind not in all_well,
             blind=status.camera.state != "clear" and bool(status.turns),
             over=status.phase == "over",
@@ -115,13 +123,17 @@ class Controls:
             computers=computers,
         )
 
+    def _own_pixels(self, *pixels: Point) -> list[Point]:
+        return [(x, y) for x, y in self._to_camera(np.array(pixels, float)).tolist()] if pixels else []
+
     def _wish(self, start: Point, end: Point | None) -> None:
-        width, height = self.camera.scene.stage.mounted.size
+        width, height = self._table.status.camera.size or self.camera.scene.stage.mounted.size
         if not all(0 <= x <= width and 0 <= y <= height for x, y in (start, end or start)):
             raise BadInput(f"Pieces stay within the camera's picture, which is {width} by {height} pixels.")
         if self._visitor.waiting + self.camera.jobs >= _MOST_WISHES:
             raise Illegal("too-fast", "The hand on the table has not caught up yet.")
-        self.camera.soon(lambda: self._visitor.wish(start, end))
+        own_start, own_end = self._own_pixels(start, end or start)
+        self.camera.soon(lambda: self._visitor.wish(own_start, end and own_end))
 
     def _bump(self) -> None:
         self.camera.scene.stage.begin(mishaps.bump(self.camera.scene.stage))

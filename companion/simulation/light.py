@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -103,9 +104,14 @@ class Lighting:
 
     def _led(self, pixel: Floats, colour: NDArray[np.uint8]) -> tuple[Box, Picture]:
         radius = 0.06 * self.lens.tile_px
-        box = Box.round(pixel[None], int(2 * radius) + 1)
-        glow = np.zeros((box.size[1], box.size[0], 3), np.uint8)
-        bright = colour * 1.0 + 0.25 * colour.max()  # an LED overexposes the sensor, and so looks paler than it is
-        centre = fixed(pixel - box[:2]).tolist()
-        cv2.circle(glow, centre, int(fixed(radius)), bright.tolist(), -1, cv2.LINE_AA, SHIFT)
-        return box, np.asarray(cv2.blur(glow, (3, 3)), np.uint8)
+        (x, y), margin = pixel.tolist(), int(2 * radius) + 1
+        box = Box(int(x) - margin, int(y) - margin, int(x) + margin + 1, int(y) + margin + 1)
+        return box, _glow((x - box.left, y - box.top), radius, box.size[0], tuple(colour.tolist()))
+
+
+@lru_cache(maxsize=1024)
+def _glow(centre: Point, radius: float, side: int, colour: tuple[int, ...]) -> Picture:
+    glow = np.zeros((side, side, 3), np.uint8)
+    bright = [part + 0.25 * max(colour) for part in colour]  # an LED overexposes the sensor, and so looks paler
+    cv2.circle(glow, fixed(centre).tolist(), int(fixed(radius)), bright, -1, cv2.LINE_AA, SHIFT)
+    return np.asarray(cv2.blur(glow, (3, 3)), np.uint8)

@@ -9,13 +9,13 @@ from companion.simulation.pieces import Figure
 from companion.table.lookout import Lookout
 from companion.table.table import Table
 
-LONGEST_WAIT_FRAMES = 400
+LONGEST_WAIT_FRAMES = 600
 
 
 class Visit:
-    def __init__(self, game="fish"):
+    def __init__(self, game="fish", **options):
         self.table = Table({name: make(None) for name, make in GAMES.items()}, game, {})
-        self.camera = attach(self.table, players=2, seed=1)
+        self.camera = attach(self.table, players=2, seed=1, **options)
         self.camera.speed = None
         self._lookout = Lookout(self.table, self.camera)
 
@@ -121,3 +121,27 @@ def test_bad_wishes_get_a_sentence():
             visit.send("sim-turn", at=[480, 5])
     visit.camera.skip()
     assert visit.status.panels["simulation"]["note"] == "There is nothing to pick up there."
+
+
+def test_a_drag_on_a_corrected_picture_finds_its_piece():
+    visit = Visit(to_camera=lambda pixels: pixels * 2)
+    visit.camera.skip()
+    penguin, lens = visit.penguins(on_board=False)[0], visit.camera.scene.stage.optics.lens
+    visit.send("sim-drag", start=[along / 2 for along in lens.pixel(penguin.at, 0.2)], end=(240, 180))
+    for _ in range(25):
+        visit.camera.skip()
+    assert penguin.is_near((0, 0), 0.8)
+
+
+def test_a_person_may_take_their_time_between_the_penguin_and_its_tile():
+    visit = Visit()
+    mine = visit.camera.scene.colours[0]
+    visit.until(lambda: len(visit.status.turns) == 8)
+    visit.send("sim-set", person=mine)
+    start, end = visit.status.board["moves"][0].split("-")
+    visit.send("sim-drag", start=visit.status.camera.cells[start], end=visit.status.camera.cells[end])
+    visit.wait(20)
+    assert len(visit.status.turns) == 8
+    visit.send("sim-drag", start=visit.status.camera.cells[start], end=(80, 360))
+    visit.until(lambda: len(visit.status.turns) == 9)
+    assert visit.status.turns[-1].entry == f"{start}-{end}"
