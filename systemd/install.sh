@@ -80,7 +80,8 @@ build_release() {
     rm -rf "$release"
     /usr/bin/python3 -m venv --system-site-packages "$release"
     # /tmp may be in memory, and a Pi Zero has too little of that.
-    TMPDIR=/var/tmp "$release/bin/pip" install --quiet --no-cache-dir --disable-pip-version-check "${source}[pi]" ||
+    TMPDIR=/var/tmp "$release/bin/pip" install --quiet --use-pep517 --no-cache-dir --disable-pip-version-check \
+        "${source}[pi]" ||
         fail "The program could not be installed; check the network and the free space, then try again."
     "$release/bin/python" -c 'import companion.cli.run' || fail "The new version does not start, so it was not put in use."
     touch "$release/complete"
