@@ -80,16 +80,21 @@ def test_a_missed_turn_is_entered_and_the_game_goes_on_by_taps(table, server, ph
 
 def test_two_phones_that_undo_together_undo_one_turn(table, server, phone, tolerated):
     under_the_camera(table, *PLACINGS)
-    first, second = phone(server), phone(server)
+    page = phone(server, script="performance.now = () => 0")
     on_its_way = []
-    second.route("**/api/commands", lambda route: on_its_way.append(route))
-    press(second, "Undo")
-    press(first, "Undo")
-    expect_turns(second, 7)
+    page.route("**/api/commands", lambda route: on_its_way.append(route), times=1)
+    press(page, "Undo")
+    table.send({"command": "undo"})
+    expect_turns(page, 7)
     tolerated.append("409")
     on_its_way[0].continue_()
-    expect(second.locator("#toast")).to_contain_text("changed meanwhile")
-    assert len(table.status.turns) == 7
+    expect(page.locator("#toast")).to_contain_text("changed meanwhile")
+
+    table.send({"command": "undo"})
+    expect_turns(page, 6)
+    press(page, "Undo")
+    expect(page.locator("#toast")).to_contain_text("Somebody has just undone a turn.")
+    assert len(table.status.turns) == 6
 
 
 def test_rules_change_for_this_game_or_the_next(table, server, phone):

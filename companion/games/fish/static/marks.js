@@ -26,7 +26,7 @@ export function readMarks({ board, marks, verdict, turn }, layout) {
     to,
     home,
     objecting,
-    foul: verdict?.kind === "foul",
+    wrongWay: home ? verdict.kind !== "reminder" : verdict?.kind === "foul" && !from,
     hint: cellsOf("hint").sort((a, b) => Boolean(penguinOn(b)) - Boolean(penguinOn(a))),
     astray: unplayed && colour ? { colour, from, to, crowded: from !== to && Boolean(penguinOn(to)) } : null,
   };
@@ -34,30 +34,29 @@ export function readMarks({ board, marks, verdict, turn }, layout) {
 
 /** Rings and paths, which lie on the ice under the penguins. */
 export function marksBelow(story, layout, taken) {
-  const { marks, from, to, home, foul, hint } = story;
-  const wrong = foul && (home || !from);
+  const { marks, from, to, wrongWay, hint } = story;
   const ring = ({ cell, role }) =>
     svg(
       "g",
       { transform: layout.moveTo(cell), "data-mark": role, "data-at": cell },
-      role === "put-back" && taken.has(cell) && svg("g.ghost", {}, tile(taken.get(cell), layout.rotation)),
+      ["put-back", "take"].includes(role) && taken.has(cell) && svg("g.ghost", {}, tile(taken.get(cell), layout.rotation)),
       svg("path.ring", {
         d: hexagon(RADIUS - 2.5, layout.rotation),
-        style: { "--mark": `var(--mark-${wrong && role === "to" ? "blocked" : role})` },
+        style: { "--mark": `var(--mark-${wrongWay && role === "to" ? "blocked" : role})` },
       }),
     );
   return [
     marks.map(ring),
-    from && to && from !== to && arrow(layout.at(from), layout.at(to), wrong ? "blocked" : "to"),
+    from && to && from !== to && arrow(layout.at(from), layout.at(to), wrongWay ? "blocked" : "to"),
     hint.length === 2 && arrow(...hint.map(layout.at), "hint"),
   ];
 }
 
 /** The stray penguin, its way home, signs and the names that the referee's words use. */
 export function marksAbove(story, layout) {
-  const { marks, to, home, astray, foul, objecting } = story;
+  const { marks, to, home, astray, wrongWay, objecting } = story;
   const signed = marks.filter(({ cell, role }) => role in SIGNS && cell !== home);
-  if (foul && astray && !astray.from) signed.push({ cell: to, role: "take" });
+  if (wrongWay && astray && !astray.from) signed.push({ cell: to, role: "take" });
   const named = marks.filter(({ role }) => role !== "scored" && (objecting || role !== "differs"));
   return [
     astray &&

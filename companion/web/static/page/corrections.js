@@ -5,13 +5,16 @@ import { icon } from "./icons.js";
 import { boardModule } from "./modules.js";
 import { newGame } from "./new-game.js";
 import { go } from "./router.js";
-import { choose, dialog } from "./sheets.js";
+import { choose, dialog, toast } from "./sheets.js";
 import { say, table } from "./table.js";
 import { turnList } from "./turns.js";
+
+const REACTION = 1000;
 
 /** `begin(task)` hands the board over to a correction: `{mode}`, or `{mode, turn}` for an earlier turn. */
 export function correctionBar(begin) {
   const element = html("div.actions", { role: "group", "aria-label": "Corrections" });
+  const undoing = undoOnce();
   const button = (key, symbol, label, enabled, onclick) =>
     html("button", { "data-key": key, disabled: !enabled, onclick }, icon(symbol), label);
 
@@ -20,7 +23,7 @@ export function correctionBar(begin) {
     if (!trusted) return fill(element, html("p.soft", {}, "You are watching. Scan the table's QR code to take part."));
     fill(
       element,
-      button("undo", "undo", "Undo", canUndo, () => send("undo")),
+      button("undo", "undo", "Undo", canUndo, undoing.undo),
       button("redo", "redo", "Redo", canRedo, () => send("redo")),
       (watching || paused) && button("pause", paused ? "play" : "pause", paused ? "Resume" : "Pause", true, pause),
       button("fix", "fix", "Fix", hasBoard, () => chooseFix(begin)),
@@ -28,10 +31,29 @@ export function correctionBar(begin) {
     );
   });
 
-  function show({ can_undo, can_redo, paused, by_taps, board, phase }) {
+  function show({ can_undo, can_redo, paused, by_taps, board, phase, turns }) {
+    undoing.count(turns.length);
     draw(table.trusted, can_undo, can_redo, paused, table.hasCamera && !by_taps, Boolean(board), phase === "playing");
   }
   return { element, show };
+}
+
+/** Two people reach for Undo together, and the slower finger lands just after the news of the quicker. */
+function undoOnce() {
+  let [turns, expected, undoneElsewhere] = [0, null, -Infinity];
+  return {
+    count(now) {
+      if (now === turns - 1 && now !== expected) undoneElsewhere = performance.now();
+      if (now !== turns) [turns, expected] = [now, null];
+    },
+    undo() {
+      const tooSoon = performance.now() - undoneElsewhere < REACTION;
+      undoneElsewhere = -Infinity;
+      if (tooSoon) return toast("Somebody has just undone a turn. Tap again to undo another.");
+      expected = turns - 1;
+      send("undo");
+    },
+  };
 }
 
 async function chooseFix(begin) {

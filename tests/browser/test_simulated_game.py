@@ -1,0 +1,35 @@
+"""A whole game from pixels to the page."""
+
+from companion.games.registry import GAMES
+from companion.simulation.controls import attach
+from companion.table.lookout import Lookout
+from companion.table.table import Table
+from tests.browser.checks import accessible
+from tests.browser.fingers import expect, expect_scores, expect_turns, press, ruling
+
+SMALL_BOARD = [" 1 2 1 3", "2 1 3 1 1", " 1 2 1 2", "1 3 1 2 1"]
+MOST_FRAMES = 3000
+
+
+def test_a_simulated_game_is_followed_to_its_winner(serve, phone):
+    table = Table({"fish": GAMES["fish"](None)}, "fish", {"board": SMALL_BOARD})
+    camera = attach(table, players=2, seed=1)
+    camera.speed = None
+    lookout, page, told = Lookout(table, camera), phone(serve(table)), []
+
+    for _ in range(MOST_FRAMES):
+        lookout.step()
+        status = table.status
+        if status.verdict.kind in ("accepted", "foul", "over") and status.verdict.text not in told[-1:]:
+            told.append(status.verdict.text)
+            expect(ruling(page)).to_have_text(status.verdict.text)
+        if status.phase == "over":
+            break
+
+    assert status.phase == "over" and len(told) > 12
+    expect_turns(page, len(status.turns))
+    expect_scores(page, *(player.score for player in status.players))
+    expect(page.locator(".won")).to_have_count(len(status.winners))
+    press(page, "Camera's view")
+    expect(page.locator(".sea .camera")).to_have_js_property("naturalWidth", status.camera.size[0])
+    accessible(page)

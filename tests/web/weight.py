@@ -1,0 +1,15 @@
+"""How much a phone's first visit can fetch."""
+
+from companion.web.assets import STATIC
+
+LIMIT = 150_000
+
+
+def page_weight(client, game):
+    """Bytes on the wire, headers too, for the page with every panel and every extra page, whether shown or not."""
+    paths = ["/", "/api/table", "/api/status"]
+    for prefix, folder in (("/static", STATIC), (f"/games/{game.name}", game.static)):
+        paths += [f"{prefix}/{file.relative_to(folder).as_posix()}" for file in folder.rglob("*.*")]
+    responses = [client.get(path, headers={"Accept-Encoding": "gzip"}) for path in paths]
+    assert {response.status_code for response in responses} == {200}
+    return sum(len(response.data) + len(str(response.headers)) for response in responses)
