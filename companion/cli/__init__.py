@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from companion.files.kinds import cause
 from companion.referee.plain import BadInput
 
 _MODULES = {
@@ -28,6 +29,8 @@ _MODULES = {
 # Read by the libraries as they load. Their own complaints would bury our one sentence, and our matrices are too small
 # to gain from a pool of threads.
 _QUIET_LIBRARIES = {"OPENCV_LOG_LEVEL": "SILENT", "OPENCV_FFMPEG_LOGLEVEL": "-8", "OPENBLAS_NUM_THREADS": "1"}
+_INTERRUPTED = 130
+"""As shells have it. Click would give 1, which here means a foul."""
 
 
 class Unusable(click.ClickException):
@@ -54,6 +57,13 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BadInput as fault:
             raise Unusable(str(fault)) from None
+        except KeyboardInterrupt:
+            raise click.exceptions.Exit(_INTERRUPTED) from None
+        except BrokenPipeError:
+            raise  # Click ends quietly, as a command in a pipe should.
+        except OSError as fault:
+            where = f" ({fault.filename})" if fault.filename else ""
+            raise Unusable(f"The command could not be finished: {cause(fault)}{where}.") from None
         except Exception as fault:
             from hardware.camera import CameraError  # Brings numpy with it.
 

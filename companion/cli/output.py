@@ -2,13 +2,17 @@
 
 import io
 import json
+import socket
+from pathlib import Path
 from typing import NoReturn
+from urllib.parse import urlsplit
 
 import click
 
 from companion.referee.plain import Json
 from companion.referee.verdict import Call
 
+_AVAHI = Path("/run/avahi-daemon/pid")
 _CALL_WORDS = {
     "place": "{player} places a penguin.",
     "move": "{player} moves.",
@@ -42,6 +46,10 @@ def say_invitation(as_json: bool, address: str, invitation: str) -> None:
     for line in code.getvalue().splitlines():
         click.secho(line, fg="bright_white", bg="black")  # The same on a light terminal as on a dark one.
     click.echo(f"\nWithout the key, anyone on this network can watch the score at {address}")
+    parts = urlsplit(address)
+    if _AVAHI.exists() and parts.hostname not in ("127.0.0.1", "::1", "localhost"):
+        name = socket.gethostname().partition(".")[0]
+        click.echo(f"If that number changes, the table is still at http://{name}.local:{parts.port}/")
 
 
 def score_words(scores: Json) -> str:

@@ -17,7 +17,7 @@ _LARGEST_NUMBER = 2**63 - 1
 
 def parse_json(text: str, name: str) -> Any:
     try:
-        document = json.loads(text, object_pairs_hook=lambda pairs: _object(pairs, name))
+        document = json.loads(text, parse_float=_number, object_pairs_hook=lambda pairs: _object(pairs, name))
     except json.JSONDecodeError as fault:
         raise BadInput(f"{name} {_syntax(fault)}.") from None
     except RecursionError:
@@ -75,6 +75,12 @@ def _object(pairs: list[tuple[str, Any]], name: str) -> Json:
         if document.setdefault(key, value) is not value:
             raise BadInput(f"{name} has the key {json.dumps(key[:40])} twice.")
     return document
+
+
+def _number(text: str) -> int | float:
+    """Some programs write 12 as 12.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _is_whole(line: str) -> bool:

@@ -59,6 +59,8 @@ def _picture(file: BinaryIO, name: str) -> Picture:
             return _blue_green_red(image)
     except BadInput:
         raise
+    except MemoryError:
+        raise BadInput(f"{name} is too large for this machine's memory; make it smaller.") from None
     except Exception as fault:  # Pillow's decoders raise many kinds.
         if isinstance(fault, UnidentifiedImageError) and kind is None:
             raise BadInput(f"{name} is not a picture that can be read; use JPEG or PNG.") from None

@@ -56,12 +56,17 @@ def text_lines(file: BinaryIO, name: str, limit: int, line_limit: int) -> Iterat
                     raise too_large(f"A line of {name}", line_limit)
                 if limit < 0:
                     raise BadInput(f"{name} is too large to be read.")
-                # Files that were joined have a byte-order mark in the middle, and DOS ended a file with Ctrl-Z.
-                yield line.lstrip("\ufeff").rstrip("\x1a")
+                yield _tidy(line)
     except UnicodeError:
         raise BadInput(f"{name} is not text, or is cut short; save it as UTF-8.") from None
     except OSError as fault:
         raise unreadable(Path(name), fault) from None
+
+
+def _tidy(line: str) -> str:
+    """Joined files have a byte-order mark inside, DOS ended a file with Ctrl-Z, and a copied example has its fence."""
+    line = line.lstrip("\ufeff").rstrip("\x1a")
+    return "\n" if line.startswith("```") else line
 
 
 def _encoding(head: bytes) -> str:

@@ -47,9 +47,10 @@ class Lookout:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="vision", daemon=True)
         table.ticks.append(self._check_pulse)
-        table.expect_pictures()
         if trouble := camera.trouble:
             table.lose_camera(trouble)
+        else:
+            table.expect_pictures()
 
     def start(self) -> None:
         self._thread.start()

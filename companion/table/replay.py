@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from companion.games.kit import Game
+from companion.referee.match import Match
 from companion.referee.plain import Header
 from companion.referee.referee import Referee
 from companion.referee.verdict import Call
@@ -30,10 +31,22 @@ def replay(
         calls = referee.hear(sight.reading, frame.t)
         if calls or sight.reading is not None:
             calls += _guesses(referee)
-        yield from ((call, frame.t) for call in calls)
+        for call in _in_words(calls, referee.match):
+            yield call, frame.t
         progress()
     if not found:
         raise NoBoard
+
+
+def _in_words(calls: list[Call], match: Match[Any] | None) -> list[Call]:
+    """Gives a turn the page's sentence for it. Several at once cannot be told apart, and go without."""
+    turns = [call for call in calls if call.event in ("place", "move")]
+    if len(turns) != 1 or not match or not match.turns:
+        return calls
+    account = match.account(len(match.turns))
+    if account.player != turns[0].details.get("player"):
+        return calls
+    return [Call(call.event, {"text": account.text, **call.details}) if call is turns[0] else call for call in calls]
 
 
 def _guesses(referee: Referee[Any, Any]) -> list[Call]:

@@ -149,7 +149,14 @@ class Table:
         return self.submit(judge)
 
     def expect_pictures(self) -> None:
-        self.submit(self._vantage.expect_pictures)
+        """A camera is starting. Unless a game by taps is under way, it is to find the next one by itself."""
+
+        def expect() -> None:
+            self._vantage.expect_pictures()
+            if self._sitting.memory.by_taps and self.match and self.match.over:
+                self._sitting.remember(by_taps=False)
+
+        self.submit(expect)
 
     def lose_camera(self, trouble: str) -> None:
         """Says why there are no pictures, until the next one is heard."""
@@ -203,6 +210,8 @@ class Table:
             verdict = _PAUSED
         elif not memory.by_taps:
             verdict = self._vantage.explain(verdict, self.match)
+        elif verdict.kind == "over" and self._vantage.camera.size:
+            verdict = replace(verdict, mend="The camera takes over again when you start a new game.")
         failing = (_FAILING,) if sitting.judge.failing or self._vantage.reader_failing else ()
         return Status(
             revision,

@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.games.kit import Game
 from companion.referee.match import Match
-from companion.referee.plain import BadInput, Json, listed
+from companion.referee.plain import BadInput, Json
 from companion.referee.record import read_record, write_record
 
 SEATS_OPEN = "seats_open"
@@ -31,7 +31,7 @@ def record_of(game: Game[Any], match: Match[Any]) -> Json:
 
 def game_named(games: Mapping[str, Game[Any]], name: object) -> Game[Any]:
     if not isinstance(name, str) or name.strip().lower() not in games:
-        raise BadInput(f'"game" must be one of {listed(list(games))}.')
+        raise BadInput(f'"game" must be {" or ".join(games)}.')
     return games[name.strip().lower()]
 
 

@@ -30,6 +30,13 @@ def test_a_camera_game_catches_up_with_what_was_played_meanwhile(home):
     assert home.stored() == [("unfinished", 8)]
 
 
+def test_the_morning_after_a_game_by_taps_the_camera_finds_the_next(home):
+    home.tap(len(MOVES))
+    assert "start a new game" in home.show(0).verdict.mend
+    assert home.restart().phase == "over"
+    assert entries(home.show(0, 2)) == MOVES[:2]
+
+
 def test_the_choice_of_game_and_a_pause_are_remembered(home):
     home.send("new", game="carcassonne", players=["red", "blue"])
     home.send("pause")

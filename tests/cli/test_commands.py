@@ -1,3 +1,4 @@
+import errno
 import json
 import re
 import tomllib
@@ -45,8 +46,8 @@ def test_the_rules_flag_holds_only_where_the_record_is_silent(companion, written
     [
         ({"players": []}, "2 to 4 players, not 0"),
         ({"players": ["red"]}, "2 to 4 players, not 1"),
-        ({"game": "chess"}, "fish and carcassonne"),
-        ({"game": ["fish"]}, "fish and carcassonne"),
+        ({"game": "chess"}, "fish or carcassonne"),
+        ({"game": ["fish"]}, "fish or carcassonne"),
         ({"version": 2}, "newer"),
         ({"moves": ["A1", "north"]}, "Turn 2"),
     ],
@@ -119,6 +120,21 @@ def test_a_bad_file_gets_one_sentence_and_status_2(companion, tmp_path, command,
     result = companion(command, path)
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert str(path) in result.stderr
+
+
+def test_a_full_disk_under_the_output_gets_one_sentence(companion, written, monkeypatch):
+    def echo(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("companion.cli.records.say", echo)
+    result = companion("check", written(RECORD))
+    assert (result.exit_code, result.stderr) == (2, "The command could not be finished: no space left on device.\n")
+
+
+def test_the_local_name_is_shown_where_avahi_announces_it(companion, tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.cli.output._AVAHI", tmp_path)
+    assert ".local:8080/" in companion("key", "--host", "192.0.2.1").stdout
+    assert ".local" not in companion("key", "--host", "127.0.0.1").stdout
 
 
 def test_import_and_export(companion, written):

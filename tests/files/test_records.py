@@ -31,6 +31,14 @@ def test_a_list_of_records():
     assert records(f"[{PRETTY},\n{PRETTY}]".encode()) == [RECORD] * 2
 
 
+def test_an_example_copied_with_its_fence():
+    assert records(f"```json\n{PRETTY}\n```\n".encode()) == [RECORD]
+
+
+def test_whole_numbers_written_with_a_point():
+    assert json.dumps(records(b'{"at": [1.0, 2.5]}')) == '[{"at": [1, 2.5]}]'
+
+
 def test_keys_in_any_case():
     assert records(LINE.replace("moves", " Moves").replace("stand", "STAND").encode()) == [RECORD]
 

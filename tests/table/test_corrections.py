@@ -88,7 +88,7 @@ def test_names_are_set_and_cleared(room):
     ("command", "says"),
     [
         ({"command": "fly"}, "one of: amend"),
-        ({"command": "new", "game": "chess"}, "fish and carcassonne"),
+        ({"command": "new", "game": "chess"}, "fish or carcassonne"),
         ({"command": "new", "game": "carcassonne", "players": ["red"]}, "players, not 1"),
         ({"command": "new", "players": ["red", "red"]}, "same colour"),
         ({"command": "new", "players": ["red", "blue"], "header": {"board": ["x"]}}, "Row 1"),
