@@ -14,6 +14,7 @@ Cells = Mapping[str, tuple[float, float]]
 CORNER_REACH = 0.85
 BUMP = 0.15
 STRAY = 0.2
+SMALLEST_GRID = 49
 
 
 class LedMap:
@@ -42,6 +43,21 @@ class LedMap:
             self.places = project(bump, self.places)
         self._anchors = {**cells, **self._anchors} if same_board and bump is None else dict(cells)
         return bump is not None
+
+    def rim(self) -> list[int] | None:
+        """The LEDs round the edge of a grid, clockwise; None for a frame or a line, which is all edge."""
+        seen = np.flatnonzero(~np.isnan(self.places[:, 0]))
+        places = self.places[seen]
+        if len(seen) < SMALLEST_GRID:
+            return None
+        hull = cv2.convexHull(places.astype(np.float32))
+        depths = np.array([cv2.pointPolygonTest(hull, place, True) for place in places.tolist()])
+        outer = depths < 1.2 * spacing(places)
+        middle = (places.min(axis=0) + places.max(axis=0)) / 2
+        if outer.mean() > 0.7 or np.linalg.norm(places - middle, axis=1).min() > 2 * spacing(places):
+            return None
+        x, y = (places[outer] - middle).T
+        return [int(led) for led in seen[outer][np.argsort(np.arctan2(y, x))]]
 
     def pointing_at(self, cell: str) -> list[int]:
         """The LEDs round a cell if it lies on a grid of them, or else those of the frame that are in line with it."""

@@ -85,6 +85,7 @@ class CalibrationPanel:
         self._view = view
         self._map = LedMap(view.leds) if len(view.calibration.leds) == self._lights.count else None
         self._lights.display.pointer = self._map.pointing_at if self._map else lambda cell: ()
+        self._lights.display.rim = self._map.rim() if self._map else None
         if before and before.calibration.changed(leds=()) != view.calibration.changed(leds=()):
             # The cells are about to jump to their places in the new picture, and that is no bump.
             self._stale_cells, self._check_due = self._table.status.camera.cells, True

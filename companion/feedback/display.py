@@ -27,6 +27,8 @@ class Display:
 
     def __init__(self, count: int) -> None:
         self.pointer: Pointer = lambda cell: ()
+        self.rim: Sequence[int] | None = None
+        """For a grid under the board, the LEDs round its edge. They stand in for the strip, and the rest only point."""
         self._count = count
         self._status: Status | None = None
         self._cue: tuple[Cue, float] | None = None
@@ -58,70 +60,72 @@ class Display:
     def _picture(self, t: float) -> Colours:
         if t - self._tested_at < patterns.TEST_SECONDS:
             return patterns.wiring_test(self._count, t - self._tested_at)
-        status = self._status
+        status, leds = self._status, self.rim or range(self._count)
+        colours = repeated(self._count, DARK)
         if status is None:
-            return self._waiting()
-        beneath = self._pointing(self._verdict(status), _marks(status))
-        if self._cue is None:
-            return beneath
-        cue, since = self._cue
-        return self._cued(cue, int((t - since) / BEAT), status, beneath)
-
-    def _waiting(self) -> Colours:
-        return dimmed(repeated(self._count, BLUE, DARK, DARK, DARK), 0.7)
-
-    def _standing(self, status: Status) -> Colours:
-        if status.winners:
-            return patterns.winners(self._count, status.winners)
-        if status.paused or status.phase == "over" or (status.camera.state == "searching" and not status.by_taps):
-            return self._waiting()
-        if status.players:
-            return patterns.scores(self._count, status.players, status.turn)
-        return self._waiting() if status.board is None else dimmed(repeated(self._count, WHITE, DARK), 0.5)
-
-    def _verdict(self, status: Status) -> Colours:
-        if camera_failed(status):
-            return patterns.fault(self._count)
-        if status.verdict.kind == "foul":
-            return repeated(self._count, RED, RED, RED, DARK, DARK, DARK)
-        if status.verdict.kind == "question":
-            return repeated(self._count, PURPLE, PURPLE, WHITE, DARK)
-        colours = self._standing(status)
-        if status.verdict.kind == "reminder":
-            colours[::3] = AMBER
-        if status.warnings and self._count >= 8:
-            colours[[0, -1]] = AMBER
-        return colours
-
-    def _pointing(self, colours: Colours, marks: Iterator[Mark]) -> Colours:
-        pointers = {led: ROLES[mark.role] for mark in marks for led in self.pointer(mark.cell) if led < self._count}
-        if pointers:
+            colours[leds] = _waiting(len(leds))
+            return colours
+        colours[leds] = beneath = _verdict(len(leds), status)
+        if self._cue and (alert := _alert(self._cue[0], int((t - self._cue[1]) / BEAT), status, beneath)) is not None:
+            colours[leds] = alert
+        elif pointers := {led: ROLES[mark.role] for mark in _marks(status) for led in self.pointer(mark.cell)}:
             colours = dimmed(colours, BEHIND_POINTERS)
             colours[list(pointers)] = list(pointers.values())
         return colours
 
-    def _cued(self, cue: Cue, beat: int, status: Status, beneath: Colours) -> Colours:
-        count, on = self._count, beat % 2 == 0
-        match cue.kind:
-            case "accepted" if beat < 2:
-                return repeated(count, GREEN)
-            case "accepted" if beat < 6 and cue.points and status.players:
-                return patterns.points_won(beneath, status.players, cue.points)
-            case "taken-back" if beat < 2:
-                return repeated(count, BLUE)
-            case "foul" if beat < 6:
-                return repeated(count, RED if on else DARK)
-            case "question" if beat < 4:
-                return repeated(count, PURPLE if on else WHITE)
-            case "winner" if beat < 20 and status.winners:
-                return patterns.winners(count, status.winners, shift=beat)
-            case "fault" if beat < 6 and not on:
-                return repeated(count, DARK)
-            case "done" if beat < 1:
-                return repeated(count, WHITE)
-            case "refused" if beat < 1:
-                return repeated(count, AMBER)
-        return beneath
+
+def _waiting(count: int) -> Colours:
+    return dimmed(repeated(count, BLUE, DARK, DARK, DARK), 0.7)
+
+
+def _standing(count: int, status: Status) -> Colours:
+    if status.winners:
+        return patterns.winners(count, status.winners)
+    if status.paused or status.phase == "over" or (status.camera.state == "searching" and not status.by_taps):
+        return _waiting(count)
+    if status.players:
+        return patterns.scores(count, status.players, status.turn)
+    return _waiting(count) if status.board is None else dimmed(repeated(count, WHITE, DARK), 0.5)
+
+
+def _verdict(count: int, status: Status) -> Colours:
+    if camera_failed(status):
+        return patterns.fault(count)
+    if status.verdict.kind == "foul":
+        return repeated(count, RED, RED, RED, DARK, DARK, DARK)
+    if status.verdict.kind == "question":
+        return repeated(count, PURPLE, PURPLE, WHITE, DARK)
+    colours = _standing(count, status)
+    if status.verdict.kind == "reminder":
+        colours[::3] = AMBER
+    if status.warnings and count >= 8:
+        colours[[0, -1]] = AMBER
+    return colours
+
+
+def _alert(cue: Cue, beat: int, status: Status, beneath: Colours) -> Colours | None:
+    """What a cue shows so many beats after it was given; None once it has uncovered what lies beneath."""
+    count, on = len(beneath), beat % 2 == 0
+    match cue.kind:
+        case "accepted" if beat < 2:
+            return repeated(count, GREEN)
+        case "accepted" if beat < 6 and cue.points and status.players:
+            return patterns.points_won(beneath, status.players, cue.points)
+        case "taken-back" if beat < 2:
+            return repeated(count, BLUE)
+        case "foul" if beat < 6:
+            return repeated(count, RED if on else DARK)
+        case "question" if beat < 4:
+            return repeated(count, PURPLE if on else WHITE)
+        case "winner" if beat < 20 and status.winners:
+            return patterns.winners(count, status.winners, shift=beat)
+        case "fault" if beat < 6 and not on:
+            return repeated(count, DARK)
+        case "done" if beat < 1:
+            return repeated(count, WHITE)
+        case "refused" if beat < 1:
+            return repeated(count, AMBER)
+    return None
 
 
 def _marks(status: Status) -> Iterator[Mark]:

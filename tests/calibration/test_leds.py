@@ -95,6 +95,15 @@ def test_a_frame_lights_one_led_on_each_side_in_line_with_the_tile(centres, cell
     assert np.abs(offsets).min(axis=1).max() < 0.45
 
 
+def test_only_a_grid_has_a_rim_and_it_runs_round_the_board(centres):
+    assert mapped(LedTable("frame", {"tilt"}), centres).rim() is None
+    table = LedTable("grid", {"tilt"})
+    rim = table.at[mapped(table, centres).rim()]
+    assert 40 < len(rim) < 80
+    assert np.abs(rim).max(axis=1).min() > 2.5
+    assert np.linalg.norm(np.diff(rim, axis=0), axis=1).max() < 1.3
+
+
 def test_an_unknown_cell_is_not_pointed_at(centres):
     assert mapped(LedTable("frame"), centres).pointing_at("Z9") == []
 

@@ -100,6 +100,13 @@ def test_marks_are_pointed_at_over_a_dimmed_picture():
     assert (leds(colours, GREEN), leds(colours, RED)) == ([4, 5], [40])
 
 
+def test_a_grid_speaks_with_its_rim_and_keeps_the_board_dark_but_for_pointers():
+    display = after(PLAYING, FOUL)
+    display.rim, display.pointer = list(range(0, 60, 5)), {"A1": [7], "B2": []}.get
+    assert leds(display.colours(0), RED) == display.rim
+    assert set(np.flatnonzero(display.colours(LATER).any(axis=1))) - set(display.rim) == {7}
+
+
 def test_a_panels_marks_are_pointed_at_as_a_hint():
     display = after(replace(PLAYING, panels={"coach": {"marks": [{"cell": "A1", "role": "to"}]}, "other": {}}))
     display.pointer = {"A1": [7]}.get
