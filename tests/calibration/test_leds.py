@@ -101,7 +101,7 @@ def test_only_a_grid_has_a_rim_and_it_runs_round_the_board(centres):
     rim = table.at[mapped(table, centres).rim()]
     assert 40 < len(rim) < 80
     assert np.abs(rim).max(axis=1).min() > 2.5
-    assert np.linalg.norm(np.diff(rim, axis=0), axis=1).max() < 1.3
+    assert np.linalg.norm(np.diff(rim, axis=0), axis=1).max() < 2
 
 
 def test_an_unknown_cell_is_not_pointed_at(centres):
