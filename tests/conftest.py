@@ -1,5 +1,4 @@
 import os
-from pathlib import Path
 
 # Tests run side by side in several processes; thread pools within each would only fight over the cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -8,7 +7,7 @@ import cv2
 import hypothesis
 import pytest
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+from tests.grading import SHARED
 
 cv2.setNumThreads(1)
 hypothesis.settings.register_profile(

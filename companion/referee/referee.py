@@ -101,7 +101,8 @@ class Referee(Generic[P, R]):
             text, mend = "That turn is undone, but it is still on the table.", "Put the pieces back as they were."
             return Verdict("reminder", text, mend, reason="undone", marks=self._marks(ruling), choices=keep)
         earlier = ruling.events[: ruling.events.index(play)]
-        if self.dictated in (None, play.entry) or not all(isinstance(event, Edit) for event in earlier):
+        other_business = type(play.entry) is not type(self.dictated)  # such as a scooped floe
+        if other_business or self.dictated == play.entry or not all(isinstance(event, Edit) for event in earlier):
             return None
         player = self.match.apply(*earlier).position.turn  # an Edit may have brought the computer's colour in
         if player is not None and self.dictated_for in (None, player):

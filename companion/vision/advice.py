@@ -14,6 +14,11 @@ def too_dark(picture: Picture) -> bool:
     return bool(np.percentile(picture[::16, ::16].max(2), 99.5) < _DARK)
 
 
+def pitch_dark(picture: Picture) -> bool:
+    """Whether the light is off or the lens is covered, so that an empty picture says nothing about the table."""
+    return bool(np.percentile(picture[::16, ::16].max(2), 99.9) < _DARK / 2.5)
+
+
 def advise(picture: Picture, cells: Array | None = None, pitch: float = 0) -> tuple[str, ...]:
     """Advice on a picture, and on the board in it if one was found: its cells' centres and their width in pixels."""
     advice = []

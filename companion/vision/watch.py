@@ -72,6 +72,10 @@ class Watch:
             self._moved_at[moved > 0] = frame.t
             self._tried_bump = False
 
+    @property
+    def bumped(self) -> bool:
+        return self.bump is not None
+
     def mind(self, cells: Array | None, pitch: float) -> None:
         """Says where the board is, by its cells' centres and width in pixels. None stands for the whole picture."""
         self._board = np.full(self._small.shape[:2], cells is None, np.uint8)

@@ -2,9 +2,13 @@
 
 import cv2
 import numpy as np
+import pytest
 
 from companion.vision.watch import Watch
 from hardware.camera import Frame
+
+
+pytestmark = pytest.mark.vision
 
 
 def clear_views(frames, cells, pitch):

@@ -1,9 +1,12 @@
 """Tells the players' penguins apart, by colours learnt at this table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
+from companion.games.fish.board import cells
+from companion.games.fish.rules import Position
+from companion.referee.plain import COLOURS
 from companion.vision.arrays import Array
 from companion.vision.colour import colour_distance, colour_name, named_colour
 
@@ -17,30 +20,27 @@ class Flock:
     def __init__(self) -> None:
         self._colours: dict[str, Array] = {}
 
-    def name(self, seen: Mapping[int, Array], players: Sequence[str], joining: bool) -> dict[int, tuple[str, ...]]:
-        """For each penguin the colours that it may have, the likeliest first.
-
-        While players are still `joining`, a penguin that is unlike the others brings a new one.
-        """
+    def name(self, seen: Mapping[int, Array], position: Position | None) -> dict[int, tuple[str, ...]]:
+        """For each cell with a penguin, the colours that it may have, the likeliest first."""
+        players = position.players if position else ()
+        joining = position is None or position.seats_open
         self._colours = {name: self._colours.get(name, np.array(named_colour(name))) for name in players}
-        named = {}
-        for cell, colour in seen.items():
-            gaps = sorted((colour_distance(list(colour), list(known)), name) for name, known in self._colours.items())
-            same = _SAME_BY_NAME if gaps and gaps[0][1] == colour_name(list(colour)) else _SAME
-            if gaps and gaps[0][0] < (same if joining else _FOREIGN):
-                named[cell] = tuple(name for gap, name in gaps if gap < gaps[0][0] + _AS_LIKELY)
-            elif len(self._colours) < 8:
-                named[cell] = (colour_name(list(colour), self._colours),)
-                self._colours[named[cell][0]] = colour
-            else:
-                named[cell] = (gaps[0][1],)
+        named = {cell: self._name(colour, joining) for cell, colour in seen.items()}
+        for player, own in zip(players, position.penguins if position else (), strict=True):
+            for cell in cells(own):
+                if player in named.get(cell, ()):  # follows the colour as the light changes
+                    self._colours[player] = 0.85 * self._colours[player] + 0.15 * seen[cell]
         return named
 
-    def learn(self, player: str, colour: Array) -> None:
-        """Follows a player's colour as the light changes, from a penguin that the game knows to be theirs."""
-        known = self._colours.get(player)
-        if known is not None and colour_distance(list(colour), list(known)) < _FOREIGN:
-            self._colours[player] = known + 0.15 * (colour - known)
+    def _name(self, colour: Array, joining: bool) -> tuple[str, ...]:
+        """While players are still joining, a penguin that is unlike the others brings a new colour."""
+        gaps = sorted((colour_distance(list(colour), list(known)), name) for name, known in self._colours.items())
+        same = _SAME_BY_NAME if gaps and gaps[0][1] == colour_name(list(colour)) else _SAME
+        if gaps and (gaps[0][0] < (same if joining else _FOREIGN) or len(gaps) >= len(COLOURS)):
+            return tuple(name for gap, name in gaps if gap < gaps[0][0] + _AS_LIKELY)
+        name = colour_name(list(colour), self._colours)
+        self._colours[name] = colour.copy()
+        return (name,)
 
 
 def name_together(colours: Array) -> list[str]:

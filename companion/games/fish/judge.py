@@ -45,7 +45,7 @@ class Judge:
 
     def _is_next_game(self, match: Match[Position] | None, reading: Reading) -> bool:
         if match is None or match.over:
-            return match is None or reading.board != self._laid
+            return True
         # Comparing with the board last seen, not with the game's, keeps a count of fish that a player has corrected.
         if match.turns:
             return reading.board != (self._laid or match.position.board) and not reading.penguins

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -115,8 +116,16 @@ class Position:
         if self.turn is None:
             return []
         if self.placing:
-            return [Move(None, cell) for cell in self._places()]
-        return [Move(start, end) for start in cells(self.penguins[self.seat]) for end in self.reach(start)]
+            free = self.free
+            return [move for tile, move in _placings(self.board, self.switches.place_on_one_fish) if free & tile]
+        free, slides, moves = self.free, _slides(self.board), []
+        for start in cells(self.penguins[self.seat]):
+            for ray in slides[start]:
+                for tile, move in ray:
+                    if not free & tile:
+                        break
+                    moves.append(move)
+        return moves
 
     def play(self, move: Move, seat: int | None = None) -> Position:
         """The position after a move by `seat`, or by whoever owns the penguin. Raises Illegal."""
@@ -154,12 +163,13 @@ class Position:
             penguins[seat] ^= 1 << start
             won[seat] |= tile
             ice ^= tile
-        return replace(self, ice=ice, penguins=tuple(penguins), won=tuple(won), placed=placed).turn_to(seat + 1)
+        seat = (seat + 1) % len(self.players)
+        return replace(self, ice=ice, penguins=tuple(penguins), won=tuple(won), seat=seat, placed=placed).turn_to(seat)
 
     def turn_to(self, seat: int) -> Position:
         """Gives the turn to the first player from `seat` on who can take it, and retires those passed over."""
         position, count = self, len(self.players)
-        if self.placing and not any(True for _ in self._places()):  # a small board is full before all are placed
+        if self.placing and not self._has_place():  # a small board is full before all are placed
             position = replace(self, placed=self._all_penguins)
         for next_seat in ((seat + step) % count for step in range(count)):
             if self.players[next_seat] in position.retired:
@@ -169,7 +179,7 @@ class Position:
                 if position.has_penguin_in_hand(next_seat):
                     return replace(position, seat=next_seat)
             elif not all(map(position.is_stuck, cells(own))):
-                return replace(position, seat=next_seat)
+                return position if position.seat == next_seat else replace(position, seat=next_seat)
             else:
                 position = position.retire(next_seat)
         return position
@@ -233,8 +243,8 @@ class Position:
         won[seat] |= 1 << start
         return replace(self, ice=self.ice ^ 1 << start, penguins=tuple(penguins), won=tuple(won))
 
-    def _places(self) -> Iterator[int]:
-        return (cell for cell in cells(self.free) if self.board.fish[cell] == 1 or not self.switches.place_on_one_fish)
+    def _has_place(self) -> bool:
+        return any(self.free & tile for tile, _ in _placings(self.board, self.switches.place_on_one_fish))
 
     def _placing_foul(self, move: Move) -> Illegal | None:
         if foul := self._landing_foul(move):
@@ -272,3 +282,14 @@ class Position:
         if blocked is not None:
             marks.append(Mark(names[blocked], "blocked"))
         return Illegal(reason, sentence, tuple(marks))
+
+
+@lru_cache(maxsize=4)
+def _placings(board: Board, on_one_fish: bool) -> list[tuple[int, Move]]:
+    return [(1 << cell, Move(None, cell)) for cell, fish in enumerate(board.fish) if fish == 1 or not on_one_fish]
+
+
+@lru_cache(maxsize=4)
+def _slides(board: Board) -> list[list[list[tuple[int, Move]]]]:
+    """For each cell and ray, each tile as a mask with the move to it: making moves anew is most of listing them."""
+    return [[[(1 << end, Move(start, end)) for end in ray] for ray in rays] for start, rays in enumerate(board.rays)]

@@ -198,7 +198,8 @@ def _foul(position: Position, seat: int, move: Move, foul: Illegal, took: int | 
 
 def _wrong_tile(position: Position, move: Move, took: int) -> Illegal:
     assert move.start is not None
-    marks = (Mark(position.board.names[took], "put-back"), Mark(position.board.names[move.start], "take"))
+    wrong, start, end = (position.board.names[cell] for cell in (took, move.start, move.end))
+    marks = (Mark(wrong, "put-back"), Mark(start, "take"), Mark(start, "from"), Mark(end, "to"))
     return Illegal("wrong-tile", "That is the wrong tile: you get the one that your penguin left.", marks)
 
 

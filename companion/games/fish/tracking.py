@@ -14,6 +14,7 @@ from companion.games.fish.survey import Survey, plane_places
 from companion.vision.arrays import Array, distances, project, scaling
 from companion.vision.lattice import agreement, find_pattern, fit, pitch_at
 from companion.vision.sight import Label
+from companion.vision.watch import Region
 from hardware.camera import Picture
 
 _HEXAGON = 0.54 * np.array([(np.sin(corner), np.cos(corner)) for corner in np.arange(6) * np.pi / 3])
@@ -34,10 +35,11 @@ class Track:
         self.homography = homography
         self.centres = plane_places(board.spots)
         """In the table's plane."""
-        self.holds = np.where(np.array(board.fish) > 0, Holds.TILE, Holds.NOTHING)
+        self.real = np.array(board.fish) > 0
+        """Which cells had a tile when the board was laid."""
+        self.holds = np.where(self.real, Holds.TILE, Holds.NOTHING)
         self.colours = np.zeros((len(board.spots), 3))
         self._laid = self.centres.copy()
-        self._real = np.array(board.fish) > 0
         self._fish_seen = np.zeros((len(board.spots), 3))
         self._times_seen = np.zeros(len(board.spots))
 
@@ -47,8 +49,10 @@ class Track:
         seen = evidence(found.tiles.kinds[:, FISH]) * ~found.occupied[:, None]
         if earlier:
             apart = distances(found.tiles.at, earlier.at) / earlier.pitch
-            covered = found.occupied & (apart.min(1) < _PUSHED)
-            seen[covered] = earlier._fish_seen[apart.argmin(1)[covered]]
+            before, same_place = earlier._fish_seen[apart.argmin(1)], apart.min(1) < _PUSHED
+            seen[same_place & found.occupied] = before[same_place & found.occupied]
+            unswapped = same_place & (np.exp(seen + before).sum(1) > 0.05)
+            seen[unswapped] = (seen[unswapped] + before[unswapped]) / 2
         board = Board.from_spots(dict(zip(found.spots, count_fish(seen)[0].tolist(), strict=True)))
         corner = np.min(found.spots, 0) - np.min([board.spots[cell] for cell in cells(board.tiles)], 0)
         own = [board.at[x, y] for x, y in (found.spots - corner).tolist()]
@@ -61,10 +65,13 @@ class Track:
     @classmethod
     def of_game(cls, position: Position, tiles: Spots) -> Track | None:
         """Finds a game under way again, as after a restart, even if some turns were made meanwhile."""
+        if not len(tiles):
+            return None
         track = cls(position.board, scaling(float(np.median(tiles.pitch))))
         track.holds[:] = Holds.NOTHING
         track.holds[list(cells(position.ice))] = Holds.TILE
         track.holds[list(cells(sum(position.penguins)))] = Holds.PENGUIN
+        track._fish_seen = evidence(np.eye(3)[np.array(position.board.fish).clip(1, 3) - 1])
         return track if track.find_again(tiles, 0) else None
 
     @property
@@ -80,8 +87,30 @@ class Track:
         """Which cells had a tile when last seen."""
         return np.asarray((self.holds == Holds.TILE) | (self.holds == Holds.PENGUIN))
 
-    def look(self, spotter: Spotter, picture: Picture) -> Look:
-        return spotter.from_above(picture, self.homography, self.centres, 0.8, self.centres[self.holds == Holds.TILE])
+    def look(self, spotter: Spotter, picture: Picture, cover: Region) -> Look:
+        bare = (self.holds == Holds.TILE) & ~cover.reaches(self.at, 0.4 * self.pitch)
+        return spotter.from_above(picture, self.homography, self.centres, 0.8, self.centres[bare])
+
+    def explains(self, found: Survey) -> bool:
+        """Whether a survey shows this board, with no tile added or exchanged."""
+        bare = found.tiles[~found.occupied]
+        apart = distances(bare.at, self.at) / self.pitch + ~self.real
+        same_fish = bare.kinds[np.arange(len(bare)), np.array(self.board.fish)[apart.argmin(1)] - 1] > 0.02
+        return bool((same_fish & (apart.min(1) < _PUSHED)).all()) and len(found.spots) >= self.real.sum() - 1
+
+    def seems_shifted(self, look: Look, cover: Region) -> bool:
+        """Whether too few tiles are where they were for hands and turns to account for it."""
+        tiles, in_view = look.spots.tiles(), look.hand_at(self.at) < 0.5
+        uncovered = in_view & ~cover.reaches(self.at, 0.5 * self.pitch)
+        if (self.on_ice & uncovered).sum() >= 5:
+            in_view = uncovered
+        return bool(self.agreement(tiles, in_view) < 0.72 * (self.on_ice & in_view).sum())
+
+    def is_lost(self, look: Look) -> bool:
+        """Whether many tiles lie between the cells, so that what the cells hold means nothing."""
+        tiles = look.spots.tiles()
+        astray = (distances(tiles.at, self.at).min(1) > 0.3 * self.pitch) & (tiles.kinds[:, STACKED] < 0.5)
+        return bool(astray.sum() >= max(4, 0.35 * len(tiles)))
 
     def agreement(self, tiles: Spots, among: Array) -> float:
         """How many tiles of the cells `among` are still seen where and as they were."""
@@ -105,7 +134,7 @@ class Track:
         holds, rows = np.full(len(self.centres), Holds.NOTHING), np.full(len(self.centres), -1)
         plain = np.ones(len(self.centres), bool)
         plane = project(np.linalg.inv(self.homography), spots.at)
-        apart = np.minimum(distances(plane, self.centres), distances(plane, self._laid)) + ~self._real
+        apart = np.minimum(distances(plane, self.centres), distances(plane, self._laid)) + ~self.real
         for row in np.flatnonzero(apart.min(1, initial=np.inf) < _PUSHED)[::-1]:
             cell, kinds = apart[row].argmin(), spots.kinds[row]
             tile = kinds[FISH].sum() + kinds[STACKED]
@@ -134,7 +163,7 @@ class Track:
 
     def doubts(self) -> dict[int, int]:
         """The tiles whose fish are unsure, or have come to look other than the board says, with the best guess."""
-        real = np.flatnonzero(self._real)
+        real = np.flatnonzero(self.real)
         counts, margins = count_fish(self._fish_seen[real])
         unsure = (margins < SURE / 2) | ((counts != np.array(self.board.fish)[real]) & (margins > SURE))
         return dict(zip(real[unsure].tolist(), counts[unsure].tolist(), strict=True))
