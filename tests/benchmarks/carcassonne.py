@@ -5,6 +5,7 @@ import statistics
 import sys
 import time
 import tracemalloc
+from functools import partial
 
 from companion.games.carcassonne import rules
 from companion.games.carcassonne.board import fits
@@ -66,17 +67,19 @@ def main():
     passed = True
     for expansions in ((), ("river", "fish-huts", "abbot"), ("fishermen", "fish-huts")):
         records = [random_record(seed, expansions) for seed in range(10)]
-        times = [cpu_ms(lambda record=record: read_record(RULES, record)) for record in records]
+        times = [cpu_ms(partial(read_record, RULES, record)) for record in records]
         name = ", ".join(expansions) or "base game"
         print(f"{name}: median {statistics.median(times):.1f} ms a game, slowest {max(times):.1f} ms")
         passed &= max(times) < GAME_LIMIT_MS
 
     for shape in (many_boxes, one_road):
-        moves, each = shape(max(SIZES)), []
-        for size in SIZES:
-            record = {**HEADER, "moves": moves[:size]}
-            each.append(cpu_ms(lambda record=record: read_record(RULES, record)) / size)
-            print(f"{shape.__name__}, {size} tiles: {1000 * each[-1]:.0f} µs and {kept_bytes(record):.0f} bytes a tile")
+        moves = shape(max(SIZES))
+        records = [{**HEADER, "moves": moves[:size]} for size in SIZES]
+        # The sizes take turns, so that a busy spell of the machine slows them all alike.
+        rounds = [[cpu_ms(partial(read_record, RULES, record), repeats=1) for record in records] for _ in range(9)]
+        each = [statistics.median(times) / size for size, *times in zip(SIZES, *rounds, strict=True)]
+        for size, record, cost in zip(SIZES, records, each, strict=True):
+            print(f"{shape.__name__}, {size} tiles: {1000 * cost:.0f} µs and {kept_bytes(record):.0f} bytes a tile")
         print(f"{shape.__name__}: a tile costs {each[-1] / each[0]:.2f} times as much at {SIZES[-1]} as at {SIZES[0]}")
         passed &= each[-1] / each[0] < GROWTH_LIMIT
 

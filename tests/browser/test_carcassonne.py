@@ -6,7 +6,7 @@ from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.tile import Tile
 from companion.table.table import Table
 from tests.browser.checks import accessible
-from tests.games.carcassonne.games import START, lay
+from tests.games.carcassonne.games import START, lay, random_record
 from tests.web.tables import deal
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
@@ -128,6 +128,15 @@ def test_a_tile_of_ones_own_is_described_counted_and_put_aside(serve, phone, tab
     button(page, "Put it aside").tap()
     expect(page.locator(".turns li")).to_have_count(2)
     assert entries(table)[1] == {"tile": own, "discard": True}
+
+
+def test_the_last_tile_brings_the_final_scoring(serve, phone, table):
+    record = random_record(1)
+    deal(table, record["players"], record["moves"])
+    page = phone(serve(table))
+    button(page, "Do the final scoring").tap()
+    expect(page.locator(".carc-details")).to_contain_text("Final scoring")
+    expect(page.locator(".carc-awards li")).to_have_count(len(table.match.position.awards))
 
 
 def test_the_board_zooms_and_a_drag_pans_it_without_entering_a_turn(serve, phone, table):

@@ -13,11 +13,19 @@ export function awardList(host, awards, onpick, lit = null) {
 function awardButton(host, award, onpick, lit) {
   const pressed = lit !== null && awardKey(lit) === awardKey(award);
   const names = (players) => listed(players.map((player) => host.name(player)));
-  const outnumbered = [...new Set(award.meeples.map(({ player }) => player))].filter((player) => !award.players.includes(player));
+  const outnumbered = [...new Set(award.meeples.map(({ player }) => player))].filter(
+    (player) => !award.players.includes(player),
+  );
   return html(
     "button",
     { "aria-pressed": pressed, "data-key": awardKey(award), onclick: () => onpick(pressed ? null : award) },
-    html("span.holders", {}, ...award.players.map((player) => figurePicture(player, { lying: award.kind === "field", abbot: award.meeples[0].abbot }))),
+    html(
+      "span.holders",
+      {},
+      ...award.players.map((player) =>
+        figurePicture(player, { lying: award.kind === "field", abbot: award.meeples[0].abbot }),
+      ),
+    ),
     html(
       "span.why",
       {},

@@ -7,7 +7,7 @@ import { tileWords, turned, turnedCell } from "./notation.js";
 import { tilePicture } from "./tiles.js";
 import { COLOURS, askLateMeeple, askTurn } from "./turn.js";
 
-const FEW = 5; // a gap that so few tiles fit always shows their number
+const FEW = 5; // a gap that so few tiles fit shows their number unasked
 
 export const fixing = "Add a forgotten meeple";
 export const pages = { photo: "Score this table", teach: "Teach a tile", box: "Your own tiles" };
@@ -31,11 +31,11 @@ export function mount(root, host) {
   }
 
   /** Runs one sheet at a time, and drops its answer if the game has gone on meanwhile. */
-  async function enter(ask, ...details) {
+  async function enter(ask, ...about) {
     if (entering) return;
     entering = true;
     const asked = shown;
-    const entry = await ask(host, view, ...details).finally(() => (entering = false));
+    const entry = await ask(host, view, ...about).finally(() => (entering = false));
     if (entry && asked !== shown) host.toast("The game went on meanwhile, so that turn was not entered.");
     else if (entry) await host.play(entry);
   }
@@ -55,22 +55,34 @@ export function mount(root, host) {
   function targets() {
     const { board, mode } = view;
     if (mode === "fix") {
-      return board.tiles.map(({ at, tile }) => ({ at, look: "tile", label: `${placeWords(at)}: ${tileWords(turned(tile, view.rotation / 90))}`, onpick: () => enter(askLateMeeple, at) }));
+      return board.tiles.map(({ at, tile }) => ({
+        at,
+        look: "tile",
+        label: `${placeWords(at)}: ${tileWords(turned(tile, view.rotation / 90))}`,
+        onpick: () => enter(askLateMeeple, at),
+      }));
     }
     return (board.gaps ?? []).flatMap(({ at, fit }) => {
       const ways = state.held?.places.filter((place) => `${place.at}` === `${at}`).map(({ tile }) => tile);
       const onpick = mode === "play" ? () => enter(askTurn, at, ways) : null;
       if (ways) return ways.length ? [{ at, look: "fits", label: `Lay it ${placeWords(at)}`, onpick }] : [];
       if (fit === null) return [{ at, look: "fits", text: "+", label: "Lay the start tile", onpick }];
-      if (`${at}` === `${view.replacing?.at}`) return [{ at, look: "fits", text: "?", label: `The same gap, ${placeWords(at)}`, onpick }];
+      if (`${at}` === `${view.replacing?.at}`)
+        return [{ at, look: "fits", text: "?", label: `The same gap, ${placeWords(at)}`, onpick }];
       if (!onpick && state.tab !== "Tiles left") return [];
-      return [{ at, look: fit ? "gap" : "dead", text: fit <= FEW || state.tab === "Tiles left" ? `${fit}` : "", label: `Gap ${placeWords(at)}: ${fit} of the tiles left fit`, onpick }];
+      const scarce = board.certain && board.left > FEW && fit <= FEW;
+      const text = scarce || state.tab === "Tiles left" ? `${fit}` : "";
+      const label = `Gap ${placeWords(at)}: ${fit} of the tiles left fit`;
+      return [{ at, look: scarce && !fit ? "dead" : "gap", text, label, onpick }];
     });
   }
 
   function placeWords(at) {
     const [x, y] = turnedCell(at, view.rotation / 90);
-    const steps = [x && `${Math.abs(x)} ${x > 0 ? "right" : "left"}`, y && `${Math.abs(y)} ${y > 0 ? "down" : "up"}`].filter(Boolean);
+    const steps = [
+      x && `${Math.abs(x)} ${x > 0 ? "right" : "left"}`,
+      y && `${Math.abs(y)} ${y > 0 ? "down" : "up"}`,
+    ].filter(Boolean);
     return steps.length ? `${listed(steps)} from the start` : "at the start";
   }
 
@@ -87,13 +99,21 @@ export function mount(root, host) {
         tilePicture(tile),
         html("span", {}, gaps ? `It fits in ${counted(gaps, "place")}.` : "It fits nowhere."),
         !gaps && button("button.primary", "Put it aside", () => host.play({ tile, discard: true })),
-        gaps > 0 && view.verdict && host.status.panels.coach?.hints && button("button", "Hint", () => host.send("hint", { tile })),
+        gaps > 0 &&
+          view.verdict &&
+          host.status.panels.coach?.hints &&
+          button("button", "Hint", () => host.send("hint", { tile })),
         button("button.quiet", "Cancel", () => change({ held: null })),
       );
     }
     if (mode !== "play" || board.over) return null;
-    if (!board.tiles.length) return html("p.soft", {}, ["Tap the square to lay the start tile.", board.advice].filter(Boolean).join(" "));
-    if (!board.left) return html("p.notice", {}, "The box is empty. End the game to score the fields and all that is unfinished.");
+    if (!board.tiles.length)
+      return html("p.soft", {}, ["Tap the square to lay the start tile.", board.advice].filter(Boolean).join(" "));
+    if (!board.left && view.verdict) {
+      const words = board.certain ? "That was the last tile." : "That was the last tile that we know of.";
+      const end = () => host.send("end", { how: "ended" });
+      return [html("p.notice", {}, words), button("button.primary", "Do the final scoring", end)];
+    }
     return board.awards.length ? null : html("p.soft", {}, "Tap a gap to lay a tile.");
   }
 
@@ -102,14 +122,23 @@ export function mount(root, host) {
     const { board, marks, turn } = view;
     const entry = marks.some(({ role }) => role === "hint") && host.status.panels.coach?.hint?.entry;
     if (!entry?.at) return board;
-    const meeples = entry.meeple ? [{ at: entry.at, on: entry.meeple, player: turn, abbot: entry.figure === "abbot" }] : [];
+    const meeples = entry.meeple
+      ? [{ at: entry.at, on: entry.meeple, player: turn, abbot: entry.figure === "abbot" }]
+      : [];
     return { ...board, tiles: [...board.tiles, entry], meeples: [...board.meeples, ...meeples] };
   }
 
   function draw() {
     const { board, marks, rotation, controls, mode, verdict } = view;
     const mayHold = mode === "play" || (host.trusted && verdict);
-    map.update({ board: withHint(), marks, rotation, scored: board.over ? [] : board.awards, lit: state.lit, targets: targets() });
+    map.update({
+      board: withHint(),
+      marks,
+      rotation,
+      scored: board.over ? [] : board.awards,
+      lit: state.lit,
+      targets: targets(),
+    });
     const act = { open: (tab) => change({ tab, lit: null }), light, hold: mayHold ? hold : null };
     if (controls) fill(controls, html("div.stack.carc-details", {}, prompt(), ...details(host, board, state, act)));
   }

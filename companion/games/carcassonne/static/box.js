@@ -15,7 +15,10 @@ export function mount(root, host) {
   async function refresh() {
     const answer = await host.ask({ ask: "sets" });
     if (!answer) return;
-    const sections = answer.own.flatMap(({ name, title, tiles }) => [html("h3", {}, title), ...tiles.map((each) => row(name, each))]);
+    const sections = answer.own.flatMap(({ name, title, tiles }) => [
+      html("h3", {}, title),
+      ...tiles.map((each) => row(name, each)),
+    ]);
     fill(owned, ...(sections.length ? sections : [html("p.soft", {}, "You have added no tiles yet.")]));
   }
 
@@ -33,15 +36,19 @@ export function mount(root, host) {
   fill(
     root,
     html(
-      "div.card.stack",
+      "div.stack",
       {},
       html("p", {}, "Any tile can be laid at any time. Those that you add here are also offered and counted."),
       html("div.carc-pair", {}, html("label.field", {}, "Set", set), html("label.field", {}, "Copies", copies)),
       html("datalist", { id: "carc-sets" }, ...SUGGESTED.map((value) => html("option", { value }))),
-      html("p.soft", {}, "The set “own” is in every game, and “fish-huts”, “fishermen” and “river” join those expansions. Any other name makes a set to choose in the rules."),
+      html(
+        "p.soft",
+        {},
+        "The set “own” is in every game, and “fish-huts”, “fishermen” and “river” join those expansions. Any other name makes a set to choose in the rules.",
+      ),
       html("button.primary", { onclick: add }, "Add a tile…"),
     ),
-    html("div.card", {}, owned),
+    owned,
   );
   refresh();
   return {};

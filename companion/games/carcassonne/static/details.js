@@ -9,7 +9,11 @@ import { tilePicture } from "./tiles.js";
 /** `state` has `tab` and `lit`; `act` has `open(tab)`, `light(award)` and, if tiles may be laid, `hold(tile)`. */
 export function details(host, board, state, act) {
   const list = (awards) => awardList(host, awards, act.light, state.lit);
-  if (board.over) return [html("h3", {}, "Final scoring"), board.awards.length ? list(board.awards) : soft("No meeple was left on the board.")];
+  if (board.over)
+    return [
+      html("h3", {}, "Final scoring"),
+      board.awards.length ? list(board.awards) : soft("No meeple was left on the board."),
+    ];
 
   const fields = board.if_ended.filter(({ kind }) => kind === "field");
   const tabs = {
@@ -17,7 +21,16 @@ export function details(host, board, state, act) {
     ...(board.setup.farmers && { Fields: () => [fields.length ? list(fields) : soft("Nobody has a farmer yet.")] }),
     "Tiles left": () => tilesLeft(host, board, act),
   };
-  const tab = (name) => html("button", { "data-key": name, "aria-pressed": state.tab === name, onclick: () => act.open(state.tab === name ? null : name) }, name);
+  const tab = (name) =>
+    html(
+      "button",
+      {
+        "data-key": name,
+        "aria-pressed": state.tab === name,
+        onclick: () => act.open(state.tab === name ? null : name),
+      },
+      name,
+    );
   return [
     board.awards.length > 0 && takeBack(host, board.awards),
     board.trouble ? html("p.notice", {}, `Your own tiles are left out. ${board.trouble}`) : null,
@@ -41,8 +54,15 @@ const soft = (text) => html("p.soft", {}, text);
 function takeBack(host, awards) {
   const meeples = awards.flatMap((award) => award.meeples);
   const owners = [...new Set(meeples.map(({ player }) => player))];
-  const words = owners.map((owner) => `${counted(meeples.filter(({ player }) => player === owner).length, "meeple")} for ${host.name(owner)}`);
-  return html("p.carc-take", {}, ...meeples.map(({ player, abbot }) => figurePicture(player, { abbot })), `Take back ${listed(words)}.`);
+  const words = owners.map(
+    (owner) => `${counted(meeples.filter(({ player }) => player === owner).length, "meeple")} for ${host.name(owner)}`,
+  );
+  return html(
+    "p.carc-take",
+    {},
+    ...meeples.map(({ player, abbot }) => figurePicture(player, { abbot })),
+    `Take back ${listed(words)}.`,
+  );
 }
 
 function hands(host, board) {
@@ -61,16 +81,27 @@ function hands(host, board) {
       html("td", {}, `${score}`),
       html("td", {}, html("b", {}, `${ifEnded}`)),
     );
-  const head = html("tr", {}, ...["Player", "In hand", "Now", "At end"].map((text) => html("th", { scope: "col" }, text)));
-  return html("table.carc-hands", {}, html("thead", {}, head), html("tbody", {}, ...Object.entries(board.players).map(row)));
+  const head = html(
+    "tr",
+    {},
+    ...["Player", "In hand", "Now", "At end"].map((text) => html("th", { scope: "col" }, text)),
+  );
+  return html(
+    "table.carc-hands",
+    {},
+    html("thead", {}, head),
+    html("tbody", {}, ...Object.entries(board.players).map(row)),
+  );
 }
 
 function tilesLeft(host, board, act) {
   const stock = board.box.map(({ tile, left }) => stockButton(tile, left, act.hold && (() => act.hold(tile))));
   return [
-    soft(`${board.certain ? "" : "About "}${counted(board.left, "tile")} left. The number in a gap says how many of them fit there.${act.hold ? " Tap a tile to see where it fits." : ""}`),
+    soft(
+      `${board.certain ? "" : "About "}${counted(board.left, "tile")} left. The number in a gap says how many of them fit there.${act.hold ? " Tap a tile to see where it fits." : ""}`,
+    ),
     html("div.carc-grid", {}, ...stock),
-    ...board.notes.map(soft),
+    ...[board.advice, ...board.notes].filter(Boolean).map(soft),
     host.trusted ? html("button", { onclick: () => host.openPage("box") }, "Add tiles of your own") : null,
   ];
 }

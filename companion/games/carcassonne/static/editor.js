@@ -21,7 +21,8 @@ export function tileEditor(text, onchange) {
   function show(current) {
     const parts = readParts(current).filter(({ kind }) => kind !== "field" && kind !== "grass");
     const without = (...kinds) => parts.filter(({ kind }) => !kinds.includes(kind));
-    const button = (key, words, next, more = {}) => html("button", { "data-key": key, onclick: () => change(next), ...more }, words);
+    const button = (key, words, next, more = {}) =>
+      html("button", { "data-key": key, onclick: () => change(next), ...more }, words);
 
     const sides = SIDE_NAMES.map((name, side) => {
       const kind = parts.find(({ edges }) => edges.includes(side))?.kind ?? "field";
@@ -32,9 +33,16 @@ export function tileEditor(text, onchange) {
       const mine = ofKind(parts, kind);
       const ways = groupings(mine.flatMap(({ edges }) => edges).sort());
       if (ways.length < 2) return [];
-      const now = ways.findIndex((groups) => groups.length === mine.length && groups.every((group) => mine.some(({ edges }) => `${edges}` === `${group}`)));
+      const now = ways.findIndex(
+        (groups) =>
+          groups.length === mine.length && groups.every((group) => mine.some(({ edges }) => `${edges}` === `${group}`)),
+      );
       const shields = mine.reduce((sum, part) => sum + part.shields, 0);
-      const next = ways[(now + 1) % ways.length].map((edges, i) => ({ kind, edges, shields: i ? 0 : Math.min(shields, 3) }));
+      const next = ways[(now + 1) % ways.length].map((edges, i) => ({
+        kind,
+        edges,
+        shields: i ? 0 : Math.min(shields, 3),
+      }));
       return [button(kind, `${PLURALS[kind]}: ${joinWords(mine)}`, write([...without(kind), ...next]))];
     });
     const shields = ofKind(parts, "city").map((city, i, cities) => {
@@ -44,7 +52,9 @@ export function tileEditor(text, onchange) {
     });
     const extras = Object.entries(EXTRAS).map(([kind, words]) => {
       const there = ofKind(parts, kind).length > 0;
-      return button(kind, words, write(there ? without(kind) : [...parts, { kind, edges: [] }]), { "aria-pressed": there });
+      return button(kind, words, write(there ? without(kind) : [...parts, { kind, edges: [] }]), {
+        "aria-pressed": there,
+      });
     });
     fill(
       root,
@@ -71,12 +81,17 @@ export function editTile(host, title, text) {
       const tile = await checked();
       if (tile) close(tile);
     };
-    return [editor, html("label.field", {}, "Or in words", input), html("button.primary", { onclick: use }, "Use this tile")];
+    return [
+      editor,
+      html("label.field", {}, "Or in words", input),
+      html("button.primary", { onclick: use }, "Use this tile"),
+    ];
   });
 }
 
 function write(parts) {
-  const word = ({ kind, edges, shields }) => (edges.length ? `${kind}:${edges.map((side) => SIDES[side]).join("")}${"+".repeat(shields)}` : kind);
+  const word = ({ kind, edges, shields }) =>
+    edges.length ? `${kind}:${edges.map((side) => SIDES[side]).join("")}${"+".repeat(shields)}` : kind;
   return parts.map(word).sort().join(" ") || "grass";
 }
 
@@ -89,23 +104,33 @@ function withSide(parts, side, kind) {
   return JOINING.filter((each) => each === kind || each === was).reduce((all, each) => {
     const mine = all.filter((part) => part.kind === each);
     const edges = [...mine.flatMap((part) => part.edges), ...(each === kind ? [side] : [])].sort();
-    const groups = each === "road" && edges.length > 2 ? edges.map((edge) => [edge]) : [edges].filter(({ length }) => length);
+    const groups =
+      each === "road" && edges.length > 2 ? edges.map((edge) => [edge]) : [edges].filter(({ length }) => length);
     const shields = Math.max(0, ...mine.map((part) => part.shields));
-    return [...all.filter((part) => part.kind !== each), ...groups.map((group) => ({ kind: each, edges: group, shields }))];
+    return [
+      ...all.filter((part) => part.kind !== each),
+      ...groups.map((group) => ({ kind: each, edges: group, shields })),
+    ];
   }, rest);
 }
 
 /** Every way to split some sides into joined groups, all joined first and all apart next. */
 function groupings(sides) {
-  const all = sides.reduce((ways, side) => ways.flatMap((groups) => [
-    ...groups.map((_, i) => groups.map((group, j) => (i === j ? [...group, side] : group))),
-    [...groups, [side]],
-  ]), [[]]);
+  const all = sides.reduce(
+    (ways, side) =>
+      ways.flatMap((groups) => [
+        ...groups.map((_, i) => groups.map((group, j) => (i === j ? [...group, side] : group))),
+        [...groups, [side]],
+      ]),
+    [[]],
+  );
   return [...new Set([all[0], all.at(-1), ...all])];
 }
 
 function joinWords(parts) {
   if (parts.length === 1) return "joined";
-  const joined = parts.filter(({ edges }) => edges.length > 1).map(({ edges }) => listed(edges.map((side) => SIDE_NAMES[side])));
+  const joined = parts
+    .filter(({ edges }) => edges.length > 1)
+    .map(({ edges }) => listed(edges.map((side) => SIDE_NAMES[side])));
   return joined.length ? `${joined.join("; ")} joined` : "apart";
 }

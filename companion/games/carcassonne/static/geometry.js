@@ -1,8 +1,18 @@
 // Lines and polygons as lists of points, on a tile that is 100 wide.
 
 export const CENTRE = [50, 50];
-export const CORNERS = [[0, 0], [100, 0], [100, 100], [0, 100]]; // side n runs from corner n to corner n + 1
-export const MIDDLES = [[50, 0], [100, 50], [50, 100], [0, 50]];
+export const CORNERS = [
+  [0, 0],
+  [100, 0],
+  [100, 100],
+  [0, 100],
+]; // side n runs from corner n to corner n + 1
+export const MIDDLES = [
+  [50, 0],
+  [100, 50],
+  [50, 100],
+  [0, 50],
+];
 
 export const between = (a, b, t) => [a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t];
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
@@ -10,7 +20,13 @@ export const path = (points) => `M${points.map(([x, y]) => `${+x.toFixed(1)} ${+
 
 /** The Bézier curve with these control points. */
 export function curve(...controls) {
-  const at = (points, t) => (points.length > 1 ? at(points.slice(1).map((p, i) => between(points[i], p, t)), t) : points[0]);
+  const at = (points, t) =>
+    points.length > 1
+      ? at(
+          points.slice(1).map((p, i) => between(points[i], p, t)),
+          t,
+        )
+      : points[0];
   return Array.from({ length: 21 }, (_, i) => at(controls, i / 20));
 }
 

@@ -50,5 +50,11 @@ const cell = ([x, y], ...shapes) => svg("g", { transform: `translate(${100 * x} 
 function cutOut({ kind, polygon, lines }) {
   if (polygon) return svg("path", { d: `${path(polygon)}Z`, stroke: "#000", "stroke-width": kind === "city" ? 8 : 1 });
   if (!lines) return svg("rect", { width: 100, height: 100 });
-  return svg("path", { d: lines.map(path).join(""), fill: "none", stroke: "#000", "stroke-width": WIDTHS[kind] + 14, "stroke-linecap": "round" });
+  return svg("path", {
+    d: lines.map(path).join(""),
+    fill: "none",
+    stroke: "#000",
+    "stroke-width": WIDTHS[kind] + 14,
+    "stroke-linecap": "round",
+  });
 }

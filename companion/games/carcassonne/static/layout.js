@@ -20,7 +20,9 @@ export function shapeOf(text, word) {
   const layout = layoutOf(text);
   const { kind, edges } = readPart(word);
   if (kind === "field") return { kind, polygon: fieldPolygon(layout, edges) };
-  return [...layout.cities, ...layout.ways, ...layout.things].find((part) => part.kind === kind && (!edges.length || part.edges.includes(edges[0])));
+  return [...layout.cities, ...layout.ways, ...layout.things].find(
+    (part) => part.kind === kind && (!edges.length || part.edges.includes(edges[0])),
+  );
 }
 
 /** Where a meeple stands on that word of the tile. */
@@ -45,13 +47,15 @@ function lay(parts) {
   const onGrass = (point) => !cities.some(({ polygon }) => inside(point, polygon));
   const middleIsFree = onGrass(CENTRE) && ways.every(({ kind, edges }) => kind === "road" && edges.length === 1);
   const drive = housed && stubs.length === 1 && ways.find(({ kind, edges }) => kind === "road" && edges.length === 1);
-  const things = Object.keys(EXTRAS).filter((kind) => parts.some((part) => part.kind === kind)).map((kind, index) => {
-    const central = index === 0 && middleIsFree && (kind === "monastery" || kind === "hut");
-    const at = central ? CENTRE : roomiest(onGrass, obstacles, drive ? MIDDLES[drive.edges[0] ^ 2] : CENTRE);
-    const size = central ? 1.35 : Math.max(0.72, Math.min(1.1, room(at, obstacles) / THING));
-    obstacles.push({ points: [at], radius: THING * size });
-    return { kind, edges: [], at, size };
-  });
+  const things = Object.keys(EXTRAS)
+    .filter((kind) => parts.some((part) => part.kind === kind))
+    .map((kind, index) => {
+      const central = index === 0 && middleIsFree && (kind === "monastery" || kind === "hut");
+      const at = central ? CENTRE : roomiest(onGrass, obstacles, drive ? MIDDLES[drive.edges[0] ^ 2] : CENTRE);
+      const size = central ? 1.35 : Math.max(0.72, Math.min(1.1, room(at, obstacles) / THING));
+      obstacles.push({ points: [at], radius: THING * size });
+      return { kind, edges: [], at, size };
+    });
   if (drive) drive.lines = [curve(MIDDLES[drive.edges[0]], CENTRE, CENTRE, things[0].at)];
   const village = stubs.filter(({ kind }) => kind === "road").length > 1 && onGrass(CENTRE) && !housed;
   if (village) obstacles.push({ points: [CENTRE], radius: 15 });
@@ -67,13 +71,18 @@ function layCity(city) {
     const [from, to] = [CORNERS[(side + 1) & 3], CORNERS[next]];
     polygon.push(CORNERS[side], from);
     if (!open) return;
-    const bulge = open === 2 ? [between(CENTRE, CORNERS[side], 0.2)] : [between(from, CENTRE, 0.74), between(to, CENTRE, 0.74)];
+    const bulge =
+      open === 2 ? [between(CENTRE, CORNERS[side], 0.2)] : [between(from, CENTRE, 0.74), between(to, CENTRE, 0.74)];
     walls.push(curve(from, ...bulge, to));
     polygon.push(...walls.at(-1));
   });
   const obstacles = walls.map((points) => ({ points, radius: 2 }));
   const badges = Array.from({ length: city.shields }, () => {
-    const corner = between(CORNERS[city.edges.find((side) => city.edges.includes((side + 3) & 3)) ?? city.edges[0]], CENTRE, 0.4);
+    const corner = between(
+      CORNERS[city.edges.find((side) => city.edges.includes((side + 3) & 3)) ?? city.edges[0]],
+      CENTRE,
+      0.4,
+    );
     const at = roomiest((point) => inside(point, polygon) && room(point, obstacles) < 17, obstacles, corner);
     obstacles.push({ points: [at], radius: 9 });
     return at;
@@ -85,7 +94,8 @@ function layCity(city) {
 function layWay(way, cities) {
   const [first, second] = way.edges;
   if (way.edges.length === 2) return { ...way, lines: [join(first, second, way.kind)] };
-  if (way.edges.length > 2) return { ...way, lines: way.edges.map((side, i) => join(side, way.edges.at(i - 1), way.kind)) };
+  if (way.edges.length > 2)
+    return { ...way, lines: way.edges.map((side, i) => join(side, way.edges.at(i - 1), way.kind)) };
   const citySides = cities.flatMap(({ edges }) => edges);
   const goal = citySides.includes(first ^ 2) ? first ^ 2 : citySides[0];
   if (goal !== undefined) return { ...way, lines: [join(first, goal, way.kind).slice(0, 18)], gate: true };

@@ -20,7 +20,8 @@ export function createMap(root) {
   const [tileLayer, glowLayer, markLayer, meepleLayer, targetLayer] = Array.from({ length: 5 }, () => svg("g", {}));
   const element = svg("svg.carc-map", { role: "group" }, tileLayer, glowLayer, markLayer, meepleLayer, targetLayer);
   const viewport = createViewport(element);
-  const zoomButton = (text, label, factor) => html("button", { "aria-label": label, onclick: () => viewport.zoomBy(factor) }, text);
+  const zoomButton = (text, label, factor) =>
+    html("button", { "aria-label": label, onclick: () => viewport.zoomBy(factor) }, text);
   const zoom = html("div.carc-zoom", {}, zoomButton("−", "Zoom out", 1 / 1.6), zoomButton("+", "Zoom in", 1.6));
   fill(root, html("div.carc-frame", {}, element, zoom));
 
@@ -32,27 +33,44 @@ export function createMap(root) {
     const quarters = rotation / 90;
     const seen = (at) => turnedCell(at, quarters);
     const tiles = new Map(board.tiles.map(({ at, tile }) => [`${at}`, turned(tile, quarters)]));
-    const part = ({ at, on, ...rest }) => ({ ...rest, at: seen(at), tile: tiles.get(`${at}`), on: turned(on, quarters) });
+    const part = ({ at, on, ...rest }) => ({
+      ...rest,
+      at: seen(at),
+      tile: tiles.get(`${at}`),
+      on: turned(on, quarters),
+    });
     const framed = marks.filter(({ role }) => !scored.length || !["scored", "take"].includes(role)); // the shine says it better
-    const marked = [...(board.last ? [{ cell: `${board.last}`, role: "last" }] : []), ...framed]
-      .map(({ cell, role }) => ({ at: seen(cell.split(",").map(Number)), role }));
+    const marked = [...(board.last ? [{ cell: `${board.last}`, role: "last" }] : []), ...framed].map(
+      ({ cell, role }) => ({ at: seen(cell.split(",").map(Number)), role }),
+    );
     const bounds = boundsOf([...[...board.tiles, ...targets].map(({ at }) => seen(at)), ...marked.map(({ at }) => at)]);
 
     layTiles(board.tiles.map(({ at }) => [seen(at), tiles.get(`${at}`)]));
     const huts = (lit ? [lit] : scored).filter(({ kind }) => kind === "hut");
-    const light = lit ? veil(lit.parts.map(part), lit.helpers.map(seen), bounds) : shine(scored.flatMap(({ parts }) => parts.map(part)));
+    const light = lit
+      ? veil(lit.parts.map(part), lit.helpers.map(seen), bounds)
+      : shine(scored.flatMap(({ parts }) => parts.map(part)));
     fill(glowLayer, light, bonuses(huts.flatMap(({ helpers }) => helpers.map(seen))));
     fill(markLayer, ...marked.map(mark));
     const leaving = scored.flatMap(({ meeples }) => meeples);
-    fill(meepleLayer, board.meeples.map((each) => meeple(part(each))), leaving.map((each) => meeple(part(each), ".leaving")));
+    fill(
+      meepleLayer,
+      board.meeples.map((each) => meeple(part(each))),
+      leaving.map((each) => meeple(part(each), ".leaving")),
+    );
     layTargets(targets.map((target) => ({ ...target, at: seen(target.at) })));
-    element.setAttribute("aria-label", `The board: ${counted(board.tiles.length, "tile")}, ${counted(board.meeples.length, "meeple")}`);
+    element.setAttribute(
+      "aria-label",
+      `The board: ${counted(board.tiles.length, "tile")}, ${counted(board.meeples.length, "meeple")}`,
+    );
     viewport.frame(bounds);
   }
 
   function layTiles(tiles) {
     const before = drawn;
-    drawn = new Map(tiles.map(([at, tile]) => [`${at} ${tile}`, before.get(`${at} ${tile}`) ?? cell("g", at, {}, drawTile(tile))]));
+    drawn = new Map(
+      tiles.map(([at, tile]) => [`${at} ${tile}`, before.get(`${at} ${tile}`) ?? cell("g", at, {}, drawTile(tile))]),
+    );
     for (const [key, group] of before) if (!drawn.has(key)) group.remove();
     for (const group of drawn.values()) if (!group.parentNode) tileLayer.append(group);
   }
@@ -61,15 +79,26 @@ export function createMap(root) {
   function layTargets(targets) {
     const stop = targets.find(({ at }) => `${at}` === focused) ?? targets[0];
     const buttons = targets.map((target) => {
-      if (!target.onpick) return cell(`g.carc-target.${target.look}`, target.at, { "aria-hidden": "true" }, ...face(target));
+      if (!target.onpick)
+        return cell(`g.carc-target.${target.look}`, target.at, { "aria-hidden": "true" }, ...face(target));
       const onkeydown = (event) => {
         if (event.key === "Enter" || event.key === " ") target.onpick();
         else if (event.key in ARROWS) step(target, ARROWS[event.key]);
         else return;
         event.preventDefault();
       };
-      const attributes = { role: "button", tabindex: target === stop ? 0 : -1, "aria-label": target.label, "data-key": `${target.at}` };
-      return cell(`g.carc-target.${target.look}`, target.at, { ...attributes, onclick: target.onpick, onkeydown }, ...face(target));
+      const attributes = {
+        role: "button",
+        tabindex: target === stop ? 0 : -1,
+        "aria-label": target.label,
+        "data-key": `${target.at}`,
+      };
+      return cell(
+        `g.carc-target.${target.look}`,
+        target.at,
+        { ...attributes, onclick: target.onpick, onkeydown },
+        ...face(target),
+      );
     });
 
     function step(from, direction) {
@@ -86,7 +115,8 @@ export function createMap(root) {
   return { update };
 }
 
-const cell = (tag, [x, y], attributes, ...children) => svg(tag, { transform: `translate(${100 * x} ${100 * y})`, ...attributes }, ...children);
+const cell = (tag, [x, y], attributes, ...children) =>
+  svg(tag, { transform: `translate(${100 * x} ${100 * y})`, ...attributes }, ...children);
 
 function face({ text }) {
   return [

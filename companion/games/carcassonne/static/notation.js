@@ -5,7 +5,13 @@ import { counted, listed } from "/static/page/dom.js";
 export const SIDES = ["N", "E", "S", "W"];
 export const SIDE_NAMES = ["top", "right", "bottom", "left"];
 export const JOINING = ["city", "road", "river"];
-export const EXTRAS = { monastery: "monastery", garden: "garden", hut: "fish hut", pigsty: "pigsty", hunt: "fish or boar" };
+export const EXTRAS = {
+  monastery: "monastery",
+  garden: "garden",
+  hut: "fish hut",
+  pigsty: "pigsty",
+  hunt: "fish or boar",
+};
 
 /** One word. Sides count 0 to 3 from north, and a field's half-sides 0 to 7 from the top left corner. */
 export function readPart(word) {

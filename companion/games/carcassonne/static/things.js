@@ -6,7 +6,8 @@ import { emblem, ink, paint } from "/static/page/players.js";
 const OUTLINE = "#54412f";
 const shape = (d, fill) => svg("path", { d, fill, stroke: OUTLINE, "stroke-width": 0.8 });
 const patch = (d, fill) => svg("path", { d, fill });
-const line = (d, stroke, width) => svg("path", { d, fill: "none", stroke, "stroke-width": width, "stroke-linecap": "round" });
+const line = (d, stroke, width) =>
+  svg("path", { d, fill: "none", stroke, "stroke-width": width, "stroke-linecap": "round" });
 const ground = (fill) => svg("ellipse", { cy: 9, rx: 18, ry: 7, fill });
 
 export const THINGS = {
@@ -21,7 +22,16 @@ export const THINGS = {
     line("M0 4v3m4.5-3v3m4.5-3v3", "#5f7fa8", 2),
   ],
   garden: () => [
-    svg("rect", { x: -13, y: -11, width: 26, height: 22, rx: 4, fill: "#eadfb4", stroke: "#2f6b35", "stroke-width": 3 }),
+    svg("rect", {
+      x: -13,
+      y: -11,
+      width: 26,
+      height: 22,
+      rx: 4,
+      fill: "#eadfb4",
+      stroke: "#2f6b35",
+      "stroke-width": 3,
+    }),
     patch("M-10-8h8.5v6.5h-8.5zM1.5-8h8.5v6.5h-8.5zM-10 1.5h8.5v6.5h-8.5zM1.5 1.5h8.5v6.5h-8.5z", "#5c9a45"),
     line("M-8-6h0m4 2h0M4 4h0m4 2h0", "#f06a8a", 2.8),
     line("M4-4h0m4-2h0M-8 6h0m4-2h0", "#ffe066", 2.8),
@@ -38,7 +48,17 @@ export const THINGS = {
     line("M-4.8 5.4h0", OUTLINE, 1.4),
   ],
   pigsty: () => [
-    svg("rect", { x: -14, y: -10, width: 28, height: 20, rx: 2, fill: "#b08a5a", stroke: "#6b4a2b", "stroke-width": 2, "stroke-dasharray": "5 1" }),
+    svg("rect", {
+      x: -14,
+      y: -10,
+      width: 28,
+      height: 20,
+      rx: 2,
+      fill: "#b08a5a",
+      stroke: "#6b4a2b",
+      "stroke-width": 2,
+      "stroke-dasharray": "5 1",
+    }),
     ...pig("#f7b6c2"),
   ],
   hunt: () => [
@@ -63,7 +83,8 @@ export function shield() {
   ];
 }
 
-const MEEPLE = "M0-15c4 0 6 3 5.4 7c5 1.4 9.6 3.6 9.6 6.4c0 2.4-3.6 2.8-6.6 2.6c2 4.4 5.6 8.6 5.6 13h-9.4l-4.6-6l-4.6 6h-9.4c0-4.4 3.6-8.6 5.6-13c-3 .2-6.6-.2-6.6-2.6c0-2.8 4.6-5 9.6-6.4c-.6-4 1.4-7 5.4-7z";
+const MEEPLE =
+  "M0-15c4 0 6 3 5.4 7c5 1.4 9.6 3.6 9.6 6.4c0 2.4-3.6 2.8-6.6 2.6c2 4.4 5.6 8.6 5.6 13h-9.4l-4.6-6l-4.6 6h-9.4c0-4.4 3.6-8.6 5.6-13c-3 .2-6.6-.2-6.6-2.6c0-2.8 4.6-5 9.6-6.4c-.6-4 1.4-7 5.4-7z";
 const ABBOT = "M0-20l6 7l-1.4 6c4.4 2 6.4 9 7.4 21h-24c1-12 3-19 7.4-21l-1.4-6z";
 
 /** A player's figure, with their emblem so that colour is not all that tells it. Farmers lie down. */

@@ -32,13 +32,17 @@ function draw(layout, roll) {
     ...paving(roads, rivers),
     ...layout.cities.flatMap((city) => town(city, roll)),
     ...(layout.village ? village(roll) : []),
-    ...layout.things.map(({ kind, at, size }) => svg("g", { transform: `translate(${at}) scale(${size})` }, ...THINGS[kind]())),
+    ...layout.things.map(({ kind, at, size }) =>
+      svg("g", { transform: `translate(${at}) scale(${size})` }, ...THINGS[kind]()),
+    ),
     svg("rect", { x: 0.4, y: 0.4, width: 99.2, height: 99.2, fill: "none", stroke: "#23351533", "stroke-width": 0.8 }),
   );
 }
 
-const stroke = (d, colour, width, more = {}) => svg("path", { d, fill: "none", stroke: colour, "stroke-width": width, ...more });
-const discs = (points, r) => points.map(([x, y]) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`).join("");
+const stroke = (d, colour, width, more = {}) =>
+  svg("path", { d, fill: "none", stroke: colour, "stroke-width": width, ...more });
+const discs = (points, r) =>
+  points.map(([x, y]) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`).join("");
 const each = (points, shape) => points.map(([x, y]) => `M${x} ${y}${shape}`).join("");
 const shifted = (points, dx, dy) => points.map(([x, y]) => [x + dx, y + dy]);
 
@@ -62,7 +66,9 @@ function water(rivers) {
     stroke(d, colour, WIDTHS.river + 2 * grow),
     svg("path", { d: discs(ponds, POND + grow), fill: colour }),
   ];
-  const crests = rivers.flatMap(({ lines, pond }) => (pond ? [lines[0][6], pond] : [3, 10, 17].map((n) => lines[0][n])));
+  const crests = rivers.flatMap(({ lines, pond }) =>
+    pond ? [lines[0][6], pond] : [3, 10, 17].map((n) => lines[0][n]),
+  );
   const ripples = stroke(each(crests, "m-4 0q2-2.4 4 0t4 0"), "#d9f1fb", 1, { "stroke-linecap": "round" });
   return [...layer("#d5cf94", 1.8), ...layer("#4b9fd5", 0), ...layer("#69b7e5", -3.5), ripples];
 }
@@ -99,7 +105,17 @@ function town({ polygon, walls, badges, obstacles }, roll) {
 
 function village(roll) {
   const square = svg("circle", { cx: 50, cy: 50, r: 14, fill: "#dcc794", stroke: "#8d7b52" });
-  return [square, ...houses([[50, 44], [43, 53], [57, 53]], roll)];
+  return [
+    square,
+    ...houses(
+      [
+        [50, 44],
+        [43, 53],
+        [57, 53],
+      ],
+      roll,
+    ),
+  ];
 }
 
 function houses(plots, roll) {

@@ -20,7 +20,9 @@ export async function askTurn(host, view, at, ways = null) {
   if (!view.board.tiles.length && ways.length === 1) return { tile: ways[0], at };
 
   const named = !view.board.seats_fixed && view.board.tiles.length > 0;
-  const player = named ? (view.replacing?.player ?? view.turn ?? (await askPlayer(host, view, "Whose turn is it?"))) : view.turn;
+  const player = named
+    ? (view.replacing?.player ?? view.turn ?? (await askPlayer(host, view, "Whose turn is it?")))
+    : view.turn;
   if (named && !player) return null;
   const answers = await Promise.all(ways.map((tile) => host.ask({ ask: "turn", tile, at, ...(named && { player }) })));
   if (answers.includes(null)) return null;
@@ -33,7 +35,10 @@ export async function askLateMeeple(host, view, at) {
   const player = await askPlayer(host, view, "Whose meeple?");
   const answer = player && (await host.ask({ ask: "late", at, player }));
   if (!answer) return null;
-  if (answer.turns.length) return host.dialog(`${host.name(player)}’s meeple`, (close) => [meepleSheet(host, view, at, player, [answer], close)]);
+  if (answer.turns.length)
+    return host.dialog(`${host.name(player)}’s meeple`, (close) => [
+      meepleSheet(host, view, at, player, [answer], close),
+    ]);
   host.toast("No meeple can go on that tile now. To change what was scored, fix the turn itself.");
   return null;
 }
@@ -52,7 +57,10 @@ async function askTile(host, view, at) {
 function askPlayer(host, { board }, title) {
   const known = Object.keys(board.players);
   const players = board.seats_fixed ? known : [...new Set([...known, ...COLOURS])];
-  return host.choose(title, players.map((value) => ({ value, label: html("span.carc-take", {}, figurePicture(value), host.name(value)) })));
+  return host.choose(
+    title,
+    players.map((value) => ({ value, label: html("span.carc-take", {}, figurePicture(value), host.name(value)) })),
+  );
 }
 
 function tileSheet({ rotation }, tiles, close) {
@@ -71,23 +79,38 @@ function meepleSheet(host, view, at, player, answers, close) {
   function show(way) {
     const { tile: lying, turns, foul } = answers[way];
     const tile = turned(lying, quarters);
-    const choice = (turn, tag, attributes, ...children) => html(tag, { onclick: () => close(turn.entry), ...attributes }, ...children);
+    const choice = (turn, tag, attributes, ...children) =>
+      html(tag, { onclick: () => close(turn.entry), ...attributes }, ...children);
     const points = (turn) => (turn.points ? ` (+${turn.points})` : "");
 
-    const onTile = turns.filter(({ on, entry }) => on && !entry.figure).map((turn) => {
-      const on = turned(turn.on, quarters);
-      const [left, top] = spotOf(tile, on).map((n) => `${(100 * (n + MARGIN)) / (100 + 2 * MARGIN)}%`);
-      const label = `Put ${turn.words} ${whereWords(on)}`.trim() + points(turn);
-      const picture = figurePicture(player, { lying: on.startsWith("field") });
-      const badge = turn.points ? html("span.count", {}, `+${turn.points}`) : null;
-      return choice(turn, "button.carc-spot", { "aria-label": label, "data-meeple": turn.entry.meeple, style: { left, top } }, picture, badge);
-    });
-    const beside = turns.filter(({ on, entry }) => !on || entry.figure).map((turn) => {
-      if (turn.entry.figure) return choice(turn, "button", {}, `Put ${turn.words}${points(turn)}`);
-      if (turn.entry.recall) return choice(turn, "button", {}, `Recall the abbot${points(turn)}`);
-      return choice(turn, "button.primary", {}, view.board.tiles.length ? `No meeple${points(turn)}` : "Start here");
-    });
-    const turnButton = html("button", { "data-key": "turn", onclick: () => show((way + 1) % answers.length) }, `Turn it (${way + 1} of ${answers.length})`);
+    const onTile = turns
+      .filter(({ on, entry }) => on && !entry.figure)
+      .map((turn) => {
+        const on = turned(turn.on, quarters);
+        const [left, top] = spotOf(tile, on).map((n) => `${(100 * (n + MARGIN)) / (100 + 2 * MARGIN)}%`);
+        const label = `Put ${turn.words} ${whereWords(on)}`.trim() + points(turn);
+        const picture = figurePicture(player, { lying: on.startsWith("field") });
+        const badge = turn.points ? html("span.count", {}, `+${turn.points}`) : null;
+        return choice(
+          turn,
+          "button.carc-spot",
+          { "aria-label": label, "data-meeple": turn.entry.meeple, style: { left, top } },
+          picture,
+          badge,
+        );
+      });
+    const beside = turns
+      .filter(({ on, entry }) => !on || entry.figure)
+      .map((turn) => {
+        if (turn.entry.figure) return choice(turn, "button", {}, `Put ${turn.words}${points(turn)}`);
+        if (turn.entry.recall) return choice(turn, "button", {}, `Recall the abbot${points(turn)}`);
+        return choice(turn, "button.primary", {}, view.board.tiles.length ? `No meeple${points(turn)}` : "Start here");
+      });
+    const turnButton = html(
+      "button",
+      { "data-key": "turn", onclick: () => show((way + 1) % answers.length) },
+      `Turn it (${way + 1} of ${answers.length})`,
+    );
     fill(
       sheet,
       foul ? html("p.notice", {}, `${host.say(foul)} If you go on, the foul stands.`) : null,
@@ -102,10 +125,16 @@ function meepleSheet(host, view, at, player, answers, close) {
 function surroundings(board, at, tile, quarters) {
   const offset = (cell) => turnedCell([cell[0] - at[0], cell[1] - at[1]], quarters);
   const near = (cell) => offset(cell).every((n) => Math.abs(n) <= 1);
-  const placed = (cell, ...children) => svg("g", { transform: `translate(${offset(cell).map((n) => 100 * n)})` }, ...children);
-  const neighbours = board.tiles.filter((other) => near(other.at)).map((other) => placed(other.at, drawTile(turned(other.tile, quarters))));
-  const standing = board.meeples.filter((meeple) => `${meeple.at}` === `${at}`).map(({ on, player, abbot }) =>
-    svg("g", { transform: `translate(${spotOf(tile, turned(on, quarters))}) scale(.6)` }, figure(player, { abbot })));
+  const placed = (cell, ...children) =>
+    svg("g", { transform: `translate(${offset(cell).map((n) => 100 * n)})` }, ...children);
+  const neighbours = board.tiles
+    .filter((other) => near(other.at))
+    .map((other) => placed(other.at, drawTile(turned(other.tile, quarters))));
+  const standing = board.meeples
+    .filter((meeple) => `${meeple.at}` === `${at}`)
+    .map(({ on, player, abbot }) =>
+      svg("g", { transform: `translate(${spotOf(tile, turned(on, quarters))}) scale(.6)` }, figure(player, { abbot })),
+    );
   const size = 100 + 2 * MARGIN;
   return svg(
     "svg",

@@ -57,12 +57,16 @@ export function createViewport(element) {
     element.addEventListener(name, (event) => fingers.delete(event.pointerId));
   }
   element.addEventListener("click", (event) => travelled > DRAG_PIXELS && event.stopPropagation(), true);
-  element.addEventListener("wheel", (event) => {
-    if (zoom === 1 && !event.ctrlKey) return;
-    event.preventDefault();
-    const pointer = [event.clientX, event.clientY];
-    move(pointer, pointer, Math.exp(-event.deltaY / 400));
-  }, { passive: false });
+  element.addEventListener(
+    "wheel",
+    (event) => {
+      if (zoom === 1 && !event.ctrlKey) return;
+      event.preventDefault();
+      const pointer = [event.clientX, event.clientY];
+      move(pointer, pointer, Math.exp(-event.deltaY / 400));
+    },
+    { passive: false },
+  );
 
   const viewport = {
     frame(bounds) {
