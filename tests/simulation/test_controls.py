@@ -28,6 +28,9 @@ class Visit:
 
     def until(self, happened):
         for _ in range(LONGEST_WAIT_FRAMES):
+            for _ in range(2):
+                if not self.camera.scene.stage.clear:  # pictures of hands cost time and settle nothing
+                    self.camera.skip()
             self._lookout.step()
             if happened():
                 return

@@ -18,8 +18,9 @@ export function mount(root, host) {
     "aria-label": "The virtual table. Arrow keys go from cell to cell, Enter picks up and puts down, Escape lets go.",
   });
   const note = html("p.sim-note");
-  const buttons = html("div.stack.sim-buttons");
-  root.append(html("div.sim", {}, html("div.stack", {}, view, note, html("p.soft", {}, HOW)), buttons));
+  const deed = html("span", { role: "status" });
+  const buttons = html("div.sim-buttons");
+  root.append(html("div.sim", {}, html("div.stack", {}, view, note, html("p.soft", {}, HOW, " ", deed)), buttons));
 
   const camera = host.camera(view, { overlay: false, fps: 10 });
   const pointer = steer(view, camera, host);
@@ -28,15 +29,18 @@ export function mount(root, host) {
   return {
     update({ note: lastDeed, ...panel }, status) {
       const yours = panel.person && status.turn === panel.person ? "Your turn." : "";
-      const objects = ["foul", "reminder", "question"].includes(status.verdict.kind);
-      const text = objects ? host.say(`${status.verdict.text} ${status.verdict.mend}`) : `${lastDeed} ${yours}`;
       note.dataset.kind = status.verdict.kind;
-      if (note.textContent !== text) note.textContent = text;
+      write(note, host.say(`${status.verdict.text} ${status.verdict.mend || yours}`));
+      write(deed, lastDeed);
       drawButtons(panel, status.names);
       pointer.draw();
     },
     unmount: camera.stop,
   };
+}
+
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 function controls({ colours, person, playing, speed, speeds, dim }, host) {

@@ -55,8 +55,10 @@ class Bag:
     def draw(self, position: Position) -> Tile | None:
         """The first tile that can be laid in view, or None at the end of the game."""
         left = self.left(position)
-        if not position.board:
-            return left[0]
+        # A person may have led the river towards the table's edge. Then it is cut short.
+        while position.river.mouths and left and len(left[0].river) == 2 and not self._river_fits(position):
+            del self._tiles[max(number for number, tile in enumerate(self._tiles) if tile == left[0])]
+            left = self.left(position)
         return next((tile for tile in left if self.places(position, tile)), None)
 
     def places(self, position: Position, tile: Tile) -> list[Lay]:

@@ -74,6 +74,8 @@ class Scene:
                 if page and page.objects and script.position.turn == audience.person:
                     continue  # it is theirs to mend
                 yield from script.adopt(position)
+            elif page and page.blind and script.position.turn != audience.person:
+                yield from script.adopt(script.position)  # a person's mess may be what the referee cannot make out
             if script.position.turn == audience.person:
                 yield from stage.wait(0.3)
                 continue

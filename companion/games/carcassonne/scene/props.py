@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,12 @@ _STACK = Pose((-7.9, -4.2), 0.2)
 _STACK_HEIGHT = 0.4
 
 
+class Laid(NamedTuple):
+    tile: Design
+    piece: Tile
+    pose: Pose
+
+
 class Props:
     def __init__(self, stage: Stage, people: dict[str, Person], troubles: Troubles) -> None:
         self.stage, self.people, self._rng = stage, people, stage.rng
@@ -37,6 +44,7 @@ class Props:
         self._turns = 0
         """Where the game's cell 0,0 lies, and how its north is turned: the referee may have its own ideas."""
         self._designs: dict[Tile, Design] = {}
+        self._laid: dict[Cell, Laid | None] = {}
 
     def stack(self) -> Tile:
         return Tile("stack", _STACK, art.cut_out(art.back()), thickness=_STACK_HEIGHT, fixed=True)
@@ -74,13 +82,16 @@ class Props:
             origins = points - placed(list(seen), (0, 0), turns * QUARTER, PITCH)
             x, y = np.round(np.median(origins, axis=0) / PITCH) * PITCH
             if np.abs(origins - (x, y)).max() < 0.5:
-                self._origin, self._turns = (float(x), float(y)), turns
+                if (self._origin, self._turns) != ((x, y), turns):
+                    self._origin, self._turns, self._laid = (float(x), float(y)), turns, {}
                 return True
         return False
 
     def tile_on(self, cell: Cell) -> Tile | None:
         at = self.place(cell)
-        return next((tile for tile in self._tiles() if tile.is_near(at)), None)
+        return min(
+            (tile for tile in self._tiles() if tile.is_near(at)), key=lambda tile: tile.pose.height, default=None
+        )
 
     def designs(self, cells: Iterable[Cell]) -> dict[Cell, Design]:
         return {cell: self._designs[tile] for cell in cells if (tile := self.tile_on(cell))}
@@ -111,9 +122,10 @@ class Props:
                 strays.remove(there[0])
             elif meeple not in forgotten:
                 missing.append(meeple)
-        lying = {cell: self.tile_on(cell) for cell in board}
-        extra = [tile for tile in self._tiles() if self.in_reach(tile.at) and tile not in lying.values()]
-        wrong = [cell for cell, piece in lying.items() if not piece or self._is_turned(piece, board[cell])]
+        known = self._remember(board)
+        lying = [laid.piece for laid in known.values() if laid]
+        extra = [tile for tile in self._tiles() if self.in_reach(tile.at) and tile not in lying]
+        wrong = {cell: laid for cell, laid in known.items() if not laid or laid.piece.pose != laid.pose}
         if not (strays or missing or extra or wrong):
             return
         hand = stage.enter(person)
@@ -122,15 +134,26 @@ class Props:
             yield from stage.carry(hand, figure, self._loose(next(free, self._supply(figure.colour)[-1])))
         for tile in extra:
             yield from stage.pick(hand, tile)
-        for cell in wrong:
-            yield from self.lay(hand, board[cell], cell, lying[cell])
+        for laid in filter(None, wrong.values()):
+            yield from stage.pick(hand, laid.piece)
+        for cell, laid in wrong.items():
+            yield from stage.put(hand, laid.piece, laid.pose) if laid else self.lay(hand, board[cell], cell)
+            self._laid[cell] = laid and laid._replace(pose=laid.piece.pose)
         for meeple in missing:
             yield from self.claim(hand, board, meeple)
         yield from stage.leave(hand)
 
-    def _is_turned(self, piece: Tile, tile: Design) -> bool:
-        design = self._designs[piece]
-        return design == tile.design and design.turned(round(piece.pose.angle / QUARTER) - self._turns) != tile
+    def _remember(self, board: Board) -> dict[Cell, Laid | None]:
+        """Each cell's piece and its pose when the game first had that tile there, whatever became of it since."""
+        known = {}
+        for cell, tile in board.items():
+            laid = self._laid.get(cell)
+            if not laid or laid.tile != tile or laid.piece not in self.stage.pieces:
+                piece = self.tile_on(cell)
+                laid = Laid(tile, piece, piece.pose) if piece else None
+            known[cell] = laid
+        self._laid = known
+        return known
 
     def _angle(self, tile: Design) -> float:
         return (plan.quarters(tile) + self._turns) * QUARTER

@@ -45,8 +45,8 @@ class Script:
     def adopt(self, position: Position) -> Act:
         """Goes on from a position that somebody else has decided on."""
         self.position, self._before = position, None
-        self.bag.lying = self.props.designs(position.board)
         yield from self._tidy()
+        self.bag.lying = self.props.designs(position.board)
 
     def interlude(self) -> Act:
         """The time between two turns, and whatever the players get up to in it."""

@@ -107,6 +107,8 @@ class Scene:
                 if page and page.objects and position.turn == audience.person is not None:
                     continue  # it is theirs to mend
                 yield from script.adopt(position)
+            elif page and page.blind and script.position.turn != audience.person:
+                yield from script.adopt(script.position)  # a person's mess may be what the referee cannot make out
             if script.position.over:
                 break
             thinking = position and page and page.computers.get(position.turn or "", "") is None
