@@ -13,8 +13,8 @@ from companion.games.carcassonne.part import HUT
 from companion.games.carcassonne.photo import describe_tile
 from companion.games.carcassonne.recognition.looks import look_at
 from companion.games.carcassonne.recognition.naming import name
-from companion.games.carcassonne.recognition.networks import View
-from companion.games.carcassonne.recognition.search import find_groups, tiles_at
+from companion.games.carcassonne.recognition.networks import View, sizes
+from companion.games.carcassonne.recognition.search import SMALLEST_TILE, find_groups, tiles_at
 from companion.games.carcassonne.recognition.taught import SIDE, SPAN, Lesson, Offset, Taught
 from companion.games.carcassonne.recognition.traits import SQUARE, Floats
 from companion.games.carcassonne.record import read_tile
@@ -91,14 +91,17 @@ def _close_up(view: View, quads: Floats) -> Json:
 def _quads(shown: list[_Shown]) -> Floats:
     if not shown:
         raise BadInput('The lesson needs "tiles": each with its description and its corners in the picture.')
-    return np.array([each.corners for each in shown], np.float32)
+    quads = np.array([each.corners for each in shown], np.float32)
+    if sizes(quads).min() < SMALLEST_TILE / 2:
+        raise BadInput("Those corners are too close together to be a tile's.")
+    return quads
 
 
 def _lessons(view: View, shown: list[_Shown]) -> list[Lesson]:
     found = tiles_at(view, [(index, 0) for index in range(len(shown))], _quads(shown))
     if len(found) < len(shown):
         raise BadInput("I cannot see that tile just now. Take your hands away and try again.")
-    pictures = view.crops(np.array(list(found.values())), SPAN, SIDE)
+    pictures = view.crops(np.array([found[cell] for cell in sorted(found)]), SPAN, SIDE)
     tiles = [read_tile(each.tile) for each in shown]
     return [
         Lesson(tile, picture, each.hut if tile.has(HUT) else None)

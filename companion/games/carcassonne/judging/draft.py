@@ -60,7 +60,7 @@ class Draft:
         match = replace(self.match, turns=self.match.turns[: number - 1], closed=None).apply(play, *later)
         match = replace(match, closed=self.match.closed)
         own = next((e for e in self.events if isinstance(e, Play) and e.entry is old.entry), None)
-        if own is None:
+        if own is None or any(isinstance(event, Amend | Edit) for event in self.events[self.events.index(own) :]):
             return replace(self, match=match, events=(*self.events, Amend(number, entry, corrected)))
         return replace(self, match=match, events=tuple(play if event is own else event for event in self.events))
 

@@ -65,18 +65,22 @@ def grow(view: View, start: Grid) -> Grid:
 
 def tiles_at(view: View, cells: Sequence[Cell], guesses: Floats) -> Grid:
     """Those of the cells that hold a tile near the guess, with its measured quad."""
-    kept = np.flatnonzero(view.holds(guesses) & _is_squarish(guesses))
-    quads = guesses[kept]
+    wanted = np.flatnonzero(view.holds(guesses) & _is_squarish(guesses))
+    kept, quads = wanted, guesses[wanted]
     for least in (0.1, 0.3):
         if len(kept):
             quads, there, _ = view.locate(quads)
             stray = np.hypot(*(quads - guesses[kept]).mean(axis=1).T) / sizes(guesses[kept])
             good = (there > least) & (stray < STRAY) & (np.abs(np.log(sizes(quads) / sizes(guesses[kept]))) < 0.25)
             kept, quads = kept[good], quads[good]
-    if not len(kept):
-        return {}
-    quads, there = _confirmed(view, quads)
-    return {cells[index]: quad for index, quad, p in zip(kept, quads, there, strict=True) if p > 0.5}
+    found: Grid = {}
+    if len(kept):
+        quads, there = _confirmed(view, quads)
+        found = {cells[index]: quad for index, quad, p in zip(kept, quads, there, strict=True) if p > 0.5}
+    # A pale tile of plain grass gives the locator nothing to hold, but the namer knows it where it is expected.
+    passed_over = {cells[index]: guesses[index] for index in wanted if cells[index] not in found}
+    hopeful = {cell: look.quad for cell, look in look_at(view, passed_over, turns=1).items() if look.there > 0.9}
+    return found | {cell: look.quad for cell, look in look_at(view, hopeful).items() if look.is_plain}
 
 
 def _confirmed(view: View, quads: Floats) -> tuple[Floats, Floats]:

@@ -1,0 +1,66 @@
+"""Scoring a table from a photo, and teaching tiles, on a phone."""
+
+import cv2
+import pytest
+
+from companion.games.carcassonne.game import Carcassonne
+from companion.games.carcassonne.recognition.taught import Taught
+from companion.table.table import Table
+from tests.browser.checks import accessible
+from tests.games.carcassonne.pictured import VILLAGE, picture
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
+
+
+@pytest.fixture
+def page(serve, phone, tmp_path):
+    return phone(serve(Table({"carcassonne": Carcassonne(tmp_path)}, "carcassonne")))
+
+
+def tap(within, name):
+    within.get_by_role("button", name=name).first.tap()
+
+
+def send(page, title, content, name="table.jpg"):
+    page.get_by_role("link", name="Set-up").tap()
+    page.get_by_text(title).tap()
+    content = content if isinstance(content, bytes) else cv2.imencode(".jpg", content)[1].tobytes()
+    page.get_by_label("Choose a photo").set_input_files({"name": name, "mimeType": "image/jpeg", "buffer": content})
+
+
+def test_a_table_is_scored_from_a_photo_and_mended_by_taps(page):
+    send(page, "Score this table", picture(VILLAGE, [("red", (0, 1))], angle=10))
+    red = page.locator(".carc-totals tbody tr", has_text="Red")
+    expect(red).to_contain_text("+5")
+    expect(page.locator(".carc-awards")).to_contain_text("Unfinished monastery")
+    accessible(page)
+
+    tap(page, "city with a shield")
+    for name in ("Add a meeple", "Blue", "The city"):
+        tap(page.locator("dialog"), name)
+    blue = page.locator(".carc-totals tbody tr", has_text="Blue")
+    expect(blue).to_contain_text("+8")
+
+    tap(page, "city with a shield")
+    tap(page.locator("dialog"), "Turn it")
+    expect(blue).to_contain_text("+3")
+    red.get_by_role("spinbutton").fill("40")
+    expect(red.locator("b")).to_have_text("45")
+
+
+def test_a_heic_photo_that_the_browser_cannot_open_is_refused_by_name(page, tolerated):
+    tolerated.append("400")
+    send(page, "Score this table", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(100), "table.heic")
+    expect(page.locator("#toast")).to_contain_text("HEIC")
+
+
+def test_a_set_is_taught_with_its_hut_marked(page, tmp_path):
+    send(page, "Teach a tile", picture({(0, 0): "river:EW", (1, 0): "city:NW"}, pitch=1.5))
+    tap(page, "river at the right and left")
+    page.locator(".carc-hut svg").tap(position={"x": 95, "y": 38})
+    accessible(page)
+    tap(page.locator("dialog"), "Use this tile")
+    tap(page, "Teach 2 tiles")
+    expect(page.locator(".carc-owned")).to_have_count(2)
+    (hut,) = [lesson for lesson in Taught(tmp_path).lessons if lesson.hut]
+    assert hut.tile.text == "hut river:EW" and hut.hut == pytest.approx((0, -0.3), abs=0.03)

@@ -1,0 +1,61 @@
+"""Reads the real photos and the real game, and grades them with the grader that comes with them."""
+
+import json
+import runpy
+import time
+from functools import cache
+
+from companion.files.pictures import read_picture
+from companion.games.carcassonne.game import Carcassonne
+from companion.referee.referee import Referee
+from hardware.camera import Frame
+
+TRAINED_ON = ("c1-oblique", "c1-wood", "c2-discs")
+HELD_OUT = ("c1-river", "c2-bad-join", "c3-glossy")
+
+
+@cache
+def grader(shared):
+    return runpy.run_path(str(shared / "grade.py"))
+
+
+def read_board(shared, name):
+    """How one labelled photo is read: counts, and the CPU seconds that it took."""
+    grade, path = grader(shared), shared / "carcassonne" / "boards" / f"{name}.jpg"
+    truth, picture = json.loads(path.with_suffix(".json").read_text()), read_picture(path)
+    began = time.process_time()
+    found = Carcassonne().read(picture).found
+    seconds = time.process_time() - began
+    within = grade["pitch"]([tile["at"] for tile in truth["tiles"]]) / 2
+
+    def pairs(wanted, got):
+        return [(want, grade["nearest"](want["at"], got, within)) for want in wanted]
+
+    wrong = [got for want, got in pairs(truth["tiles"], found["tiles"]) if not (got and grade["same_face"](want, got))]
+    meeples = pairs(truth["meeples"], found["meeples"])
+    return {
+        "tiles": len(truth["tiles"]),
+        "tiles right": len(truth["tiles"]) - len(wrong),
+        "wrong, unmarked": sum(not (got and got["doubtful"]) for got in wrong),
+        "marked": sum(tile["doubtful"] for tile in found["tiles"]),
+        "meeples": len(meeples),
+        "meeples right": sum(
+            bool(got) and all(got[k] == want[k] for k in want.keys() - {"at"}) for want, got in meeples
+        ),
+        "invented": sum(not twin for kind in ("tiles", "meeples") for _, twin in pairs(found[kind], truth[kind])),
+        "seconds": seconds,
+    }
+
+
+def replay_game(shared):
+    """The grader's word on the balcony game, its final scores, and the CPU seconds that each picture took."""
+    game, folder = Carcassonne(), shared / "carcassonne" / "game"
+    reader, referee = game.reader(), Referee(game.rules, game.judge(), {})
+    said, seconds = [], []
+    for index, path in enumerate(sorted(folder.glob("*.jpg"))):
+        frame, began = Frame(read_picture(path), index, snapshot=True), time.process_time()
+        calls = referee.hear(reader.see(frame, referee.match).reading, index) + referee.guess()
+        seconds.append(time.process_time() - began)
+        said += [{"event": call.event, "t": index, **call.details} for call in calls]
+    passed, figures = grader(shared)["stills"](json.loads(folder.with_suffix(".json").read_text()), said)
+    return passed, figures, game.rules.finish(referee.match.position).scores, seconds

@@ -1,0 +1,266 @@
+import pytest
+
+from companion.referee.log import Amend, TakeBack
+from tests.games.carcassonne.games import RULES, match, random_record
+from tests.games.carcassonne.watched import START, WatchedTable
+
+ACCEPTED = ("accepted", None)
+
+
+def road_table(length, **house_rules):
+    table = WatchedTable(**house_rules)
+    for x in range(1, length):
+        table.lay("road:EW", x, 0).look()
+    return table
+
+
+def test_the_first_tile_opens_a_game():
+    table = WatchedTable(start=None)
+    assert table.look() == [] and table.referee.match is None
+    assert table.lay(START, 0, 0).look() == ["move"]
+    assert table.entries == [{"tile": START, "at": [0, 0]}]
+
+
+def test_a_tile_with_its_meeple_is_one_turn():
+    table = WatchedTable()
+    assert table.lay("road:EW", 1, 0).stand("red", "road", 1, 0).look() == ["move", "meeple"]
+    assert table.calls[0].details == {"player": "red", "tile": "road:EW", "to_px": [100, 0]}
+    assert table.calls[1].details == {"player": "red", "on": "road", "to_px": [100, 0]}
+    assert table.look() == [] and table.said == ACCEPTED
+
+
+def test_a_meeple_may_follow_its_tile_and_score_at_once():
+    table = WatchedTable()
+    table.lay("city:S", 0, -1).look()
+    assert table.stand("red", "city", 0, -1).look() == ["meeple"]
+    assert table.position.scores == {"red": 4}
+    assert table.lift(0, -1).look() == []
+    assert table.position.scores == {"red": 4} and len(table.entries) == 2
+
+
+def test_a_meeple_may_be_moved_or_lifted_until_the_next_tile():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 0).stand("red", "road", 1, 0).look()
+    table.stand("red", "field:SL", 1, 0).look()
+    assert table.entries[-1]["meeple"] == "field:ER"
+    table.lift(1, 0).look()
+    assert "meeple" not in table.entries[-1]
+
+
+def test_a_scored_meeple_left_standing_is_a_reminder_and_no_foul():
+    table = WatchedTable()
+    table.lay("city:S", 0, -1).stand("red", "city", 0, -1).look()
+    assert table.wait(5) == [] and table.said == ("reminder", "take-meeple-back")
+    assert table.lay("road:EW", 1, 0).look() == ["move"]
+    assert table.position.scores == {"red": 4}
+
+
+def test_one_meeple_going_home_as_another_arrives_is_not_a_move():
+    table = WatchedTable()
+    table.lay("city:NS", 0, -1).stand("red", "city", 0, -1).look()
+    table.lift(0, -1).lay("city:N city:S", 0, -2).stand("red", "city:N", 0, -2)
+    assert table.look() == ["move", "meeple"]
+    assert table.position.scores == {"red": 6} and len(table.position.meeples) == 1
+
+
+def test_a_knocked_farmer_is_still_the_same_farmer():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 0).stand("red", "field:SL", 1, 0).look()
+    table.lay("road:EW", 2, 0).stand("red", "field:SL", 1, 0, foot=(1.75, 0.3))
+    assert table.look() == ["move"] and table.said == ACCEPTED
+
+
+def test_a_meeple_taken_off_too_early_is_still_counted():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 0).stand("red", "road", 1, 0).look()
+    table.lay("road:EW", 2, 0).look()
+    table.lift(1, 0).look()
+    table.wait(5)
+    assert table.said == ("reminder", "meeple-missing") and len(table.position.meeples) == 1
+
+
+def test_a_tile_that_does_not_fit_is_read_as_it_is_and_called():
+    table = WatchedTable()
+    assert table.lay({"road:NS": 0, "road:EW": 12}, 1, 0).look() == ["foul"]
+    assert table.said == ("foul", "mismatch") and table.wait(3) == []
+    assert table.lay("road:EW", 1, 0).look() == ["move"]
+
+
+def test_neighbours_break_a_tie():
+    table = WatchedTable()
+    assert table.lay({"road:NS": 0, "road:EW": 1}, 1, 0).look() == ["move"]
+    assert table.entries[-1]["tile"] == "road:EW"
+
+
+def test_a_tile_that_touches_only_at_a_corner_is_a_foul():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 1).look()
+    assert table.said == ("foul", "detached")
+
+
+@pytest.mark.parametrize("how", ["tapped", "played on"])
+def test_a_foul_can_be_let_stand(how):
+    table = WatchedTable()
+    table.lay("road:NS", 1, 0).look()
+    if how == "tapped":
+        table.referee.answer("stand")
+    else:
+        table.lay("road:EW", -1, 0).look()
+    assert {"tile": "road:NS", "at": [1, 0], "stands": True} in table.entries and table.said == ACCEPTED
+
+
+def test_a_meeple_on_a_claimed_feature_is_a_foul_but_its_tile_stands():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 0).stand("red", "road", 1, 0).look()
+    assert table.lay("road:EW", 2, 0).stand("blue", "road", 2, 0).look() == ["move", "foul"]
+    assert table.said == ("foul", "claimed") and table.referee.verdict.player == "blue"
+    assert table.lift(2, 0).look() == [] and table.said == ACCEPTED
+
+
+def test_a_doubtful_place_is_taken_to_be_the_legal_one():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 0).stand("red", "road", 1, 0).look()
+    table.lay("road:EW", 2, 0).stand("blue", "road", 2, 0, (2, 0.15), {"road": 0, "field": 1}).look()
+    assert table.entries[-1]["meeple"] == "field:ER"
+
+
+def test_a_meeple_on_an_old_tile_is_called_once_and_never_counted():
+    table = road_table(6)
+    assert table.stand("red", "road", 1, 0).look() == ["foul"] and table.said == ("foul", "old-tile")
+    assert table.lay("road:EW", 6, 0).look() == ["move"]
+    assert table.said == ("reminder", "stray-meeple") and not table.position.meeples
+
+
+def test_a_forgotten_meeple_is_taken_within_the_round():
+    table = road_table(4)
+    assert table.stand("red", "road", 2, 0).look() == ["meeple"]
+    assert table.entries[2]["meeple"] == "road:E"
+
+
+def test_quick_turns_are_put_in_the_order_that_is_legal():
+    table = WatchedTable()
+    table.lay("road:EW", 2, 0).stand("blue", "field:NL", 2, 0).lay("road:EW", 1, 0).stand("red", "road", 1, 0)
+    assert table.look() == ["move", "move", "meeple", "meeple"]
+    assert [(entry["at"], entry["player"]) for entry in table.entries[1:]] == [([1, 0], "red"), ([2, 0], "blue")]
+
+
+def test_tiles_taken_back_or_laid_elsewhere():
+    table = road_table(5)
+    assert table.lift(4, 0, tile=True).lay("road:EW", -1, 0).look() == ["takeback", "move"]
+    assert table.lift(-1, 0, tile=True).lift(3, 0, tile=True).look() == ["takeback", "takeback"]
+    assert table.lay("road:SW", 2, 0).look() == ["takeback", "move"]
+    assert len(table.entries) == 3
+
+
+def test_an_earlier_tile_that_has_gone_does_not_stop_the_game():
+    table = road_table(5)
+    assert table.lift(2, 0, tile=True).lay("road:EW", 5, 0).look() == ["move"]
+    assert table.said == ("reminder", "tile-moved")
+
+
+def test_a_tile_out_of_the_picture_is_not_taken_back():
+    table = road_table(4)
+    assert table.lift(3, 0, tile=True).look(unseen=[(3, 0)]) == [] and table.said == ACCEPTED
+
+
+def test_a_turn_undone_on_the_phone_is_not_played_again():
+    table = road_table(3)
+    table.referee.correct(TakeBack())
+    assert table.said == ("reminder", "undone") and len(table.entries) == 2
+
+
+def test_a_correction_is_not_overruled():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 0).stand("red", "road", 1, 0).look()
+    mended = {"tile": "road:SW", "at": [1, 0]}
+    table.referee.correct(Amend(2, mended))
+    assert table.look() == [] and table.entries[-1] == mended and table.said == ACCEPTED
+
+
+def test_a_shield_that_a_meeple_hid_is_added_once_it_shows():
+    table = WatchedTable()
+    table.lay({"city:NS": 0, "city:NS+": 3}, 0, -1).stand("red", "city", 0, -1).look()
+    table.lay("city:S", 0, -2).look()
+    table.lift(0, -1).lay("city:NS+", 0, -1).look()
+    assert table.position.scores == {"red": 8}
+
+
+def test_a_toss_up_is_a_question_and_playing_on_takes_the_first_choice():
+    table = WatchedTable()
+    assert table.lay({"city:NS": 0, "city:NS+": 0.3}, 0, -1).look() == ["ask"]
+    assert [choice.label for choice in table.referee.verdict.choices] == [
+        "City to the north and south",
+        "City with a shield to the north and south",
+    ]
+    assert table.lay("road:EW", 1, 0).look() == ["move", "move"]
+
+
+def test_an_unknown_tile_is_proposed_and_then_known():
+    table, tile = WatchedTable(), "city:N monastery road:EW"
+    assert table.lay(tile, 1, 0).look() == ["ask"] and table.said == ("question", "unknown-tile")
+    assert table.referee.verdict.detail["teach"]["tile"] == tile
+    table.referee.guess()
+    assert table.lay(tile, 2, 0).look() == ["move"]
+
+
+def test_a_taught_hut_switches_fish_huts_on():
+    table = WatchedTable(expansions=["abbot"], start="river:E")
+    table.lay("hut river:EW", 1, 0, taught=True).stand("red", "hut", 1, 0).look()
+    assert table.referee.match.header["expansions"] == ["abbot", "river", "fish-huts"]
+    assert table.entries[-1]["meeple"] == "hut"
+
+
+def test_with_fish_huts_a_river_tile_must_be_plainly_without_one():
+    table = WatchedTable(expansions=["river", "fish-huts"], start="river:E")
+    assert table.lay({"river:EW": 0, "hut river:EW": 3}, 1, 0).look() == ["ask"]
+
+
+def test_a_figure_lifted_from_an_open_monastery_was_the_abbot():
+    table = WatchedTable(expansions=["abbot"])
+    table.lay("monastery", 0, 1).stand("red", "monastery", 0, 1).look()
+    table.lay("road:EW", 1, 0).look()
+    table.lay("road:EW", -1, 0).lift(0, 1).look()
+    assert table.entries[1]["figure"] == "abbot" and table.position.scores == {"red": 4}
+
+
+def test_a_game_found_under_way_can_be_followed():
+    table = WatchedTable(start=None)
+    for x in range(7):
+        table.lay("road:EW", x, 0)
+    assert table.stand("red", "road", 3, 0).look() == ["ask"]
+    table.referee.guess()
+    assert table.lay("road:EW", 7, 0).look() == ["move"] and len(table.position.meeples) == 1
+
+
+def test_a_board_that_vanishes_is_asked_about_and_may_come_back():
+    table = road_table(8)
+    tiles, table.tiles = table.tiles, {}
+    table.look()
+    assert table.wait(4) == ["ask"] and not table.referee.match.over
+    table.tiles = tiles
+    assert table.look() == [] and table.said == ACCEPTED
+
+
+def test_a_start_tile_on_a_cleared_table_begins_a_new_game():
+    table = road_table(8)
+    table.tiles = {}
+    table.lay(START, 0, 0).look()
+    assert table.wait(5) == ["move"] and len(table.entries) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_random_game_is_followed_to_its_end(seed):
+    record = random_record(seed, ["river"])
+    table, position = WatchedTable(start=None), RULES.start(record)
+    for entry in record["moves"]:
+        player, position = position.turn, RULES.play(position, entry)
+        if "at" in entry:
+            table.lay(entry["tile"], *entry["at"])
+            if "meeple" in entry:
+                table.stand(player, entry["meeple"], *entry["at"])
+            assert "foul" not in table.look()
+            for award in position.awards:
+                for meeple in award.meeples:
+                    table.lift(*meeple.at)
+    assert "end" in table.wait(6)
+    assert table.position.scores == match(**record, finished=True).position.scores

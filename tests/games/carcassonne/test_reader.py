@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+
+from companion.games.carcassonne import photo
+from companion.games.carcassonne.game import Carcassonne
+from companion.games.carcassonne.reader import Reader
+from companion.games.carcassonne.tile import Tile
+from companion.referee.referee import Referee
+from companion.vision.sight import NoBoard
+from hardware.camera import Frame
+from tests.games.carcassonne.games import lay, match
+from tests.games.carcassonne.pictured import VILLAGE, picture, pixel
+
+GAME = match(*(lay(tile, *cell, stands=True) for cell, tile in VILLAGE.items()))
+
+
+def tiles_of(reading):
+    return {cell: seen.likeliest.text for cell, seen in reading.tiles.items()}
+
+
+def test_a_photo_gives_tiles_where_they_lie_and_meeples_on_their_features():
+    found = photo.read(picture(VILLAGE, [("red", (0, 1)), ("blue", (0.25, -0.75)), ("red", (3, 2))]), None).found
+    assert len(found["tiles"]) == len(VILLAGE)
+    for cell, text in VILLAGE.items():
+        (tile,) = [tile for tile in found["tiles"] if np.allclose(tile["at"], pixel(cell), atol=4)]
+        assert tile["tile"] == text
+    assert {(meeple["colour"], meeple["on"]) for meeple in found["meeples"]} == {("red", "monastery"), ("blue", "city")}
+
+
+@pytest.mark.parametrize(("angle", "quarters"), [(35, 0), (60, 1), (200, 2)])
+def test_north_is_the_direction_nearest_to_up(angle, quarters):
+    found = photo.read(picture(VILLAGE, angle=angle), None).found
+    assert {tile["tile"] for tile in found["tiles"]} == {Tile.parse(t).turned(quarters).text for t in VILLAGE.values()}
+
+
+def test_a_bad_join_is_read_as_it_is_and_marked():
+    found = photo.read(picture({(0, 0): "city:N road:EW", (1, 0): "road:NS", (0, 1): "monastery"}), None).found
+    marked = {tile["tile"]: tile["doubtful"] for tile in found["tiles"]}
+    assert marked == {"city:N road:EW": True, "road:NS": True, "monastery": False}
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (90, 90), (480, 640)])
+@pytest.mark.parametrize("kind", ["grass", "noise"])
+def test_a_picture_without_tiles_has_no_board(shape, kind):
+    pixels = np.full((*shape, 3), (60, 160, 120), np.uint8)
+    if kind == "noise":
+        pixels = np.random.default_rng(0).integers(0, 256, pixels.shape, np.uint8)
+    with pytest.raises(NoBoard):
+        photo.read(pixels, None)
+
+
+def test_after_a_restart_the_cells_keep_their_names_however_the_board_lies():
+    sight = Reader(None).see(Frame(picture(VILLAGE, angle=100, shift=(60, -40)), 0, snapshot=True), GAME)
+    assert tiles_of(sight.reading) == VILLAGE
+    assert np.allclose(sight.cells["0,0"], np.add(pixel((0, 0)), (60, -40)), atol=4)
+
+
+@pytest.mark.parametrize("change", [{"shift": (73, 0)}, {"shift": (9, 14), "angle": 5}, {"light": 0.5}])
+def test_a_bump_or_a_lamp_changes_nothing(change):
+    reader = Reader(None)
+    reader.see(Frame(picture(VILLAGE), 0, snapshot=True), GAME)
+    assert tiles_of(reader.see(Frame(picture(VILLAGE, **change), 1, snapshot=True), GAME).reading) == VILLAGE
+
+
+def test_tiles_pushed_out_of_the_picture_are_unseen_rather_than_gone():
+    reading = Reader(None).see(Frame(picture(VILLAGE, shift=(400, 0)), 0, snapshot=True), GAME).reading
+    assert reading.unseen == {(1, -1), (1, 0), (1, 1)}
+
+
+def test_nothing_is_read_while_an_arm_rests_on_the_board():
+    game, bare, laid = Carcassonne(), picture({(0, 0): VILLAGE[0, 0]}), picture(dict(list(VILLAGE.items())[:2]))
+    covered = laid.copy()
+    covered[320:, 400:530] = (120, 140, 200)
+    reader, referee, said = game.reader(), Referee(game.rules, game.judge(), {}), []
+    for number, pixels in enumerate([bare] * 4 + [covered] * 20 + [laid] * 4):
+        sight = reader.see(Frame(pixels, number / 10), referee.match)
+        said += [(call.event, pixels is covered) for call in referee.hear(sight.reading, number / 10)]
+        assert pixels is not covered or sight.state == "busy"
+    assert said == [("move", False), ("move", False)]
