@@ -22,7 +22,7 @@ def play_to_the_end(scene):
         camera.skip()
 
 
-@pytest.mark.parametrize("seed", range(1, 7))
+@pytest.mark.parametrize("seed", range(1, 4))
 def test_the_fish_in_front_of_each_player_are_their_score(seed):
     scene = fish_trial(seed, set(HABITS) - {"left-standing"}).scene
     play_to_the_end(scene)

@@ -134,8 +134,8 @@ class Props:
             yield from stage.carry(hand, figure, self._loose(next(free, self._supply(figure.colour)[-1])))
         for tile in extra:
             yield from stage.pick(hand, tile)
-        for laid in filter(None, wrong.values()):
-            yield from stage.pick(hand, laid.piece)
+        for tile in [laid.piece for laid in wrong.values() if laid]:
+            yield from stage.pick(hand, tile)
         for cell, laid in wrong.items():
             yield from stage.put(hand, laid.piece, laid.pose) if laid else self.lay(hand, board[cell], cell)
             self._laid[cell] = laid and laid._replace(pose=laid.piece.pose)
