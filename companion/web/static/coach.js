@@ -23,7 +23,8 @@ export function mount(root, host) {
   function update(coach, status) {
     const { hint, move, choosing, trouble, outlook, computers } = coach;
     const over = status.phase === "over";
-    const levels = Object.entries(computers);
+    const seated = ([colour]) => coach.seats_open || status.players.some((player) => player.colour === colour);
+    const levels = Object.entries(computers).filter(seated);
     showAdvice({ hint, move, choosing, trouble }, status.by_taps, host.trusted, status.names);
     showStanding(outlook, over ? [] : levels, host.trusted, status.names);
     showButtons({

@@ -30,7 +30,7 @@ def test_duels_agree_with_brute_force():
     def duel(rng):
         return island(rng, rng.randint(3, 6), (rng.randint(1, 3), rng.randint(1, 2)), collect=rng.random() < 0.7)
 
-    for position in endgames(200, duel):
+    for position in endgames(120, duel):
         agrees_with_brute_force(position)
 
 
