@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from calibration.geometry import Points
 from companion.cli import options
 from companion.cli.serving import assembled
 from companion.cli.setup import settings_from
@@ -51,5 +52,10 @@ def command(
         goes_on = status.by_taps and status.phase != "over"
         parts.choose(game if goes_on else chosen, rules, afresh=not goes_on)
         seed = random.getrandbits(30) if seed is None else seed
-        camera = parts.closing.enter_context(closing(attach(parts.table, players, seed, parts.box.colours)))
-        parts.serve(Lookout(parts.table, parts.box.correct(camera)), as_json)
+
+        def to_camera(pixels: Points) -> Points:
+            return camera.view.correction.to_camera(pixels) if camera.view else pixels
+
+        virtual = attach(parts.table, players, seed, parts.box.colours, to_camera)
+        camera = parts.closing.enter_context(closing(parts.box.correct(virtual)))
+        parts.serve(Lookout(parts.table, camera), as_json)
