@@ -33,7 +33,7 @@ def boot_needs(leds: LedSettings, pi: Pi) -> BootNeeds:
         return BootNeeds(("dtparam=audio=off",) if leds.pin in ws281x.PWM_CHANNELS else (), root=True)
     # Before the Pi 5, SPI follows the core clock. If that slows down, the strip goes full white.
     clock = {5: (), 4: ("core_freq=500", "core_freq_min=500")}.get(pi.generation, ("core_freq=250",))
-    large = spi.frame_size(leds.options()) > USUAL_SPI_BUFFER
+    large = (spi if kind == "spi" else ws281x).frame_size(leds.options()) > USUAL_SPI_BUFFER
     return BootNeeds(("dtparam=spi=on", *clock), LARGE_SPI_BUFFER if large else 0)
 
 

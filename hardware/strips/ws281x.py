@@ -15,6 +15,11 @@ PINS = (SPI_PIN, *PWM_CHANNELS, PCM_PIN)
 DMA_CHANNEL = 10
 
 
+def frame_size(options: StripOptions) -> int:
+    """Over SPI, the library spells each bit in three, and adds a pause."""
+    return options.count * len(options.order) * 3 + 128
+
+
 class Ws281xStrip:
     def __init__(self, options: StripOptions) -> None:
         try:
@@ -36,6 +41,7 @@ class Ws281xStrip:
         try:
             self._pixels.begin()
         except RuntimeError as error:
+            library.ws.delete_ws2811_t(self._pixels._leds)
             raise StripError(_explain(error, options.pin)) from error
 
     def show(self, colours: Colours) -> None:

@@ -209,7 +209,7 @@ class TestRealLibrariesOffAPi:
             "except StripError as error: print(error)"
         )
         result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
-        assert (result.returncode, 'driver to "spi"' in result.stdout) == (0, True)
+        assert (result.returncode, result.stdout.endswith('driver to "spi".\n')) == (0, True)
 
     def test_spi_without_its_device_says_so(self):
         pytest.importorskip("spidev")
