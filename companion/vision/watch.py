@@ -11,7 +11,7 @@ from hardware.camera import Frame
 
 _WIDTH = 160
 _MOVED = 9
-"""Grey levels, in the small picture, where averaging has taken most of the noise away."""
+"""Grey levels in the small picture, at least. In dim light the camera's noise raises this."""
 _FURNITURE_SECONDS = 30.0
 """Whatever reaches in from the edge and lies this long without a tremor is a box or a cup, not an arm."""
 _PASSING_SECONDS = 10.0
@@ -29,6 +29,11 @@ class Region:
 
     def __bool__(self) -> bool:
         return bool(self.mask.any())
+
+    @property
+    def points(self) -> Array:
+        """A sample of its points in the full picture."""
+        return np.asarray((2 * np.argwhere(self.mask[::2, ::2])[:, ::-1] + 0.5) / self.scale)
 
     def reaches(self, points: Array, within: float) -> Array:
         """For each point of the full picture, whether the region comes within so many pixels of it."""
@@ -50,7 +55,7 @@ class Watch:
         self._small: Array = np.zeros((0, 0), np.uint8)
         self._noted = self._table = self._covered = self._moved_at = self._board = self._small
         self._shape: tuple[int, ...] = ()
-        self._scale = self._cell = 1.0
+        self._scale = self._cell = self._noise = 1.0
         self._t = self._uncovered_at = 0.0
         self._snapshot = self._tried_bump = False
 
@@ -66,7 +71,9 @@ class Watch:
             self.mind(None, 0)
             self.accept()
             return
-        moved = _moved(self._small, before)
+        change = _change(self._small, before)
+        self._noise = min(1.05 * self._noise + 0.02, max(cv2.mean(change)))  # the quietest frames show the noise
+        moved = self._beyond_noise(change)
         self.still = frame.snapshot or self._on_board(moved) <= 2
         if moved.any():
             self._moved_at[moved > 0] = frame.t
@@ -89,7 +96,7 @@ class Watch:
 
     def changed(self, anywhere: bool = False) -> bool:
         """Whether the board differs from the frame last noted."""
-        moved = _moved(self._small, self._noted)
+        moved = self._beyond_noise(_change(self._small, self._noted))
         return (cv2.countNonZero(moved) if anywhere else self._on_board(moved)) > 2
 
     def accept(self) -> None:
@@ -137,15 +144,17 @@ class Watch:
         """Near what has moved lately. Only the edges of a sleeve are seen to move, so its middle goes with them."""
         return cv2.dilate((self._moved_at > self._t - seconds).astype(np.uint8), np.ones((25, 25), np.uint8)) > 0
 
+    def _beyond_noise(self, change: Array) -> Array:
+        return cv2.bitwise_not(cv2.inRange(change, np.zeros(3), np.full(3, max(_MOVED, 7 * self._noise), float)))
+
     def _on_board(self, mask: Array) -> int:
         return cv2.countNonZero(cv2.bitwise_and(mask, self._board))
 
 
-def _moved(small: Array, before: Array) -> Array:
-    """Where two small pictures differ, as a mask, leaving out the smooth changes that light makes."""
+def _change(small: Array, before: Array) -> Array:
+    """How much two small pictures differ, leaving out the smooth changes that light makes."""
     change = cv2.subtract(small, before, dtype=cv2.CV_16S)
-    detail = cv2.convertScaleAbs(cv2.subtract(change, cv2.blur(change, (9, 9))))
-    return cv2.bitwise_not(cv2.inRange(detail, np.zeros(3), np.full(3, _MOVED, float)))
+    return cv2.convertScaleAbs(cv2.subtract(change, cv2.blur(change, (9, 9))))
 
 
 def _follow_bump(now: Array, table: Array, different: Array) -> tuple[Array, Array, Array] | None:

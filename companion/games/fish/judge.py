@@ -97,7 +97,8 @@ class Judge:
             return replace(ruling, verdict=_objection_to(match, rest, reading))
         self._tidied |= differs.vanished & out_of_reach(story.after)
         if differs.forgotten and not match.over:
-            overdue = waited >= _BEFORE_REMINDING or (differs.forgotten & ~match.position.ice != 0 and bool(due))
+            played_on = differs.forgotten & ~match.after(len(match.turns) - 1).ice if match.turns else 0
+            overdue = waited >= _BEFORE_REMINDING or bool(played_on)
             return replace(ruling, verdict=objections.tile_not_taken(story.after, differs.forgotten, overdue))
         if reading.hidden and not ruling.events and self._still_hidden(reading):
             return Ruling(verdict=self._said)
@@ -199,9 +200,12 @@ def _patience(match: Match[Position], story: Story, reading: Reading) -> float:
     """How long a story must have stood before it is believed."""
     if story.undone and not story.steps and not sum(story.after.penguins) & ~sum(match.position.penguins):
         return _BEFORE_BELIEVING  # a placed penguin was picked up, perhaps only to look at the tile
-    for step in story.steps:
-        if step.move is None or (step.foul and reading.strays >> step.move.end & 1):
-            return _BEFORE_BELIEVING
+    if story.steps and story.steps[-1].move is None and story.after.stood & reading.penguins & ~story.start.stood:
+        return _BEFORE_BELIEVING  # a floe has gone, yet its penguin is still there
+    if any(step.foul and step.foul.reason in ("onto-gap", "all-placed") for step in story.steps) or any(
+        step.move and reading.strays >> step.move.end & 1 for step in story.steps
+    ):
+        return _BEFORE_BELIEVING  # a penguin may only have been put down for a moment
     return _WITH_HANDS_IN_VIEW if reading.hidden and story.foul_at is not None else 0.0
 
 

@@ -75,7 +75,9 @@ class Reader:
     def _read_new_board(self, frame: Frame, match: Match[Position] | None) -> Reading | None:
         earlier = self._track
         found = survey(self._spotter, frame.pixels, earlier.pitch if earlier else None)
-        if found is None or (found.look.hand_at(found.tiles.at) > 0.5).any():
+        if found is None or (found.look.hand_at(found.tiles.at, 0.75) > 0.7).any():
+            return None
+        if found.occupied.any() and not self._watch.still:
             return None
         if match and match.turns:
             if found.largest_floe < max(_NEW_BOARD, 0.9 * len(found.spots)) or found.occupied.sum() > match.over:
@@ -136,16 +138,17 @@ class Reader:
     def _hidden(self, frame: Frame, track: Track, look: Look, cover: Region) -> Array:
         """The cells that a hand hides, or is so close to that it may be holding what is there."""
         at, holds = track.at, track.recognise(look.spots)[0]
-        hand, missing = look.hand_at(at), track.on_ice & (holds == Holds.NOTHING)
-        under = cover.reaches(at, 0.35 * track.pitch)
+        under, missing = cover.reaches(at, 0.35 * track.pitch), track.on_ice & (holds == Holds.NOTHING)
         showing = under & ((holds == Holds.TILE) | (holds == Holds.PENGUIN))
-        if showing.sum() >= 3 * max(1, (under & missing).sum()) and hand[under].max() < 0.5:
+        if cover and (look.hand_at(cover.points) > 0.6).sum() >= 3:
+            hidden = cover.reaches(at, 0.75 * track.pitch)
+        elif showing.sum() >= 4 * max(1, (under & missing).sum()):
             self._watch.accept()  # the tiles show through it, so it is a shadow or a change of light
             self._pace.covered, hidden = False, np.zeros_like(under)
         else:
-            hidden = cover.reaches(at, 0.75 * track.pitch)
-        if frame.t - (self._hidden_since or frame.t) < _SECONDS_OF_HAND_WITHOUT_ARM and (missing & (hand > 0.7)).any():
-            hidden |= hand > 0.3
+            hidden = under & (holds != track.holds)
+        if frame.t - (self._hidden_since or frame.t) < _SECONDS_OF_HAND_WITHOUT_ARM:
+            hidden |= (holds != track.holds) & (look.hand_at(at, 0.5) > 0.7)
         out_of_picture = ((at < 0) | (at > frame.pixels.shape[1::-1])).any(1)
         return np.asarray((hidden | out_of_picture & track.on_ice) & track.real)
 

@@ -79,7 +79,9 @@ class FishRules:
 
     def account(self, before: Position, entry: Entry, after: Position) -> Account:
         if isinstance(entry, str):
-            account = _move_account(before, before.seat, read_move(before.board, entry))
+            move = read_move(before.board, entry)
+            mover = None if move.start is None else before.owner(move.start)
+            account = _move_account(before, before.seat if mover is None else mover, move)
         elif "stand" in entry:
             stand = checked(_Stand, entry, "the entry")
             took = read_cell(before.board, stand.took) if stand.took else None

@@ -49,6 +49,8 @@ class Position:
     placed: int = 0
     stood: int = 0
     """Where penguins were when they left the game. People often leave them standing there."""
+    may_pass: bool = False
+    """The player to move has just scooped up a floe. Some tables count that as the turn, and some do not."""
 
     @classmethod
     def opening(cls, board: Board, players: Sequence[str], switches: Switches) -> Position:
@@ -129,9 +131,16 @@ class Position:
 
     def play(self, move: Move, seat: int | None = None) -> Position:
         """The position after a move by `seat`, or by whoever owns the penguin. Raises Illegal."""
-        if foul := self.foul(move, seat):
+        position = self if move.start is None else self.for_seat(self.owner(move.start))
+        if foul := position.foul(move, seat):
             raise foul
-        return self.force(move, self.seat)
+        return position.force(move, position.seat)
+
+    def for_seat(self, seat: int | None) -> Position:
+        """With the turn handed on to `seat`, if that is next and the player to move may pass."""
+        if self.may_pass and (passed := replace(self, may_pass=False).turn_to(self.seat + 1)).seat == seat:
+            return self if seat == self.seat else passed
+        return self
 
     def foul(self, move: Move, seat: int | None = None) -> Illegal | None:
         start, end = move
@@ -164,7 +173,10 @@ class Position:
             won[seat] |= tile
             ice ^= tile
         seat = (seat + 1) % len(self.players)
-        return replace(self, ice=ice, penguins=tuple(penguins), won=tuple(won), seat=seat, placed=placed).turn_to(seat)
+        moved = replace(
+            self, ice=ice, penguins=tuple(penguins), won=tuple(won), seat=seat, placed=placed, may_pass=False
+        )
+        return moved.turn_to(seat)
 
     def turn_to(self, seat: int) -> Position:
         """Gives the turn to the first player from `seat` on who can take it, and retires those passed over."""
@@ -229,7 +241,8 @@ class Position:
                 position = position._slide(seat, start, end)
             walkers = walkers & ~(1 << path[0]) | 1 << path[-1]
         position = position.lift(seat, walkers)
-        return replace(position, ice=position.ice & ~floe, stood=position.stood | starts).turn_to(self.seat)
+        position = replace(position, ice=position.ice & ~floe, stood=position.stood | starts).turn_to(self.seat)
+        return replace(position, may_pass=position.seat == self.seat and (self.may_pass or seat == self.seat))
 
     @property
     def _all_penguins(self) -> int:

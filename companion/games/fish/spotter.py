@@ -50,10 +50,12 @@ class Look:
     hands: Array
     to_hands: Array
 
-    def hand_at(self, points: Array) -> Array:
-        """How likely it is that a hand covers each point."""
-        x, y = np.rint(project(self.to_hands, points)).astype(int).clip(0, np.array(self.hands.shape[::-1]) - 1).T
-        return np.asarray(self.hands[y, x])
+    def hand_at(self, points: Array, within: float = 0) -> Array:
+        """How likely it is that a hand comes within so many tile widths of each point; 0 beyond what was looked at."""
+        hands = cv2.dilate(self.hands, np.ones((2 * round(within * PITCH / _STRIDE) + 1,) * 2, np.uint8))
+        places = np.rint(project(self.to_hands, points)).astype(int)
+        x, y = inside = places.clip(0, np.array(hands.shape[::-1]) - 1).T
+        return np.asarray(hands[y, x] * (inside.T == places).all(1))
 
 
 class Spotter:

@@ -136,30 +136,39 @@ def _continuations(story: Story, reading: Reading, differs: Difference) -> Itera
         return
     for step, cost in _steps(position, reading, differs, fouls=foul_at is None and not story.undone):
         yield story.then(step, cost)
+    if differs.vanished and not position.placing:
+        for step, cost in _scoops(position, differs, standing_too=not (story.steps or differs.forgotten)):
+            # After a take-back, this only retells as a scoop what had been taken for a last move.
+            yield story.then(step, _SCOOP if story.undone == 1 and not story.steps else cost)
 
 
 def _steps(position: Position, reading: Reading, differs: Difference, fouls: bool) -> Iterator[tuple[Step, float]]:
-    board = position.board
     # A penguin may be placed and moved on between two views, but only the last ones to be placed.
     if position.placing or not differs.left:
         for cell in cells(differs.arrived | (differs.vanished if position.placing and position.placed > 4 else 0)):
             yield from _placings(position, cell, reading.colours.get(cell), fouls)
     for start in cells(differs.left):
-        seat = position.owner(start)
-        assert seat is not None
-        ends = differs.arrived | (0 if differs.arrived else reading.strays & ~sum(position.penguins) & ~position.stood)
-        reach = set(position.reach(start)) if seat == position.seat and not position.placing else set()
-        for end in reach.intersection(cells(differs.vanished)) | set(cells(ends)):
-            move = Move(start, end)
-            if end in reach and not reading.strays >> end & 1:
-                yield Step(position.players[seat], write_move(board, move), move, position.force(move, seat)), _TURN
-                if fouls and reading.tiles >> start & 1 and differs.arrived >> end & 1:
-                    for took in cells(differs.vanished):
-                        yield _foul(position, seat, move, _wrong_tile(position, move, took), took), _TURN + _FOUL
-            elif fouls and (foul := position.foul(move)):
-                yield _foul(position, seat, move, foul), _TURN + _FOUL
-    if differs.vanished and not position.placing:
-        yield from _scoops(position, differs)
+        yield from _moves(position.for_seat(position.owner(start)), start, reading, differs, fouls)
+
+
+def _moves(
+    position: Position, start: int, reading: Reading, differs: Difference, fouls: bool
+) -> Iterator[tuple[Step, float]]:
+    """Where a missing penguin may have gone: to where one has appeared, or by way of a tile that has vanished."""
+    seat = position.owner(start)
+    assert seat is not None
+    ends = differs.arrived or reading.strays & ~sum(position.penguins) & ~position.stood
+    reach = set(position.reach(start)) if seat == position.seat and not position.placing else set()
+    for end in reach.intersection(cells(differs.vanished)) | set(cells(ends)):
+        move = Move(start, end)
+        if end in reach and not reading.strays >> end & 1:
+            entry = write_move(position.board, move)
+            yield Step(position.players[seat], entry, move, position.force(move, seat)), _TURN
+            if fouls and reading.tiles >> start & 1 and differs.arrived >> end & 1:
+                for took in cells(differs.vanished):
+                    yield _foul(position, seat, move, _wrong_tile(position, move, took), took), _TURN + _FOUL
+        elif fouls and (foul := position.foul(move)):
+            yield _foul(position, seat, move, foul), _TURN + _FOUL
 
 
 def _placings(
@@ -203,7 +212,7 @@ def _wrong_tile(position: Position, move: Move, took: int) -> Illegal:
     return Illegal("wrong-tile", "That is the wrong tile: you get the one that your penguin left.", marks)
 
 
-def _scoops(position: Position, differs: Difference) -> Iterator[tuple[Step, float]]:
+def _scoops(position: Position, differs: Difference, standing_too: bool) -> Iterator[tuple[Step, float]]:
     """Floes that their only owner is picking up, without playing the moves."""
     board = position.board
     for seat, own in enumerate(position.penguins):
@@ -212,11 +221,11 @@ def _scoops(position: Position, differs: Difference) -> Iterator[tuple[Step, flo
             if floe is None or not (taken := floe & differs.vanished):
                 continue
             lifted = not team & ~differs.left
-            if lifted or taken == floe:
+            if lifted or (standing_too and taken == floe and floe.bit_count() > 1):
                 paths = best_haul(position, team).paths
                 player = position.players[seat]
                 entry = {"scoop": [[board.names[cell] for cell in path] for path in paths], "player": player}
-                cost = _SCOOP + 1.1 * taken.bit_count() + (not lifted)
+                cost = _SCOOP + 0.97 * _TURN * taken.bit_count() + (not lifted)
                 yield Step(player, entry, None, position.scoop(seat, paths)), cost
 
 
