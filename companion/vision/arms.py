@@ -10,7 +10,8 @@ from companion.vision.arrays import Array
 _LOG = np.log(np.arange(256, dtype=np.float32) + 14)
 """Light multiplies, so pictures are compared as logarithms; the offset keeps noise in the dark from counting."""
 _DIFFERENT = 0.11
-_SHARP = 0.09
+_FAINTEST = 0.07
+_SHARP = 0.065
 _OUTLINED = 0.3
 _JOIN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
@@ -41,7 +42,7 @@ def differences(now: Array, before: Array) -> Array:
     change = cv2.max(cv2.max(blue, green), red)
     samples = change[::6, ::6].ravel()
     noise = float(np.partition(samples, len(samples) // 4)[len(samples) // 4])
-    return cv2.medianBlur((change > min(max(_DIFFERENT, 4 * noise), 2 * _DIFFERENT)).astype(np.uint8), 3)
+    return cv2.medianBlur((change > min(max(_FAINTEST, 4.5 * noise), 2 * _DIFFERENT)).astype(np.uint8), 3)
 
 
 def solid_things(now: Array, before: Array, different: Array, least: float) -> list[Array]:
@@ -55,18 +56,22 @@ def solid_things(now: Array, before: Array, different: Array, least: float) -> l
     for outline in (outline for outline in outlines if cv2.contourArea(outline) >= least):
         x, y = outline.reshape(-1, 2)[::2].T
         inside = (x > 1) & (x < width - 2) & (y > 1) & (y < height - 2)
-        if inside.sum() < len(x) / 4 or _new_edges(now, before, x[inside], y[inside]).mean() >= _OUTLINED:
+        if inside.sum() < len(x) / 4 or _has_own_outline(now, before, x[inside], y[inside]):
             things.append(cv2.drawContours(np.zeros_like(different), [outline], 0, (1,), cv2.FILLED) > 0)
     return things
 
 
-def _new_edges(now: Array, before: Array, x: Array, y: Array) -> Array:
-    """For each point, whether an edge passes close by that was not there before."""
+def _has_own_outline(now: Array, before: Array, x: Array, y: Array) -> bool:
     x, y = x[:, None] + (0, -1, 1, 0, 0), y[:, None] + (0, 0, 0, -1, 1)
     new, old = (
         np.concatenate([picture[y, x + 1] - picture[y, x - 1], picture[y + 1, x] - picture[y - 1, x]], 2)
         for picture in (now, before)
     )
+    return bool(_new_edges(new, old).mean() >= max(_OUTLINED, 0.9 * _new_edges(old, new).mean()))
+
+
+def _new_edges(new: Array, old: Array) -> Array:
+    """For each point, from the slopes round it, whether an edge passes close by that was not there before."""
     strength, shared, former = (new * new).sum(2), (new * old).sum(2), (old * old).sum(2)
     gain = (shared / (former + 1e-6)).clip(0, 2)  # light may strengthen an old edge, but not make or turn one
     unexplained = strength - 2 * gain * shared + gain**2 * former

@@ -19,6 +19,7 @@ _BEFORE_REMINDING = 5.0
 _BEFORE_ASKING = 4.0
 _BEFORE_ASKING_FOR_MISSING = 12.0
 _BEFORE_BELIEVING = 3.0
+_BEFORE_TRUSTING_FAINT = 20.0
 _BEFORE_CLOSING = 6.0
 _WITH_HANDS_IN_VIEW = 1.0
 
@@ -129,6 +130,8 @@ class Judge:
             if waited < 2 * _BEFORE_ASKING_FOR_MISSING:
                 return Ruling(verdict=_PACKING_UP)
         patience = _BEFORE_ASKING if differs.arrived or differs.miscoloured else _BEFORE_ASKING_FOR_MISSING
+        if differs.unexplained and _rests_on_faint(position, reading):
+            patience = _BEFORE_TRUSTING_FAINT
         if waited < patience and self._said and self._said.kind in ("foul", "question"):
             return Ruling(verdict=self._said)
         return Ruling(verdict=objections.mismatch(match, reading, differs, overdue=waited >= patience))
@@ -196,8 +199,15 @@ def _in_plain_view(match: Match[Position], story: Story, reading: Reading) -> bo
     return not depends & ~after.stood & reading.hidden and not (story.undone and not story.steps and before.placing)
 
 
+def _rests_on_faint(position: Position, reading: Reading) -> bool:
+    """Whether all that is new on the table was a close call."""
+    return not difference(position, reading).unexplained & ~reading.faint
+
+
 def _patience(match: Match[Position], story: Story, reading: Reading) -> float:
     """How long a story must have stood before it is believed."""
+    if (story.undone or story.foul_at is not None) and _rests_on_faint(match.position, reading):
+        return _BEFORE_TRUSTING_FAINT
     if story.undone and not story.steps and not sum(story.after.penguins) & ~sum(match.position.penguins):
         return _BEFORE_BELIEVING  # a placed penguin was picked up, perhaps only to look at the tile
     if story.steps and story.steps[-1].move is None and story.after.stood & reading.penguins & ~story.start.stood:

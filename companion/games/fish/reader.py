@@ -20,8 +20,7 @@ from companion.vision.watch import Region, Watch
 from hardware.camera import Frame
 
 _SECONDS_BETWEEN_ADVICE = 5.0
-_SECONDS_OF_HAND_WITHOUT_ARM = 15.0
-"""For how long the spotter alone is believed that a hand hides a tile."""
+_SECONDS_OF_SUSPICION = 10.0
 _NEW_BOARD = 12
 """So many tiles together, where the last game had left none, are the next game's board."""
 
@@ -133,27 +132,33 @@ class Reader:
             hidden, self._pace.look_again = hidden | unsteady, True
         self._hidden_since = (self._hidden_since or frame.t) if hidden.any() else None
         track.update(holds, look.spots, rows, ~hidden)
-        return self._report(frame, track, match, hidden=_mask(hidden))
+        return self._report(frame, track, match, hidden=_mask(hidden), faint=_mask(~plain & ~hidden & track.real))
 
     def _hidden(self, frame: Frame, track: Track, look: Look, cover: Region) -> Array:
         """The cells that a hand hides, or is so close to that it may be holding what is there."""
-        at, holds = track.at, track.recognise(look.spots)[0]
+        at, (holds, plain, _) = track.at, track.recognise(look.spots)
         under, missing = cover.reaches(at, 0.35 * track.pitch), track.on_ice & (holds == Holds.NOTHING)
-        showing = under & ((holds == Holds.TILE) | (holds == Holds.PENGUIN))
+        hidden = np.zeros_like(under)
         if cover and (look.hand_at(cover.points) > 0.6).sum() >= 3:
             hidden = cover.reaches(at, 0.75 * track.pitch)
-        elif showing.sum() >= 4 * max(1, (under & missing).sum()):
+        elif (under & track.on_ice & ~missing).sum() >= 4 * max(1, (under & missing).sum()):
             self._watch.accept()  # the tiles show through it, so it is a shadow or a change of light
-            self._pace.covered, hidden = False, np.zeros_like(under)
-        else:
-            hidden = under & (holds != track.holds)
-        if frame.t - (self._hidden_since or frame.t) < _SECONDS_OF_HAND_WITHOUT_ARM:
-            hidden |= (holds != track.holds) & (look.hand_at(at, 0.5) > 0.7)
+            self._pace.covered, under = False, hidden
+        # Where only the watch or only the spotter suspects a hand, a plain sight overrules it, and so does time.
+        if frame.t - (self._hidden_since or frame.t) < _SECONDS_OF_SUSPICION:
+            doubtful = (holds != track.holds) & (missing | ~plain)
+            hidden = hidden | doubtful & (under | (look.hand_at(at, 0.25) > 0.75))
         out_of_picture = ((at < 0) | (at > frame.pixels.shape[1::-1])).any(1)
         return np.asarray((hidden | out_of_picture & track.on_ice) & track.real)
 
     def _report(
-        self, frame: Frame, track: Track, match: Match[Position] | None, hidden: int = 0, newly_laid: bool = False
+        self,
+        frame: Frame,
+        track: Track,
+        match: Match[Position] | None,
+        hidden: int = 0,
+        faint: int = 0,
+        newly_laid: bool = False,
     ) -> Reading:
         tiles, penguins, strays = (_mask(track.holds == kind) & ~hidden for kind in list(Holds)[1:])
         position = match.position if match and match.position.board.same_shape(track.board) else None
@@ -170,7 +175,7 @@ class Reader:
         places = {track.board.names[cell]: points[cell] for cell in cells(track.board.tiles)}
         self._sight = Sight("busy" if hidden else "clear", None, places, labels, advice)
         self._watch.mind(at[track.real], track.pitch)
-        return Reading(track.board, tiles, penguins, strays, hidden, colours, doubts, newly_laid, points)
+        return Reading(track.board, tiles, penguins, strays, hidden, colours, doubts, faint, newly_laid, points)
 
     def _lose_sight(self, frame: Frame) -> Reading | None:
         self._sight, self._advised_at = Sight("searching", advice=advise(frame.pixels)), -np.inf

@@ -22,6 +22,8 @@ class Reading:
     """For each penguin the colours that it may have, the likeliest first."""
     doubts: Mapping[int, int] = field(default_factory=dict)
     """Tiles whose fish are not certain, with the best guess."""
+    faint: int = field(default=0, compare=False)
+    """Cells whose contents were a close call."""
     newly_laid: bool = False
     """The board was found afresh, rather than followed from the game so far."""
     at: tuple[Point, ...] = field(default=(), compare=False)

@@ -89,7 +89,7 @@ def best_stories(match: Match[Position], reading: Reading, tidied: int = 0, foul
         differs = replace(differs, vanished=differs.vanished & ~(tidied & out_of_reach(after)))
         if (rest := _loose_ends(story, differs)) is not None:
             heapq.heappush(waiting, (story.cost + rest, next(order), story, True))
-        for longer in _continuations(story, reading, differs):
+        for longer in _continuations(story, reading, differs, match.position):
             if not longer.steps[-1].foul and (story.foul_at is None) == fouled:
                 longer = replace(longer, cost=longer.cost + _OUT_OF_ORDER)
             # Each vanished tile needs a further turn, which steers the search without ruling anything out.
@@ -128,7 +128,7 @@ def _loose_ends(story: Story, differs: Difference) -> float | None:
     )
 
 
-def _continuations(story: Story, reading: Reading, differs: Difference) -> Iterator[Story]:
+def _continuations(story: Story, reading: Reading, differs: Difference, latest: Position) -> Iterator[Story]:
     position, foul_at = story.after, story.foul_at
     if position.over or (story.steps and story.steps[-1].entry is None):
         return
@@ -138,8 +138,9 @@ def _continuations(story: Story, reading: Reading, differs: Difference) -> Itera
         yield story.then(step, cost)
     if differs.vanished and not position.placing:
         for step, cost in _scoops(position, differs, standing_too=not (story.steps or differs.forgotten)):
-            # After a take-back, this only retells as a scoop what had been taken for a last move.
-            yield story.then(step, _SCOOP if story.undone == 1 and not story.steps else cost)
+            # What was taken for a penguin's last move may turn out to have been a scoop, and no turn.
+            retold = story.undone == 1 and not story.steps and step.after.won == latest.won
+            yield story.then(step, 0 if retold else cost)
 
 
 def _steps(position: Position, reading: Reading, differs: Difference, fouls: bool) -> Iterator[tuple[Step, float]]:
@@ -218,7 +219,7 @@ def _scoops(position: Position, differs: Difference, standing_too: bool) -> Iter
     for seat, own in enumerate(position.penguins):
         for team in {_sharing_ice(position, cell, own) for cell in cells(own) if not position.is_stuck(cell)}:
             floe = position.private_floe(team)
-            if floe is None or not (taken := floe & differs.vanished):
+            if floe is None or floe & differs.arrived or not (taken := floe & differs.vanished):
                 continue
             lifted = not team & ~differs.left
             if lifted or (standing_too and taken == floe and floe.bit_count() > 1):
