@@ -112,7 +112,10 @@ configure_system() {
         owner=root
         install -D -m 0644 "$here/root.conf" $UNITS/$NAME.service.d/root.conf
     fi
-    if need config | grep -q audio=off; then echo "blacklist snd_bcm2835" >$NO_AUDIO; fi
+    if need config | grep -q audio=off; then
+        mkdir -p "$(dirname $NO_AUDIO)"
+        echo "blacklist snd_bcm2835" >$NO_AUDIO
+    fi
     chown -R "$owner:$ACCOUNT" $DATA
     systemctl --quiet enable $NAME.service avahi-daemon.service
 }
