@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 Colour: TypeAlias = Sequence[float]
 
-_HUES = {"red": 358, "orange": 24, "yellow": 52, "green": 118, "teal": 174, "blue": 217, "purple": 277, "pink": 326}
+_HUES = {"red": 358, "orange": 22, "yellow": 50, "green": 112, "teal": 182, "blue": 217, "purple": 277, "pink": 326}
 _GREYS = {"black": 0.15, "grey": 0.52, "white": 0.9}
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from companion.games.fish.light import Light
 from companion.vision.arrays import Array, distances, project, scaling, shrink
 from companion.vision.lattice import pitch_at
 from hardware.camera import Picture
@@ -19,7 +20,6 @@ FISH, PENGUIN, STRAY, STACKED = slice(0, 3), 3, 4, 5
 """The columns of `Spots.kinds`: a tile with 1, 2 or 3 fish, a penguin on a tile, one on the table, the top of a pile."""
 _STRIDE = 8
 _FAINTEST = 0.15
-_ICE = 222
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,8 @@ class Spotter:
     def everywhere(self, picture: Picture, pitch: float) -> Look:
         """Looks over the whole picture for tiles of about this width."""
         small = shrink(picture, PITCH / pitch)
-        gains = np.full(3, 235 / max(_brightest(small), 20))
-        return self._look(small, gains, scaling(picture.shape[1] / small.shape[1], (pitch / PITCH - 1) / 2))
+        to_picture = scaling(picture.shape[1] / small.shape[1], (pitch / PITCH - 1) / 2)
+        return self._look(small, np.empty((0, 2)), to_picture)
 
     def from_above(self, picture: Picture, homography: Array, places: Array, margin: float, bare: Array) -> Look:
         """Looks at the part of the table's plane round `places`, straightened, and in white light.
@@ -88,10 +88,11 @@ class Spotter:
             borderMode=cv2.BORDER_REPLICATE,
         )
         straight = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
-        return self._look(straight, _whitening(straight, (bare - corner) * PITCH), to_picture)
+        return self._look(straight, (bare - corner) * PITCH, to_picture)
 
-    def _look(self, seen: Array, gains: Array, to_picture: Array) -> Look:
-        levels = np.minimum(np.arange(256)[:, None, None] * gains / 255, 1) - 0.5
+    def _look(self, seen: Array, bare: Array, to_picture: Array) -> Look:
+        light = Light(seen, bare)
+        levels = np.minimum(np.arange(256)[:, None, None] * light.gains() / 255, 1) - 0.5
         self._network.setInput(cv2.dnn.blobFromImage(cv2.LUT(seen, levels.astype(np.float32))))
         found = self._network.forward()[0]
         y, x = np.nonzero(found[0] > np.log(_FAINTEST / (1 - _FAINTEST)))
@@ -100,8 +101,10 @@ class Spotter:
         sure, votes = _gather(_chance(votes[:, 0]), votes)
         at, kinds = project(to_picture, votes[:, 1:3]), np.exp(votes[:, 4:10] - votes[:, 4:10].max(1, keepdims=True))
         pitch = pitch_at(to_picture, np.array(seen.shape[1::-1]) / 2) * PITCH * 2 ** votes[:, 3]
-        spots = Spots(at, sure, pitch, kinds / kinds.sum(1, keepdims=True), votes[:, 10:13].clip(0, 1))
-        spots = replace(spots, sure=sure * (np.abs(votes[:, 3]) < 0.6))
+        kinds /= kinds.sum(1, keepdims=True)
+        colours, figures = votes[:, 10:13].clip(0, 1), kinds[:, PENGUIN] + kinds[:, STRAY] > 0.2
+        colours[figures] = light.true_colours(votes[figures, 1:3], colours[figures])
+        spots = Spots(at, sure * (np.abs(votes[:, 3]) < 0.6), pitch, kinds, colours)
         return Look(spots, _chance(found[13]), scaling(1 / _STRIDE) @ np.linalg.inv(to_picture))
 
 
@@ -117,27 +120,6 @@ def _gather(sure: Array, votes: Array) -> tuple[Array, Array]:
             spare &= apart[vote] > 0.5 * PITCH
     weights = (apart[leaders] < 0.2 * PITCH) * sure**2
     return sure[leaders], weights @ votes / weights.sum(1, keepdims=True)
-
-
-def _whitening(straight: Array, bare: Array) -> Array:
-    """The gain for each channel that makes the ice white."""
-    brightest = max(_brightest(straight), 20)
-    if not len(bare):
-        return np.full(3, 235 / brightest)
-    steps = np.arange(-9, 10, 3)
-    x, y = np.rint(bare).astype(int).clip(9, np.array(straight.shape[1::-1]) - 10).T
-    samples = straight[y[:, None, None] + steps[:, None], x[:, None, None] + steps].reshape(len(bare), -1, 3)
-    lightest = np.argsort(samples.sum(2), axis=1)[:, -18:-4, None]
-    ices = np.take_along_axis(samples, lightest, 1).mean(1) + 1
-    ices = ices[ices.sum(1) >= 0.6 * ices.sum(1).max()]  # tiles taken since do not count
-    ice = np.median(ices, 0)
-    ice = ice.clip(ice.max() / 2.5)
-    return np.asarray(_ICE / (ice * max(1, 0.6 * brightest / ice.max())))
-
-
-def _brightest(picture: Array) -> float:
-    levels = cv2.max(cv2.max(picture[::4, ::4, 0], picture[::4, ::4, 1]), picture[::4, ::4, 2]).ravel()
-    return float(np.partition(levels, -1 - len(levels) // 200)[-1 - len(levels) // 200])
 
 
 def _chance(logits: Array) -> Array:

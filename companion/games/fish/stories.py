@@ -23,6 +23,7 @@ _TILE_NOT_TAKEN = 0.6
 _FOUL = 3.0
 _WRONG_COLOUR = 2.5
 _SCOOP = 1.5
+_SCOOP_AS_WELL = 0.5
 _CLEARED_AWAY = 0.5
 _CUT_OFF_AND_CLEARED = 2.5
 _OUT_OF_ORDER = 0.01
@@ -140,7 +141,7 @@ def _continuations(story: Story, reading: Reading, differs: Difference, latest: 
         for step, cost in _scoops(position, differs, standing_too=not (story.steps or differs.forgotten)):
             # What was taken for a penguin's last move may turn out to have been a scoop, and no turn.
             retold = story.undone == 1 and not story.steps and step.after.won == latest.won
-            yield story.then(step, 0 if retold else cost)
+            yield story.then(step, 0 if retold else cost + _SCOOP_AS_WELL * bool(story.steps))
 
 
 def _steps(position: Position, reading: Reading, differs: Difference, fouls: bool) -> Iterator[tuple[Step, float]]:

@@ -1,0 +1,70 @@
+"""Allows for the light, by the whiteness of the ice, and measures penguins' colours in it."""
+
+import cv2
+import numpy as np
+
+from companion.vision.arrays import Array, distances
+
+_ICE = 222
+_ON_THE_ICE = np.arange(-9, 10, 3)
+_ON_THE_FIGURE = np.arange(-11, 12)
+_CENTRAL = np.exp(-(_ON_THE_FIGURE[:, None] ** 2 + _ON_THE_FIGURE**2) / 90).ravel()
+_HUES = np.arange(0, 360, 10)
+
+
+class Light:
+    """The light on a straightened picture with tiles 32 px wide, told from the `bare` tiles in it."""
+
+    def __init__(self, picture: Array, bare: Array) -> None:
+        self._picture = picture
+        samples = self._round(bare, _ON_THE_ICE)
+        lightest = np.argsort(samples.sum(2), axis=1)[:, -18:-4, None]
+        ices = np.take_along_axis(samples, lightest, 1).mean(1) + 1
+        still_there = ices.sum(1) >= 0.6 * ices.sum(1).max(initial=0)
+        self._places, self._ices = bare[still_there], ices[still_there]
+
+    def gains(self) -> Array:
+        """For each channel, the gain that makes the ice white."""
+        brightest = max(_brightest(self._picture), 20)
+        if not len(self._ices):
+            return np.full(3, 235 / brightest)
+        ice = np.median(self._ices, 0)
+        ice = ice.clip(ice.max() / 2.5)
+        return np.asarray(_ICE / (ice * max(1, 0.6 * brightest / ice.max())))
+
+    def true_colours(self, at: Array, guesses: Array) -> Array:
+        """Figures' colours with the hue measured. The guesses say which pixels are the figure, and how light it is."""
+        if not len(at) or not len(self._ices):
+            return guesses
+        nearness = 1 / (distances(at, self._places) ** 4 + 1)
+        ices = nearness @ self._ices / nearness.sum(1, keepdims=True)  # the strip's light differs from side to side
+        pixels = _hsv(self._round(at, _ON_THE_FIGURE) / ices[:, None])
+        colours = _hsv(guesses[None])[0]
+        for colour, (hue, saturation, value) in zip(colours, pixels.transpose(0, 2, 1), strict=True):
+            weights = _CENTRAL * saturation**2 * value.clip(max=0.6) * (saturation > 0.25) * (value > 0.12)
+            if colour[1] < 0.25 or colour[1] * colour[2] < 0.14 or weights.sum() < 1:
+                continue
+            likely = np.exp(-((_turn(_HUES, colour[0]) / 80) ** 2))
+            peak = _HUES[(np.exp(-((_turn(_HUES[:, None], hue) / 16) ** 2)) @ weights * likely).argmax()]
+            weights = weights * (np.abs(_turn(hue, peak)) < 22)
+            colour[0] = (peak + weights @ _turn(hue, peak) / (weights.sum() + 1e-6)) % 360
+        return np.asarray(cv2.cvtColor(colours[None], cv2.COLOR_HSV2BGR)[0])
+
+    def _round(self, points: Array, steps: Array) -> Array:
+        """The pixels on a square grid round each point."""
+        x, y = np.rint(points).astype(int).clip(-steps[0], np.array(self._picture.shape[1::-1]) - steps[-1] - 1).T
+        pixels = self._picture[y[:, None, None] + steps[:, None], x[:, None, None] + steps]
+        return np.asarray(pixels.reshape(len(points), len(steps) ** 2, 3))
+
+
+def _brightest(picture: Array) -> float:
+    levels = cv2.max(cv2.max(picture[::4, ::4, 0], picture[::4, ::4, 1]), picture[::4, ::4, 2]).ravel()
+    return float(np.partition(levels, -1 - len(levels) // 200)[-1 - len(levels) // 200])
+
+
+def _hsv(colours: Array) -> Array:
+    return cv2.cvtColor(colours.astype(np.float32), cv2.COLOR_BGR2HSV)
+
+
+def _turn(hue: Array, start: Array | float) -> Array:
+    return np.asarray((hue - start + 180) % 360 - 180)
