@@ -13,6 +13,8 @@ class Difference:
 
     left: int
     """Penguins that are not where the game has them."""
+    lifted: int
+    """The same for stuck penguins, which may be taken off at any time."""
     arrived: int
     """Penguins where the game has none."""
     vanished: int
@@ -33,9 +35,8 @@ class Difference:
 
 def difference(position: Position, reading: Reading) -> Difference:
     standing, figures = sum(position.penguins), reading.penguins | reading.strays
-    left = standing & ~figures & ~reading.hidden
-    if not position.placing:
-        left = sum(1 << cell for cell in cells(left) if not position.is_stuck(cell))
+    absent = standing & ~figures & ~reading.hidden
+    lifted = 0 if position.placing else sum(1 << cell for cell in cells(absent) if position.is_stuck(cell))
     miscoloured = sum(
         1 << cell
         for player, penguins in zip(position.players, position.penguins, strict=True)
@@ -43,7 +44,8 @@ def difference(position: Position, reading: Reading) -> Difference:
         if player not in reading.colours[cell]
     )
     return Difference(
-        left=left,
+        left=absent & ~lifted,
+        lifted=lifted,
         arrived=reading.penguins & ~standing & ~position.stood,
         vanished=position.free & ~(reading.tiles | reading.penguins | reading.hidden),
         forgotten=sum(position.won) & reading.tiles & ~position.stood,

@@ -33,6 +33,7 @@ class Reader:
         self._sight: Sight[Reading] = Sight("searching")
         self._told: Reading | None = None
         self._glimpsed: Array | None = None
+        self._clear_look: Look | None = None
         self._advised_at = -np.inf
         self._hidden_since: float | None = None
 
@@ -74,9 +75,10 @@ class Reader:
     def _read_new_board(self, frame: Frame, match: Match[Position] | None) -> Reading | None:
         earlier = self._track
         found = survey(self._spotter, frame.pixels, earlier.pitch if earlier else None)
-        if found is None or (found.look.hand_at(found.tiles.at, 0.75) > 0.7).any():
+        if found is None:
             return None
-        if found.occupied.any() and not self._watch.still:
+        near_hand = found.look.hand_at(found.tiles.at, 0.75) > 0.7
+        if (self._pace.covered and near_hand.any()) or (found.occupied & (near_hand | (not self._watch.still))).any():
             return None
         if match and match.turns:
             if found.largest_floe < max(_NEW_BOARD, 0.9 * len(found.spots)) or found.occupied.sum() > match.over:
@@ -131,6 +133,7 @@ class Reader:
         if hasty and glimpsed is not None and (unsteady := changed & (glimpsed != holds)).any():
             hidden, self._pace.look_again = hidden | unsteady, True
         self._hidden_since = (self._hidden_since or frame.t) if hidden.any() else None
+        self._clear_look = self._clear_look if hidden.any() or self._pace.covered else look
         track.update(holds, look.spots, rows, ~hidden)
         return self._report(frame, track, match, hidden=_mask(hidden), faint=_mask(~plain & ~hidden & track.real))
 
@@ -147,7 +150,7 @@ class Reader:
         # Where only the watch or only the spotter suspects a hand, a plain sight overrules it, and so does time.
         if frame.t - (self._hidden_since or frame.t) < _SECONDS_OF_SUSPICION:
             doubtful = (holds != track.holds) & (missing | ~plain)
-            hidden = hidden | doubtful & (under | (look.hand_at(at, 0.25) > 0.75))
+            hidden = hidden | doubtful & (under | (look.hand_at(at, 0.25) > 0.6) & look.hand_has_come(self._clear_look))
         out_of_picture = ((at < 0) | (at > frame.pixels.shape[1::-1])).any(1)
         return np.asarray((hidden | out_of_picture & track.on_ice) & track.real)
 

@@ -57,6 +57,12 @@ class Look:
         x, y = inside = places.clip(0, np.array(hands.shape[::-1]) - 1).T
         return np.asarray(hands[y, x] * (inside.T == places).all(1))
 
+    def hand_has_come(self, before: Look | None) -> bool:
+        """Whether something hand-sized looks like a hand that did not `before`. A gap in the ice on wood is smaller."""
+        same_view = before is not None and before.hands.shape == self.hands.shape
+        new = self.hands - (before.hands if before and same_view else 0) > 0.5
+        return bool(new.sum() > 1.5 * (PITCH / _STRIDE) ** 2)
+
 
 class Spotter:
     def __init__(self) -> None:

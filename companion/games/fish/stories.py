@@ -21,6 +21,7 @@ _TURN = 1.0
 _TAKE_BACK = 1.2
 _TILE_NOT_TAKEN = 0.6
 _FOUL = 3.0
+_EXTRA_PENGUIN = 0.5
 _WRONG_COLOUR = 2.5
 _SCOOP = 1.5
 _SCOOP_AS_WELL = 0.5
@@ -121,6 +122,8 @@ def _loose_ends(story: Story, differs: Difference) -> float | None:
     # Clearing away ice that nobody can reach is harmless, unless it was taken instead of the right tile.
     if differs.vanished and (differs.vanished & ~out_of_reach(story.after) or differs.forgotten):
         return None
+    if differs.vanished.bit_count() > 1 and any(step.move is None for step in story.steps):
+        return None  # more has gone than one player's floe: the board is being swept up
     return (
         differs.forgotten.bit_count() * _TILE_NOT_TAKEN
         + differs.miscoloured.bit_count() * _WRONG_COLOUR
@@ -149,7 +152,7 @@ def _steps(position: Position, reading: Reading, differs: Difference, fouls: boo
     if position.placing or not differs.left:
         for cell in cells(differs.arrived | (differs.vanished if position.placing and position.placed > 4 else 0)):
             yield from _placings(position, cell, reading.colours.get(cell), fouls)
-    for start in cells(differs.left):
+    for start in cells(differs.left or (differs.lifted if differs.arrived else 0)):
         yield from _moves(position.for_seat(position.owner(start)), start, reading, differs, fouls)
 
 
@@ -187,7 +190,7 @@ def _placings(
         if not (foul := before.foul(move, seat)):
             yield Step(colour, write_move(position.board, move), move, before.force(move, seat)), cost
         elif fouls and colours:
-            yield _foul(before, seat, move, foul), cost + _FOUL
+            yield _foul(before, seat, move, foul), cost + _FOUL + (not position.placing) * _EXTRA_PENGUIN
 
 
 def _foul(position: Position, seat: int, move: Move, foul: Illegal, took: int | None = None) -> Step:
