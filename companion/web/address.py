@@ -26,23 +26,30 @@ def invitation(host: str, port: int, key: str) -> str:
 
 def is_ours(host_header: str, names: Collection[str] = ()) -> bool:
     """Any other name could be a stranger's, pointed at this machine so that their page may read ours."""
-    found = _HOST.fullmatch(host_header.lower())
-    if not found:
-        return False
-    name = found["v6"] or found["name"]
-    if name == "localhost" or name in (given.lower() for given in names) or _is_number(name):
+    name = _name(host_header)
+    if name == "localhost" or name in (given.lower() for given in names if given) or _number(name):
         return True
     machine, _, domain = name.partition(".")
     own = re.escape(socket.gethostname().lower().partition(".")[0])
     return domain in _HOME_DOMAINS and bool(re.fullmatch(rf"{own}(-[0-9]+)?", machine))  # Avahi numbers a clash.
 
 
-def _is_number(name: str) -> bool:
+def works_for_others(host_header: str) -> bool:
+    """Whether another phone could surely reach the table in the way that this one has."""
+    number = _number(_name(host_header))
+    return number is not None and not (number.is_loopback or number.is_unspecified)
+
+
+def _name(host_header: str) -> str:
+    found = _HOST.fullmatch(host_header.lower())
+    return (found["v6"] or found["name"]) if found else ""
+
+
+def _number(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
-        ipaddress.ip_address(name)
+        return ipaddress.ip_address(name)
     except ValueError:
-        return False
-    return True
+        return None
 
 
 def _on_the_network() -> str:

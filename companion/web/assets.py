@@ -1,6 +1,7 @@
 """The page's own files, compressed once and checked for changes at each visit."""
 
 import gzip
+import re
 import zlib
 from functools import lru_cache
 from pathlib import Path
@@ -9,17 +10,18 @@ from flask import Response, request
 from werkzeug.exceptions import NotFound
 
 STATIC = Path(__file__).parent / "static"
+_NAME = re.compile(r"([a-z0-9_-]{1,40}/){0,3}[a-z0-9_-]{1,40}\.[a-z]{1,8}")
 # Not left to `mimetypes`: on some Windows machines it calls scripts plain text, and browsers then refuse them.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".json": "application/json"}
 
 
 def serve_file(folder: Path, name: str) -> Response:
-    file = next((file for file in folder.rglob("*") if file.relative_to(folder).as_posix() == name), None)
-    if file is None or file.suffix not in _TYPES:
+    file = folder / name
+    if not (_NAME.fullmatch(name) and file.suffix in _TYPES and file.is_file()):
         raise NotFound
     plain, packed = _load(file, file.stat().st_mtime_ns)
     response = Response(plain, mimetype=_TYPES[file.suffix], headers={"Cache-Control": "no-cache"})
-    if "gzip" in request.accept_encodings:
+    if request.accept_encodings["gzip"]:
         response.data, response.content_encoding = packed, "gzip"
     response.vary.add("Accept-Encoding")
     response.set_etag(f"{zlib.crc32(plain):08x}", weak=True)

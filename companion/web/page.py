@@ -3,7 +3,6 @@
 import io
 from dataclasses import asdict
 from typing import Any
-from urllib.parse import urlsplit
 
 import segno
 from flask import Blueprint, Response, make_response, render_template, request
@@ -13,11 +12,9 @@ from companion.games.kit import Game
 from companion.referee.plain import COLOURS, Json
 from companion.table.table import Table
 from companion.web.access import Access
-from companion.web.address import invitation
+from companion.web.address import invitation, works_for_others
 from companion.web.assets import STATIC, serve_file
 from companion.web.limits import UPLOAD_BYTES
-
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def page_routes(table: Table, access: Access, keeps_history: bool) -> Blueprint:
@@ -59,8 +56,9 @@ def page_routes(table: Table, access: Access, keeps_history: bool) -> Blueprint:
     @routes.get("/api/invitation.svg")
     def qr_code() -> Response:
         access.require_key()
-        link = f"{request.host_url}?key={access.key.value}"
-        if urlsplit(link).hostname in _LOOPBACK:  # of no use to another device
+        if works_for_others(request.headers["Host"]):
+            link = f"http://{request.headers['Host']}/?key={access.key.value}"
+        else:
             link = invitation(request.environ["SERVER_NAME"], int(request.environ["SERVER_PORT"]), access.key.value)
         drawing = io.BytesIO()
         segno.make_qr(link).save(drawing, kind="svg", omitsize=True, light="white")

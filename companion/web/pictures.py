@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 import cv2
+from cv2.typing import MatLike
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import TooManyRequests
 
@@ -33,7 +34,7 @@ class CameraView:
     def jpeg(self, frame: Frame, sight: Sight[Any], overlay: bool) -> bytes:
         with self._lock:
             if overlay not in self._newest or self._newest[overlay][0] is not frame:
-                picture = draw_overlay(frame.pixels, sight.labels) if overlay else frame.pixels
+                picture: MatLike = draw_overlay(frame.pixels, sight.labels) if overlay else frame.pixels
                 if (scale := _VIEW_PIXELS / max(picture.shape[:2])) < 1:
                     picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
                 _, encoded = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY))

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from typing import Any, Self
 
 from waitress import wasyncore
-from waitress.server import BaseWSGIServer, create_server
+from waitress.server import create_server
 
 from companion.archive.history import History
 from companion.referee.plain import BadInput
@@ -45,7 +45,7 @@ class Server:
         self.port: int = listener.getsockname()[1]
         self._channels: dict[int, Any] = {}
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue while pages load is no news
-        waitress = create_server(
+        self._waitress: Any = create_server(  # its published types leave out how to stop it
             self._app,
             map=self._channels,
             sockets=[listener],
@@ -60,9 +60,7 @@ class Server:
             asyncore_use_poll=True,
             log_socket_errors=False,
         )
-        assert isinstance(waitress, BaseWSGIServer)
-        self._waitress = waitress
-        self._thread = threading.Thread(target=waitress.run, name="web", daemon=True)
+        self._thread = threading.Thread(target=self._waitress.run, name="web", daemon=True)
 
     @property
     def address(self) -> str:

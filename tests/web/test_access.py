@@ -1,6 +1,7 @@
 import socket
 
 import pytest
+import segno
 
 from companion.web.access import DOOR_SECONDS
 from companion.web.address import is_ours
@@ -51,6 +52,15 @@ def test_the_invitation_leaves_a_cookie_and_a_clean_address(site):
 def test_a_wrong_key_only_watches(site, key):
     assert site.watcher.get("/", query_string={"key": key}).location == "/#/old-key"
     assert not trusted(site.watcher)
+
+
+@pytest.mark.parametrize(("reached", "given"), [("10.0.0.7:80", "10.0.0.7:80"), ("localhost:80", "192.168.1.5:80")])
+def test_the_code_on_the_page_has_an_address_that_other_phones_can_reach(site, monkeypatch, reached, given):
+    links, make_qr = [], segno.make_qr
+    monkeypatch.setattr(segno, "make_qr", lambda link: links.append(link) or make_qr(link))
+    headers = {"Host": reached, "Authorization": f"Bearer {site.key.value}"}
+    site.watcher.get("/api/invitation.svg", headers=headers, environ_overrides={"SERVER_NAME": "192.168.1.5"})
+    assert links == [f"http://{given}/?key={site.key.value}"]
 
 
 def test_a_program_sends_the_key_as_a_bearer_token(site):

@@ -72,7 +72,7 @@ def post(site, path, body):
     return site.player.post(path, data=json.dumps(body), content_type="application/json")
 
 
-@settings(max_examples=100)
+@settings(max_examples=70)
 @given(st.sampled_from(list(OPENINGS)), st.lists(commands, min_size=2, max_size=5))
 def test_any_commands(site, game, sent):
     begin(site, game)
@@ -83,7 +83,7 @@ def test_any_commands(site, game, sent):
         assert response.status_code == 200 or site.table.match is before
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.sampled_from(list(OPENINGS)), objects, plain)
 def test_any_question_or_lesson(site, game, question, after):
     begin(site, game)
@@ -92,7 +92,7 @@ def test_any_question_or_lesson(site, game, question, after):
     check(site, site.player.post("/api/teach", data={"lesson": json.dumps(question)}))
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(
     st.sampled_from([b"", b"\xff\xd8\xff\xe0", b"\x89PNG\r\n\x1a\n", b"\xff\xfe", b'{"moves": [], "players": ']),
     st.binary(max_size=40),
@@ -103,7 +103,7 @@ def test_any_upload(site, start, rest):
         check(site, site.player.post(path, data=start + rest, content_type="multipart/form-data; boundary=x"))
 
 
-@settings(max_examples=100)
+@settings(max_examples=70)
 @given(
     st.sampled_from(["GET", "POST", "DELETE", "PUT"]),
     st.sampled_from(

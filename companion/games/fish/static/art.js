@@ -52,6 +52,16 @@ function fish(colour, x, y, size, flipped = false) {
   );
 }
 
+/** Where a tile was, once the game is over: who has it. */
+export function claim(colour, rotation) {
+  return svg(
+    "g.claim",
+    {},
+    svg("path", { d: hexagon(RADIUS - 4, rotation), fill: paint(colour), stroke: "#ffffff59" }),
+    svg("path", { d: emblem(colour), fill: ink(colour), transform: "scale(9)" }),
+  );
+}
+
 /** The player's emblem is on its belly. */
 export function penguin(colour) {
   const coat = { fill: paint(colour), stroke: OUTLINE, "stroke-width": 1.4 };

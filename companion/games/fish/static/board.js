@@ -1,6 +1,6 @@
 // The ice of Hey, That's My Fish! on the page.
 import { counted, fill, html, svg, useStyles } from "/static/page/dom.js";
-import { RADIUS, hexagon, penguin, tile } from "./art.js";
+import { RADIUS, claim, hexagon, penguin, tile } from "./art.js";
 import { casualNote } from "./casual.js";
 import { layOut } from "./layout.js";
 import { marksAbove, marksBelow, readMarks } from "./marks.js";
@@ -52,6 +52,7 @@ export function mount(root, host) {
         "g",
         { "aria-hidden": true },
         board.cells.map((cell) => floe(cell, layout, mode === "fix", marked.has(cell.name))),
+        mode !== "fix" && claims(board, layout),
         marksBelow(story, layout, taken),
         [...(taps?.targets ?? [])].map((name) => reachable(name, layout)),
         standing.map(figure),
@@ -84,6 +85,13 @@ function floe({ name, fish, taken, penguin: colour }, layout, fixingFish, marked
     "g",
     { transform: layout.moveTo(name), "data-tile": name, "data-fish": taken ? null : fish, "data-marked": marked },
     taken ? [water, fixingFish && svg("g.ghost", {}, piece)] : piece,
+  );
+}
+
+function claims({ won, retired }, layout) {
+  if (retired.length < Object.keys(won).length) return null;
+  return Object.entries(won).map(([colour, pile]) =>
+    pile.map((name) => svg("g", { transform: layout.moveTo(name) }, claim(colour, layout.rotation))),
   );
 }
 

@@ -61,9 +61,9 @@ export function marksAbove(story, layout) {
   return [
     astray &&
       svg("g.astray", { transform: `${layout.moveTo(to)} translate(${astray.crowded ? 14 : 0} 0)` }, penguin(astray.colour)),
-    home && home !== to && arrow(layout.at(to), layout.at(home), "put-back", layout.middle),
     signed.map(({ cell, role }) => sign(role, layout.moveTo(cell))),
     [...new Set(named.map(({ cell }) => cell))].map((cell) => nameTag(cell, layout.moveTo(cell))),
+    home && home !== to && arrow(layout.at(to), layout.at(home), "put-back", layout.middle),
   ];
 }
 
@@ -93,9 +93,9 @@ function arrow(start, end, role, bow) {
   const length = Math.hypot(dx, dy);
   const middle = [start[0] + dx / 2, start[1] + dy / 2];
   const side = bow ? Math.sign((bow[1] - middle[1]) * dx - (bow[0] - middle[0]) * dy) || 1 : 0;
-  const reach = (side * (40 + length / 6)) / length;
+  const reach = (side * Math.max(85, length / 3)) / length;
   const bend = [middle[0] - dy * reach, middle[1] + dx * reach];
-  const [tail, tip] = [towards(start, bend, bow ? 22 : 6), towards(end, bend, bow ? 27 : 25)];
+  const [tail, tip] = [towards(start, bend, bow ? 26 : 6), towards(end, bend, bow ? 34 : 25)];
   const heading = (Math.atan2(end[1] - bend[1], end[0] - bend[0]) * 180) / Math.PI;
   const d = bow ? `M${tail}Q${bend} ${tip}` : `M${tail}L${tip}`;
   return svg(

@@ -1,4 +1,4 @@
-// A panel's own screen. The referee stays in sight, since what is done there may well be a foul.
+// A panel's own screen, with the referee's card, since what is done there may well be a foul.
 import { html } from "./dom.js";
 import { panelShelf } from "./panels.js";
 import { go } from "./router.js";
