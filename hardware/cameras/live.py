@@ -101,10 +101,11 @@ class LiveCamera:
 
     def _drain(self, feed: Feed) -> None:
         """Publish pictures until we are closed, or they freeze and a reconnection may help."""
-        connected = time.monotonic()
+        first_at: float | None = None
         while not self._closed.is_set():
             shot = feed.take()
             now = time.monotonic()
+            first_at = first_at or now
             # A real sensor is noisy: only a stuck one gives the very same picture twice.
             signature = shot if isinstance(shot, bytes) else shot[::8, ::8].tobytes()
             if signature != self._signature:
@@ -115,12 +116,12 @@ class LiveCamera:
                 self._failure = None
                 self._frozen = now - self._changed > self._options.frozen_seconds
                 self._news.notify_all()
-            if self._frozen and now - connected > self._options.frozen_seconds:
+            if self._frozen and now - first_at > self._options.frozen_seconds:
                 return
 
     def _fail(self, sentence: str) -> None:
         with self._news:
-            self._failure = sentence
+            self._failure, self._signature = sentence, b""
             self._news.notify_all()
 
 
