@@ -249,7 +249,7 @@ def test_a_wrong_address_is_explained_without_its_password(stream, path, words):
 
 
 def test_other_kinds_of_video_go_through_opencv_which_gives_up_on_a_stall(stream):
-    with closing(open_camera(f"http://{stream.host}/raw", HASTY, patient=True)) as camera:
+    with closing(open_camera(f"http://{stream.host}/raw", replace(CALM, stall_seconds=0.3), patient=True)) as camera:
         assert read_until(camera, lambda frame: frame).pixels.shape == (48, 64, 3)
         stream.act("stalled")
         read_until(camera, lambda _: "No pictures are coming" in (camera.trouble or ""))
