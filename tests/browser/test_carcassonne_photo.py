@@ -35,13 +35,13 @@ def test_a_table_is_scored_from_a_photo_and_mended_by_taps(page):
     expect(page.locator(".carc-awards")).to_contain_text("Unfinished monastery")
     accessible(page)
 
-    tap(page, "city with a shield")
+    tap(page, "city with 1 shield")
     for name in ("Add a meeple", "Blue", "The city"):
         tap(page.locator("dialog"), name)
     blue = page.locator(".carc-totals tbody tr", has_text="Blue")
     expect(blue).to_contain_text("+8")
 
-    tap(page, "city with a shield")
+    tap(page, "city with 1 shield")
     tap(page.locator("dialog"), "Turn it")
     expect(blue).to_contain_text("+3")
     red.get_by_role("spinbutton").fill("40")

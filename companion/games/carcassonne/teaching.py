@@ -65,7 +65,7 @@ def _view(picture: Picture | None) -> View:
 
 def _proposals(view: View, taught: Taught) -> list[Json]:
     """Every tile in the picture, touching or not. A set laid out does not fit together, so each is read alone."""
-    tiles = []
+    tiles: list[Json] = []
     for group in find_groups(view, most=MOST_TILES, guesses=200):
         for cell, look in look_at(view, group).items():
             seen = name(cell, look, taught).seen
