@@ -13,6 +13,7 @@ _DIFFERENT = 0.11
 _FAINTEST = 0.07
 _SHARP = 0.065
 _OUTLINED = 0.3
+_HOLE = np.ones((13, 13), np.uint8)
 _JOIN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
 
@@ -57,7 +58,9 @@ def solid_things(now: Array, before: Array, different: Array, least: float) -> l
         x, y = outline.reshape(-1, 2)[::2].T
         inside = (x > 1) & (x < width - 2) & (y > 1) & (y < height - 2)
         if inside.sum() < len(x) / 4 or _has_own_outline(now, before, x[inside], y[inside]):
-            things.append(cv2.drawContours(np.zeros_like(different), [outline], 0, (1,), cv2.FILLED) > 0)
+            # Holes in a hand are closed, but not the whole board within a ring of LEDs.
+            within = cv2.drawContours(np.zeros_like(different), [outline], 0, (1,), cv2.FILLED)
+            things.append(within & cv2.morphologyEx(joined, cv2.MORPH_CLOSE, _HOLE) > 0)
     return things
 
 

@@ -57,7 +57,7 @@ def find_lattice(points: Array, pitches: Array, basis: Array = HEXAGONAL) -> Lat
         grown = _grow(points, float(pitches[seed]), basis, np.array([seed, other]))
         if best is None or len(grown.members) > len(best.members):
             best = grown
-        if len(best.members) == len(points):
+        if len(best.members) >= 0.85 * len(points):
             break
     return best
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from companion.games.fish import objections
-from companion.games.fish.board import BOX, Board, cells
+from companion.games.fish.board import BOX, Board
 from companion.games.fish.difference import difference, out_of_reach
 from companion.games.fish.reading import Reading
-from companion.games.fish.record import read_move
 from companion.games.fish.rules import Position
-from companion.games.fish.stories import Step, Story, best_stories
+from companion.games.fish.seating import Seating
+from companion.games.fish.stories import Step, Story, best_stories, may_hide_a_stop
 from companion.games.fish.telling import retirements, tell
 from companion.referee.log import Close, Open, TakeBack
 from companion.referee.match import Match
@@ -30,8 +30,8 @@ class Judge:
         self._tidied = 0
         self._swept = False
         self._said: Verdict | None = None
-        self._guessed: set[str] = set()
-        """Players whose first penguins came all at once, so that their order of play is a guess."""
+        self._searched: tuple[Match[Position], Reading, list[Story]] | None = None
+        self._seating = Seating()
 
     def rule(self, match: Match[Position] | None, reading: Reading, waited: float) -> Ruling:
         if reading.newly_laid and self._is_next_game(match, reading):
@@ -56,7 +56,7 @@ class Judge:
         if reading.penguins.bit_count() > 1 and _has_gaps(reading.board):
             text = "A game seems to be under way, and I did not see it begin."
             return Ruling(verdict=Verdict("reminder", text, "Lay a new board to start one.", reason="missed-start"))
-        self._laid, self._tidied, self._swept, self._guessed, self._said = reading.board, 0, False, set(), None
+        self._laid, self._tidied, self._swept, self._seating, self._said = reading.board, 0, False, Seating(), None
         header = {"game": "fish", "players": [], "board": list(reading.board.rows)}
         return Ruling((Open(header),), verdict=objections.ready(reading.board))
 
@@ -68,12 +68,13 @@ class Judge:
         return Ruling()
 
     def _follow(self, match: Match[Position], reading: Reading, waited: float) -> Ruling:
-        stories = best_stories(
-            match, reading, self._tidied, fouled=bool(self._said and self._said.kind in ("foul", "question"))
-        )
-        if not stories:
+        fouled = bool(self._said and self._said.choices and self._said.player)
+        if self._searched is None or self._searched[0] is not match or self._searched[1] is not reading:
+            self._searched = (match, reading, best_stories(match, reading, self._tidied, fouled))
+        stories = self._searched[2]
+        if not stories or (not fouled and waited < _BEFORE_ASKING_FOR_MISSING and may_hide_a_stop(stories[0], reading)):
             return self._without_story(match, reading, waited)
-        story = self._reseated(match, stories[0], reading) or stories[0]
+        story = self._seating.mended(match, stories[0], reading) or stories[0]
         if match.over and (story.foul_at is not None or reading.hidden):
             return Ruling()
         if not _in_plain_view(match, story, reading) or waited < _patience(match, story, reading):
@@ -91,7 +92,7 @@ class Judge:
         if due is None:
             due = len(story.steps) - bool(story.steps and _tile_left_behind(story.steps[-1], reading))
         ruling = tell(match, replace(story, steps=story.steps[:due]), reading)
-        self._note(match, replace(story, steps=story.steps[:due]))
+        self._seating.note(match.position, story.steps[:due], reading)
         match = match.apply(*ruling.events)
         if story.foul_at is not None:
             rest = Story(0, match.position, story.steps[due:])
@@ -129,7 +130,8 @@ class Judge:
         if not differs.arrived and 3 * differs.vanished.bit_count() > position.free.bit_count() > 6:
             if waited < 2 * _BEFORE_ASKING_FOR_MISSING:
                 return Ruling(verdict=_PACKING_UP)
-        patience = _BEFORE_ASKING if differs.arrived or differs.miscoloured else _BEFORE_ASKING_FOR_MISSING
+        unfinished = differs.left.bit_count() > 1 or not (differs.arrived or differs.miscoloured)
+        patience = _BEFORE_ASKING_FOR_MISSING if unfinished else _BEFORE_ASKING
         if differs.unexplained and _rests_on_faint(position, reading):
             patience = _BEFORE_TRUSTING_FAINT
         if waited < patience and self._said and self._said.kind in ("foul", "question"):
@@ -142,35 +144,6 @@ class Judge:
         if 2 * position.ice.bit_count() > position.board.tiles.bit_count():
             return Ruling((Close("abandoned"),))
         return Ruling((Close("ended"),), tuple(retirements(position, position.finish())))
-
-    def _note(self, match: Match[Position], story: Story) -> None:
-        joined = [player for player in story.after.players if player not in match.position.players]
-        if len(joined) > 1:
-            self._guessed.update(joined)
-        elif len(story.steps) == 1 and not joined:
-            self._guessed.discard(story.steps[0].player)
-
-    def _reseated(self, match: Match[Position], story: Story, reading: Reading) -> Story | None:
-        """The story with two players swapped, where a turn out of order only shows that their order was guessed wrong."""
-        position = match.position
-        if story.undone or not story.steps or not (foul := story.steps[0].foul) or foul.reason != "out-of-turn":
-            return None
-        one, other = position.players[position.seat], story.steps[0].player
-        if not {one, other} <= self._guessed or any(position.won) or position.placed != len(match.turns):
-            return None
-        players = [{one: other, other: one}.get(player, player) for player in position.players]
-        spots = {player: list(cells(own)) for player, own in zip(position.players, position.penguins, strict=True)}
-        again = Story(len(match.turns), match.opening.seated(players))
-        for _ in match.turns:
-            player = again.after.players[again.after.seat]
-            if not spots[player]:
-                return None
-            name = position.board.names[spots[player].pop()]
-            move = read_move(position.board, name)
-            again = again.then(Step(player, name, move, again.after.force(move, again.after.seat)), 0)
-        reordered = match.apply(*tell(match, again, reading).events)
-        rest = next(iter(best_stories(reordered, reading)), None)
-        return replace(again, steps=again.steps + rest.steps) if rest and not rest.undone else None
 
 
 _PACKING_UP = Verdict("waiting", "It looks as if the game is being put away.", reason="packing-up")

@@ -20,6 +20,7 @@ from companion.vision.watch import Region, Watch
 from hardware.camera import Frame
 
 _SECONDS_BETWEEN_ADVICE = 5.0
+_SECONDS_OF_SHADOW = 1.0
 _SECONDS_OF_SUSPICION = 10.0
 _NEW_BOARD = 12
 """So many tiles together, where the last game had left none, are the next game's board."""
@@ -141,16 +142,18 @@ class Reader:
         """The cells that a hand hides, or is so close to that it may be holding what is there."""
         at, (holds, plain, _) = track.at, track.recognise(look.spots)
         under, missing = cover.reaches(at, 0.35 * track.pitch), track.on_ice & (holds == Holds.NOTHING)
-        hidden = np.zeros_like(under)
+        hidden, hand_has_come = np.zeros_like(under), look.hand_has_come(self._clear_look)
+        suspected_for = frame.t - (self._hidden_since or frame.t)
+        shows_through = (under & track.on_ice & ~missing).sum() >= 4 * max(1, (under & missing).sum())
         if cover and (look.hand_at(cover.points) > 0.6).sum() >= 3:
             hidden = cover.reaches(at, 0.75 * track.pitch)
-        elif (under & track.on_ice & ~missing).sum() >= 4 * max(1, (under & missing).sum()):
-            self._watch.accept()  # the tiles show through it, so it is a shadow or a change of light
+        elif shows_through and (suspected_for >= _SECONDS_OF_SHADOW or not (under & missing).any()):
+            self._watch.accept()  # it is a shadow, or a change of light
             self._pace.covered, under = False, hidden
         # Where only the watch or only the spotter suspects a hand, a plain sight overrules it, and so does time.
-        if frame.t - (self._hidden_since or frame.t) < _SECONDS_OF_SUSPICION:
+        if suspected_for < _SECONDS_OF_SUSPICION:
             doubtful = (holds != track.holds) & (missing | ~plain)
-            hidden = hidden | doubtful & (under | (look.hand_at(at, 0.25) > 0.6) & look.hand_has_come(self._clear_look))
+            hidden = hidden | doubtful & (under | (look.hand_at(at, 0.25) > 0.6) & hand_has_come)
         out_of_picture = ((at < 0) | (at > frame.pixels.shape[1::-1])).any(1)
         return np.asarray((hidden | out_of_picture & track.on_ice) & track.real)
 

@@ -55,7 +55,7 @@ class Look:
         hands = cv2.dilate(self.hands, np.ones((2 * round(within * PITCH / _STRIDE) + 1,) * 2, np.uint8))
         places = np.rint(project(self.to_hands, points)).astype(int)
         x, y = inside = places.clip(0, np.array(hands.shape[::-1]) - 1).T
-        return np.asarray(hands[y, x] * (inside.T == places).all(1))
+        return np.asarray(hands[y, x] * (places == inside.T).all(1))
 
     def hand_has_come(self, before: Look | None) -> bool:
         """Whether something hand-sized looks like a hand that did not `before`. A gap in the ice on wood is smaller."""

@@ -19,9 +19,10 @@ from companion.referee.plain import Entry, Illegal, Mark
 # What each part of a story costs. The cheapest story that explains the table is taken to be true.
 _TURN = 1.0
 _TAKE_BACK = 1.2
+_PLAYED_AGAIN = 0.8
 _TILE_NOT_TAKEN = 0.6
 _FOUL = 3.0
-_EXTRA_PENGUIN = 0.5
+_EXTRA_PENGUIN = 1.0
 _WRONG_COLOUR = 2.5
 _SCOOP = 1.5
 _SCOOP_AS_WELL = 0.5
@@ -89,7 +90,7 @@ def best_stories(match: Match[Position], reading: Reading, tidied: int = 0, foul
         tried.add(key)
         differs = difference(after, reading)
         differs = replace(differs, vanished=differs.vanished & ~(tidied & out_of_reach(after)))
-        if (rest := _loose_ends(story, differs)) is not None:
+        if (rest := _loose_ends(story, reading, differs)) is not None:
             heapq.heappush(waiting, (story.cost + rest, next(order), story, True))
         for longer in _continuations(story, reading, differs, match.position):
             if not longer.steps[-1].foul and (story.foul_at is None) == fouled:
@@ -98,6 +99,16 @@ def best_stories(match: Match[Position], reading: Reading, tidied: int = 0, foul
             to_come = (differs.vanished & longer.after.free).bit_count() * 0.45
             heapq.heappush(waiting, (longer.cost + to_come, next(order), longer, False))
     return best
+
+
+def may_hide_a_stop(story: Story, reading: Reading) -> bool:
+    """Whether a foul among several unseen turns could be two moves, with the second one's tile not yet taken."""
+    if story.foul_at is None or len(story.steps) < 2 or not (move := story.steps[story.foul_at].move):
+        return False
+    before = story.steps[story.foul_at - 1].after if story.foul_at else story.start
+    if move.start is None or reading.tiles >> move.start & 1:
+        return False
+    return any(reading.tiles >> stop & 1 and move.end in before.reach(stop) for stop in before.reach(move.start))
 
 
 def _beginnings(match: Match[Position], reading: Reading) -> Iterator[Story]:
@@ -115,14 +126,15 @@ def _beginnings(match: Match[Position], reading: Reading) -> Iterator[Story]:
         yield Story(undone, start, cost=undone * _TAKE_BACK)
 
 
-def _loose_ends(story: Story, differs: Difference) -> float | None:
+def _loose_ends(story: Story, reading: Reading, differs: Difference) -> float | None:
     """The cost of what a story leaves unsaid, or None if it does not explain the table."""
     if differs.left or differs.arrived:
         return None
     # Clearing away ice that nobody can reach is harmless, unless it was taken instead of the right tile.
     if differs.vanished and (differs.vanished & ~out_of_reach(story.after) or differs.forgotten):
         return None
-    if differs.vanished.bit_count() > 1 and any(step.move is None for step in story.steps):
+    ends_in_sight = story.steps and story.steps[-1].move and reading.penguins >> story.steps[-1].move.end & 1
+    if differs.vanished.bit_count() > 1 and story.steps and not ends_in_sight:
         return None  # more has gone than one player's floe: the board is being swept up
     return (
         differs.forgotten.bit_count() * _TILE_NOT_TAKEN
@@ -139,7 +151,7 @@ def _continuations(story: Story, reading: Reading, differs: Difference, latest: 
     if foul_at is not None and len(story.steps) - foul_at > _MOST_STEPS_AFTER_FOUL:
         return
     for step, cost in _steps(position, reading, differs, fouls=foul_at is None and not story.undone):
-        yield story.then(step, cost)
+        yield story.then(step, cost + _PLAYED_AGAIN * (story.undone > 1))
     if differs.vanished and not position.placing:
         for step, cost in _scoops(position, differs, standing_too=not (story.steps or differs.forgotten)):
             # What was taken for a penguin's last move may turn out to have been a scoop, and no turn.
@@ -173,7 +185,11 @@ def _moves(
                 for took in cells(differs.vanished):
                     yield _foul(position, seat, move, _wrong_tile(position, move, took), took), _TURN + _FOUL
         elif fouls and (foul := position.foul(move)):
-            yield _foul(position, seat, move, foul), _TURN + _FOUL
+            # Of the stuck penguins that are away, one whose tile still lies there has gone last.
+            yield (
+                _foul(position, seat, move, foul),
+                _TURN + _FOUL - _TILE_NOT_TAKEN * 1.5 * bool(differs.lifted & reading.tiles & 1 << start),
+            )
 
 
 def _placings(

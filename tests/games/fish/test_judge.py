@@ -42,6 +42,16 @@ class TestStarting:
         assert table.referee.match.position.players == guessed[::-1]
         assert len(table.entries) == 3
 
+    def test_a_first_penguin_hidden_by_a_hand_may_have_come_earlier(self):
+        table = KitchenTable()
+        table.put("red", "D1").look()
+        table.put("green", "F1").put("blue", "B6").look(hidden=["F1"])
+        table.look()
+        table.put("red", "G4").look()
+        table.put("green", "G3").look()
+        assert table.referee.match.position.players == ("red", "green", "blue")
+        assert table.entries == ["D1", "F1", "B6", "G4", "G3"]
+
     def test_a_first_penguin_taken_off_again_frees_its_seat(self):
         table = KitchenTable()
         table.put("red", "D1").look()
@@ -99,6 +109,10 @@ class TestMoving:
         table.move(*moves).look()
         assert sorted(table.entries[8:]) == sorted(moves)
         assert table.scores == {"red": 5, "blue": 2}
+
+    def test_an_unseen_stop_is_waited_for(self, table):
+        assert table.move("D1-D3", "A6-A4").slide("D3", "E3").look() + table.wait(3) == []
+        assert table.take("D3").look() == ["move red D1 D3", "move blue A6 A4", "move red D3 E3"]
 
     def test_several_turns_taken_back_at_once(self, table):
         for move in ("B8-C7", "A6-A4", "D1-C1"):
@@ -163,6 +177,16 @@ class TestFouls:
         assert table.take_back(move).look() == []
         assert table.verdict.kind == "accepted"
 
+    def test_a_foul_is_not_retold_as_two_turns_taken_back_and_played_again(self, table):
+        table.move("D1-D4").look()
+        table.move("A6-A4").look()
+        assert table.slide("D4", "B2").look() == ["foul red not-straight"]
+
+    def test_a_stuck_penguin_that_jumps(self):
+        table = ending()
+        assert table.lift("A9").take("A9").slide("A7", "A4").look() == ["foul red over-gap"]
+        assert "A7" in table.verdict.mend
+
     def test_over_a_gap(self, table):
         table.move("G3-H3").look()
         assert table.slide("G4", "G2").look() == ["foul blue over-gap"]
@@ -199,7 +223,7 @@ class TestNoStory:
 
     def test_the_table_may_be_accepted_as_it_is(self, table):
         table.move("D1-E3", "F1-H7").take("E5").look()
-        table.wait(5)
+        table.wait(13)
         table.answer("accept-blue")
         assert table.scores == {"red": 1, "blue": 1}
         assert table.move("A6-A4").look() == ["move blue A6 A4"]
@@ -239,6 +263,15 @@ class TestEnding:
         assert table.lift("B1").take("B1", "A2", "C2").look() + table.wait(4) == ["scoop red", "retire red"]
         assert table.scores["red"] == 1 + 3 + 3
         assert "The other 2" in table.verdict.text
+
+    @pytest.mark.parametrize("move", ["E5-E6", "A2-A1"])
+    def test_a_scoop_may_count_as_the_turn_or_not(self, move):
+        rows = ["1 1 . . 1 . 1 . 1 2 3", " .", ". . . . 1 . 1 . 1", " .", ". . . . 1 1 1"]
+        table = KitchenTable.after_placing(rows, ["A2", "E5", "A5", "C5", "A7", "C7", "A9", "C9"])
+        table.lift("A9").take("A9", "A10", "A11").look()
+        assert table.scores["red"] == 6
+        assert table.move(move).look()[0].startswith("move")
+        assert table.entries[-1] == move
 
     def test_sweeping_up_ends_the_game_quietly_and_a_cloth_does_not(self, table):
         table.move("B8-C7").look()
