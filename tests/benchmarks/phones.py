@@ -64,13 +64,12 @@ def stall(table, port):
     for number in range(20):
         time.sleep(0.05)
         table.post("ballast", {"number": number, "weight": "x" * 500_000})
-    table.send({"command": "pause", "paused": False})
     table.post("ballast", None)
     return phone
 
 
 def play(table, port, seed):
-    """For each turn of a game: the milliseconds that the referee took, and until the slowest phone had it."""
+    """For each turn, in milliseconds: the referee's time, the slowest phone's delay, the server's processor time."""
     processes, dice, turns = multiprocessing.get_context("spawn"), random.Random(seed), []
     deal(table, board=table.game.deal({}, seed)["board"])
     reports, pipe = processes.Pipe(duplex=False)
@@ -80,11 +79,11 @@ def play(table, port, seed):
         reports.recv()
         while table.status.phase != "over":
             time.sleep(BETWEEN_TURNS)
-            began = time.monotonic()
+            began, worked = time.monotonic(), time.process_time()
             table.send({"command": "play", "entry": dice.choice(table.status.board["moves"])})
             ruled = time.monotonic()
             _, arrived = reports.recv()
-            turns.append((1000 * (ruled - began), 1000 * (arrived - began)))
+            turns.append(1000 * np.array((ruled - began, arrived - began, time.process_time() - worked)))
     finally:
         phones.terminate()
         phones.join()
@@ -110,13 +109,14 @@ def measure():
 def main():
     passed, referee = True, {}
     for stalled, turns in measure().items():
-        ruled, delays = zip(*turns, strict=True)
+        ruled, delays, work = zip(*turns, strict=True)
         referee[stalled] = statistics.median(ruled)
         median, high, worst = np.percentile(delays, (50, 99, 100))
         passed &= worst <= WITHIN_MILLISECONDS
         print(
             f"{PHONES} phones{' and a stalled one' * stalled}, {len(turns)} turns: at all of them in {median:.1f} ms "
-            f"(median), {high:.1f} (99%), {worst:.1f} (worst); the referee took {referee[stalled]:.1f} ms (median)"
+            f"(median), {high:.1f} (99%), {worst:.1f} (worst); the referee took {referee[stalled]:.1f} ms (median) "
+            f"and the whole server {statistics.median(work):.1f} ms of processor time (worst {max(work):.1f})"
         )
     print(f"The referee's time with a stalled phone: {referee[True] / referee[False]:.2f} of that without")
     for name, make in GAMES.items():
