@@ -127,9 +127,9 @@ class Judge:
             return Ruling(verdict=Verdict("waiting", "Looking for the board. Lay it out under the camera."))
         if not reading.penguins and reading.tiles.bit_count() <= position.ice.bit_count() // 8:
             return self._sweep(position) if waited >= _BEFORE_CLOSING else Ruling(verdict=_PACKING_UP)
-        if not differs.arrived and 3 * differs.vanished.bit_count() > position.free.bit_count() > 6:
-            if waited < 2 * _BEFORE_ASKING_FOR_MISSING:
-                return Ruling(verdict=_PACKING_UP)
+        much_has_gone = 3 * differs.vanished.bit_count() > position.free.bit_count() > 6
+        if much_has_gone and not differs.arrived and waited < 2 * _BEFORE_ASKING_FOR_MISSING:
+            return Ruling(verdict=_PACKING_UP)
         unfinished = differs.left.bit_count() > 1 or not (differs.arrived or differs.miscoloured)
         patience = _BEFORE_ASKING_FOR_MISSING if unfinished else _BEFORE_ASKING
         if differs.unexplained and _rests_on_faint(position, reading):

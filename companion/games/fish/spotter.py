@@ -17,7 +17,7 @@ MODEL = Path(__file__).with_name("spotter.onnx")
 PITCH = 32
 """The width of a tile as the network likes it; it copes with a third more or less."""
 FISH, PENGUIN, STRAY, STACKED = slice(0, 3), 3, 4, 5
-"""The columns of `Spots.kinds`: a tile with 1, 2 or 3 fish, a penguin on a tile, one on the table, the top of a pile."""
+"""The columns of `Spots.kinds`: 1, 2 or 3 fish, a penguin on a tile, one on the table, the top of a pile."""
 _STRIDE = 8
 _FAINTEST = 0.15
 

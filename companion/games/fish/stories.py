@@ -185,11 +185,9 @@ def _moves(
                 for took in cells(differs.vanished):
                     yield _foul(position, seat, move, _wrong_tile(position, move, took), took), _TURN + _FOUL
         elif fouls and (foul := position.foul(move)):
-            # Of the stuck penguins that are away, one whose tile still lies there has gone last.
-            yield (
-                _foul(position, seat, move, foul),
-                _TURN + _FOUL - _TILE_NOT_TAKEN * 1.5 * bool(differs.lifted & reading.tiles & 1 << start),
-            )
+            # Of the stuck penguins that are away, one whose tile still lies there is the one that has just gone.
+            just_gone = (differs.lifted & reading.tiles) >> start & 1
+            yield _foul(position, seat, move, foul), _TURN + _FOUL - just_gone * 1.5 * _TILE_NOT_TAKEN
 
 
 def _placings(
