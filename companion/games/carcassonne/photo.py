@@ -16,8 +16,7 @@ from companion.referee.plain import Json, counted
 from companion.vision.sight import Label, NoBoard, Photo
 from hardware.camera import Picture
 
-LIKELY_MEEPLE = 0.45
-SURE_MEEPLE = 0.8
+PLAIN_MEEPLE = 0.9
 
 
 def read(picture: Picture, data: Path | None) -> Photo:
@@ -38,7 +37,7 @@ def read(picture: Picture, data: Path | None) -> Photo:
         others = [str(tile) for _, tile in rankings[cell].tiles[1:4]]
         doubtful = rankings[cell].doubtful or strange or bool(board.clashes(cell, board[cell])) or look.there < 0.9
         tiles.append(describe_tile(cell, look) | {"tile": str(board[cell]), "doubtful": doubtful, "others": others})
-    meeples = [_describe_meeple(meeple, board) for meeple in reading.meeples if meeple.certainty >= LIKELY_MEEPLE]
+    meeples = [_describe_meeple(meeple, board) for meeple in reading.meeples if meeple.sure]
     return Photo({"tiles": tiles, "meeples": meeples}, _in_words(tiles, meeples), _labels(tiles, meeples))
 
 
@@ -55,7 +54,7 @@ def _describe_meeple(meeple: SeenMeeple, board: Board) -> Json:
         "on": place.partition(":")[0],
         "cell": list(cell),
         "place": place,
-        "doubtful": unsure or meeple.certainty < SURE_MEEPLE or colour_lead < 1.5,
+        "doubtful": unsure or meeple.certainty < PLAIN_MEEPLE or colour_lead < 1.5,
     }
 
 

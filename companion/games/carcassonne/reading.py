@@ -8,17 +8,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from companion.games.carcassonne.part import BUILDINGS, CITY, FIELD, GARDEN, HUT, Part
+from companion.games.carcassonne.part import BUILDINGS, CITY, MONASTERY, RIVER, ROAD, Part
 from companion.games.carcassonne.sides import HALVES, STEP, Cell
 from companion.games.carcassonne.tile import Tile
 from companion.referee.plain import Point
 
 RULED_OUT = 25.0
 """The cost of whatever a reading does not list."""
-SURE_MEEPLE = 0.5
+SURE_MEEPLE = 0.6
 TAKEN_BACK = 4
 """So many turns may be taken back at once."""
-ANYWHERE = (FIELD, GARDEN, HUT)  # a tile's description does not say where on it these lie
+_REACH = {CITY: 0.4, MONASTERY: 0.35, RIVER: 0.25, ROAD: 0.18}
+"""How far a part may stretch from its landmarks. Fields, gardens and huts may be anywhere."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class SeenMeeple:
         places = []
         for part, gap in gaps.items():
             nearest_of_kind = min(other_gap for other, other_gap in gaps.items() if other.kind == part.kind)
-            astray = 20 * (gap - nearest_of_kind) + 10 * max(0.0, gap - 0.4) * (part.kind not in ANYWHERE)
+            astray = 20 * (gap - nearest_of_kind) + 16 * max(0.0, gap - _REACH.get(part.kind, math.inf))
             places.append((self.grounds.get(part.kind, RULED_OUT) + astray, part))
         return sorted(places, key=lambda place: place[0])
 
@@ -104,7 +105,7 @@ def landmarks(part: Part) -> list[Point]:
             along = 0.25 if edge[1] == "R" else -0.25
             points.append((x / 2 - y * along, y / 2 + x * along))
         else:
-            points += [(x * 0.4, y * 0.4)] if part.kind == CITY else [(x * 0.4, y * 0.4), (x * 0.2, y * 0.2)]
+            points += [(x * out, y * out) for out in ((0.4,) if part.kind == CITY else (0.4, 0.25, 0.1))]
     if part.kind == CITY and len(points) > 1:
         xs, ys = zip(*points, strict=True)
         points.append((sum(xs) / len(xs), sum(ys) / len(ys)))

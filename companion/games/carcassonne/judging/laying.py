@@ -44,7 +44,9 @@ def lay_tile(draft: Draft, cell: Cell, insist: bool = False) -> Draft | Verdict:
         stand = _laid(draft.afresh(), cell, tile).choice("stand", "Let it stand")
         detail = _teach_detail(draft, cell, tile)
         return Verdict("foul", str(foul), mend, draft.position.turn, foul.reason, foul.marks, (stand,), detail)
-    return _ask_which(draft, cell, ranking) if ranking.lead < WORTH_ASKING else laid
+    if ranking.lead < WORTH_ASKING and not _will_show(draft, cell, ranking):
+        return _ask_which(draft, cell, ranking)
+    return laid
 
 
 def tiles_left(position: Position) -> Counter[Tile]:
@@ -68,6 +70,12 @@ def in_words(tile: Tile) -> str:
 
 def _ranking(draft: Draft, cell: Cell) -> Ranking:
     return rank(draft.reading.tiles[cell], draft.position.board.needs(cell), tiles_left(draft.position))
+
+
+def _will_show(draft: Draft, cell: Cell, ranking: Ranking) -> bool:
+    """Whether the doubt is only about a shield under a meeple, which the judge looks at again when it has gone."""
+    one, other = (tile.plain.text.replace("+", "") for _, tile in ranking.tiles[:2])
+    return one == other and any(meeple.beyond(cell) < 0 for meeple in draft.reading.meeples)
 
 
 def _is_unknown(draft: Draft, cell: Cell, ranking: Ranking) -> bool:

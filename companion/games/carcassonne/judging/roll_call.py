@@ -13,6 +13,7 @@ NUDGED = 0.12
 """How far outside its tile a meeple may be found and still be in its place, in tiles."""
 KNOCKED = 0.65
 OTHER_COLOUR = 5.0
+UNMISTAKABLE = 0.92
 # Paints that the camera has no name of its own for.
 _SEEN_AS = {"teal": ("green", "blue")}
 
@@ -34,12 +35,18 @@ def roll_call(draft: Draft) -> RollCall:
     lingering = _pair(_scored(draft), unclaimed, NUDGED, position)
     present |= _pair([meeple for meeple in position.meeples if meeple not in present], unclaimed, KNOCKED)
     missing = [m for m in position.meeples if m not in present and m.at not in draft.reading.unseen]
-    on_board = [seen for seen in unclaimed if seen.sure and min(map(seen.beyond, position.board), default=1) < NUDGED]
-    return RollCall(present, missing, lingering, on_board)
+    return RollCall(present, missing, lingering, [seen for seen in unclaimed if _is_credible(position, seen)])
 
 
 def colour_cost(seen: SeenMeeple, colour: str) -> float:
     return min(seen.colours.get(name, OTHER_COLOUR * 2) for name in _SEEN_AS.get(colour, (colour,)))
+
+
+def _is_credible(position: Position, seen: SeenMeeple) -> bool:
+    """A new meeple is to be expected on the latest tile. Anywhere else it must be plain to see."""
+    if position.last is not None and seen.beyond(position.last) < -0.05:
+        return seen.sure
+    return seen.certainty > UNMISTAKABLE and min(map(seen.beyond, position.board), default=inf) < NUDGED
 
 
 def _scored(draft: Draft) -> list[Meeple]:

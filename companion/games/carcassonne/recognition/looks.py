@@ -11,6 +11,7 @@ from companion.games.carcassonne.reading import SeenMeeple
 from companion.games.carcassonne.recognition import taught
 from companion.games.carcassonne.recognition import traits as t
 from companion.games.carcassonne.recognition.networks import View, chance, namer, within
+from companion.games.carcassonne.recognition.slivers import WARM_OR_DARK, shield_peeps_out
 from companion.games.carcassonne.recognition.traits import SPOTS, Floats
 from companion.games.carcassonne.sides import Cell
 from companion.referee.plain import Point
@@ -19,6 +20,10 @@ from hardware.camera import Picture
 FAINT_MEEPLE = 0.2
 SAME_MEEPLE = 0.27  # tiles between two sightings of one figure
 OVERHANG = 0.06  # a meeple whose foot is further than this from any tile is a spare
+_SHIELD = t.TRAITS - len(t.MARKS) + t.MARKS.index("shield")
+_SLIVER = 4.0  # what a sliver of a shield adds to the logarithm of its odds
+_FARMER = np.array([1.5 * (ground == "field") for ground in t.GROUNDS], np.float32)
+"""Players lay a meeple down to say that it is a farmer, wherever it comes to rest."""
 _SPOT_CENTRES = np.mgrid[:SPOTS, :SPOTS][::-1] + 0.5
 
 
@@ -75,10 +80,18 @@ def look_at(view: View, grid: Mapping[Cell, Floats], turns: int = 4) -> dict[Cel
     maps = np.mean([_spots_turned_back(spots[turn], turn) for turn in range(turns)], axis=0)
     there = chance(tiles[:, :, t.IS_TILE].mean(axis=0))
     pictures, nudges = view.crops(quads, taught.SPAN, taught.SIDE), np.abs(tiles[0][:, t.NUDGE]).mean(axis=1)
-    return {
-        cell: Look(quad, traits[i], float(there[i]), _figures(cell, quad, maps[i]), pictures[i], float(nudges[i]))
-        for i, (cell, quad) in enumerate(grid.items())
-    }
+    looks = {}
+    for i, (cell, quad) in enumerate(grid.items()):
+        figures = _figures(cell, quad, maps[i])
+        if -_SLIVER < traits[i, _SHIELD] < _SLIVER and _hides_shield(view, cell, quad, figures):
+            traits[i, _SHIELD] += _SLIVER
+        looks[cell] = Look(quad, traits[i], float(there[i]), figures, pictures[i], float(nudges[i]))
+    return looks
+
+
+def _hides_shield(view: View, cell: Cell, quad: Floats, figures: Iterable[Figure]) -> bool:
+    bodies = (figure.body for figure in figures if figure.meeple.colour in WARM_OR_DARK)
+    return any(shield_peeps_out(view, quad, (x - cell[0], y - cell[1])) for x, y in bodies)
 
 
 def meeples_on(looks: Mapping[Cell, Look]) -> tuple[SeenMeeple, ...]:
@@ -107,7 +120,7 @@ def _figures(cell: Cell, quad: Floats, maps: Floats) -> tuple[Figure, ...]:
             at=(round(at[0], 1), round(at[1], 1)),
             foot=(cell[0] + float(foot[0]), cell[1] + float(foot[1])),
             colours=_costs(t.COLOURS, answer[t.COLOUR]),
-            grounds=_costs(t.GROUNDS, answer[t.GROUND]),
+            grounds=_costs(t.GROUNDS, answer[t.GROUND] + _FARMER * chance(answer[t.LYING])),
             certainty=float(certainty[y, x]),
         )
         if off_centre < 0.68:

@@ -36,7 +36,7 @@ def find_board(view: View) -> Grid:
 def is_convincing(view: View, grid: Grid) -> bool:
     """Leaves behind a fence may pass for a lattice, but the namer cannot say what is on most of its tiles."""
     sample = dict(list(grid.items())[:: 1 + len(grid) // 12])
-    return sum(look.is_plain for look in look_at(view, sample, turns=4).values()) > len(sample) / 2
+    return sum(look.is_plain for look in look_at(view, sample, turns=4).values()) >= len(sample) / 2
 
 
 def find_groups(view: View, most: int = MOST_BOARDS, guesses: int = GUESSES_PER_SIZE) -> list[Grid]:
@@ -80,7 +80,7 @@ def tiles_at(view: View, cells: Sequence[Cell], guesses: Floats) -> Grid:
     # A pale tile of plain grass gives the locator nothing to hold, but the namer knows it where it is expected.
     passed_over = {cells[index]: guesses[index] for index in wanted if cells[index] not in found}
     hopeful = {cell: look.quad for cell, look in look_at(view, passed_over, turns=1).items() if look.there > 0.9}
-    return found | {cell: look.quad for cell, look in look_at(view, hopeful).items() if look.is_plain}
+    return found | {cell: look.quad for cell, look in look_at(view, hopeful).items() if look.there > 0.99}
 
 
 def _confirmed(view: View, quads: Floats) -> tuple[Floats, Floats]:
