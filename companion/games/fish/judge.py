@@ -27,7 +27,7 @@ _WITH_HANDS_IN_VIEW = 1.0
 class Judge:
     def __init__(self) -> None:
         self._laid: Board | None = None
-        self._tidied = 0
+        self._missing = 0
         self._swept = False
         self._said: Verdict | None = None
         self._searched: tuple[Match[Position], Reading, list[Story]] | None = None
@@ -56,7 +56,7 @@ class Judge:
         if reading.penguins.bit_count() > 1 and _has_gaps(reading.board):
             text = "A game seems to be under way, and I did not see it begin."
             return Ruling(verdict=Verdict("reminder", text, "Lay a new board to start one.", reason="missed-start"))
-        self._laid, self._tidied, self._swept, self._seating, self._said = reading.board, 0, False, Seating(), None
+        self._laid, self._missing, self._swept, self._seating, self._said = reading.board, 0, False, Seating(), None
         header = {"game": "fish", "players": [], "board": list(reading.board.rows)}
         return Ruling((Open(header),), verdict=objections.ready(reading.board))
 
@@ -70,7 +70,7 @@ class Judge:
     def _follow(self, match: Match[Position], reading: Reading, waited: float) -> Ruling:
         fouled = bool(self._said and self._said.choices and self._said.player)
         if self._searched is None or self._searched[0] is not match or self._searched[1] is not reading:
-            self._searched = (match, reading, best_stories(match, reading, self._tidied, fouled))
+            self._searched = (match, reading, best_stories(match, reading, self._missing, fouled))
         stories = self._searched[2]
         if not stories or (not fouled and waited < _BEFORE_ASKING_FOR_MISSING and may_hide_a_stop(stories[0], reading)):
             return self._without_story(match, reading, waited)
@@ -97,11 +97,16 @@ class Judge:
         if story.foul_at is not None:
             rest = Story(0, match.position, story.steps[due:])
             return replace(ruling, verdict=_objection_to(match, rest, reading))
-        self._tidied |= differs.vanished & out_of_reach(story.after)
+        lost = differs.vanished & ~out_of_reach(story.after)
+        if not reading.hidden:
+            self._missing = differs.vanished & (self._missing | ~lost if waited < _BEFORE_BELIEVING else -1)
         if differs.forgotten and not match.over:
             played_on = differs.forgotten & ~match.after(len(match.turns) - 1).ice if match.turns else 0
             overdue = waited >= _BEFORE_REMINDING or bool(played_on)
             return replace(ruling, verdict=objections.tile_not_taken(story.after, differs.forgotten, overdue))
+        if lost and not match.over:
+            overdue = waited >= _BEFORE_ASKING_FOR_MISSING and not (reading.hidden or ruling.events)
+            return replace(ruling, verdict=objections.mismatch(match, reading, differs, overdue))
         if reading.hidden and not ruling.events and self._still_hidden(reading):
             return Ruling(verdict=self._said)
         return replace(ruling, verdict=_all_agreed(match, reading))

@@ -122,7 +122,7 @@ class Reader:
         return None
 
     def _take_in(self, frame: Frame, track: Track, look: Look, hidden: Array, match: Match[Position]) -> Reading | None:
-        holds, plain, rows = track.recognise(look.spots)
+        holds, plain, rows = track.recognise(look)
         holds[hidden] = track.holds[hidden]
         changed = holds != track.holds
         # A change that is faint, or seen beside a hand or amid movement, has to be seen twice.
@@ -135,12 +135,12 @@ class Reader:
             hidden, self._pace.look_again = hidden | unsteady, True
         self._hidden_since = (self._hidden_since or frame.t) if hidden.any() else None
         self._clear_look = self._clear_look if hidden.any() or self._pace.covered else look
-        track.update(holds, look.spots, rows, ~hidden)
+        track.update(look, holds, rows, ~hidden)
         return self._report(frame, track, match, hidden=_mask(hidden), faint=_mask(~plain & ~hidden & track.real))
 
     def _hidden(self, frame: Frame, track: Track, look: Look, cover: Region) -> Array:
         """The cells that a hand hides, or is so close to that it may be holding what is there."""
-        at, (holds, plain, _) = track.at, track.recognise(look.spots)
+        at, (holds, plain, _) = track.at, track.recognise(look)
         under, missing = cover.reaches(at, 0.35 * track.pitch), track.on_ice & (holds == Holds.NOTHING)
         hidden, hand_has_come = np.zeros_like(under), look.hand_has_come(self._clear_look)
         suspected_for = frame.t - (self._hidden_since or frame.t)

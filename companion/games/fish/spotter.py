@@ -48,12 +48,22 @@ class Look:
     spots: Spots
     """In the picture's own pixels."""
     hands: Array
-    to_hands: Array
+    seen: Array
+    """The picture as the network saw it."""
+    to_seen: Array
+
+    def patches(self, points: Array) -> Array:
+        """A coarse grey picture of the tile's width round each point, whatever its brightness."""
+        grey = cv2.blur(cv2.cvtColor(self.seen, cv2.COLOR_BGR2GRAY), (5, 5))
+        steps = np.arange(-16, 17, 4)
+        x, y = np.rint(project(self.to_seen, points)).astype(int).clip(16, np.array(grey.shape[::-1]) - 17).T
+        patches = grey[y[:, None, None] + steps[:, None], x[:, None, None] + steps].reshape(len(points), -1) + 8.0
+        return np.asarray(patches / patches.mean(1, keepdims=True))
 
     def hand_at(self, points: Array, within: float = 0) -> Array:
         """How likely it is that a hand comes within so many tile widths of each point; 0 beyond what was looked at."""
         hands = cv2.dilate(self.hands, np.ones((2 * round(within * PITCH / _STRIDE) + 1,) * 2, np.uint8))
-        places = np.rint(project(self.to_hands, points)).astype(int)
+        places = np.rint(project(self.to_seen, points) / _STRIDE).astype(int)
         x, y = inside = places.clip(0, np.array(hands.shape[::-1]) - 1).T
         return np.asarray(hands[y, x] * (places == inside.T).all(1))
 
@@ -111,7 +121,7 @@ class Spotter:
         colours, figures = votes[:, 10:13].clip(0, 1), kinds[:, PENGUIN] + kinds[:, STRAY] > 0.2
         colours[figures] = light.true_colours(votes[figures, 1:3], colours[figures])
         spots = Spots(at, sure * (np.abs(votes[:, 3]) < 0.6), pitch, kinds, colours)
-        return Look(spots, _chance(found[13]), scaling(1 / _STRIDE) @ np.linalg.inv(to_picture))
+        return Look(spots, _chance(found[13]), seen, np.linalg.inv(to_picture))
 
 
 def _gather(sure: Array, votes: Array) -> tuple[Array, Array]:

@@ -28,10 +28,13 @@ _SCOOP = 1.5
 _SCOOP_AS_WELL = 0.5
 _CLEARED_AWAY = 0.5
 _CUT_OFF_AND_CLEARED = 2.5
+_TILE_LOST = 4.5
 _OUT_OF_ORDER = 0.01
 _AS_GOOD = 0.25
 _MOST_TAKEN_BACK = 12
-_MOST_STORIES = 600
+_MOST_STORIES = 2000
+"""The search runs on the table's own thread, so it has to be over in a moment."""
+_MOST_CELLS_WITH_FOUL = 9
 _MOST_STEPS_AFTER_FOUL = 4
 
 
@@ -67,15 +70,16 @@ class Story:
         return Story(self.undone, self.start, (*self.steps, step), self.cost + cost)
 
 
-def best_stories(match: Match[Position], reading: Reading, tidied: int = 0, fouled: bool = False) -> list[Story]:
+def best_stories(match: Match[Position], reading: Reading, missing: int = 0, fouled: bool = False) -> list[Story]:
     """The best story first, then any as good that end on another score; none if nothing explains the table.
 
-    The tiles `tidied` were out of everybody's reach and are known to have been cleared away. If the table was
-    seen `fouled` already, the foul came before the other steps; if not, after them.
+    The tiles `missing` were off the board before, with no turn to account for it. If the table was seen `fouled`
+    already, the foul came before the other steps; if not, after them.
     """
     order, best, tried = count(), list[Story](), set[tuple[object, ...]]()
     waiting = [(story.cost, next(order), story, False) for story in _beginnings(match, reading)]
-    while waiting and len(tried) < _MOST_STORIES:
+    told = 0
+    while waiting:
         cost, _, story, complete = heapq.heappop(waiting)
         if best and cost > best[0].cost + _AS_GOOD:
             break
@@ -84,20 +88,23 @@ def best_stories(match: Match[Position], reading: Reading, tidied: int = 0, foul
             if all(after.scores != other.after.scores for other in best):
                 best.append(replace(story, cost=cost))
             continue
+        if told > _MOST_STORIES:
+            continue
         key = (after.penguins, after.won, after.seat, after.players, story.foul_at is None)
         if key in tried:
             continue
         tried.add(key)
         differs = difference(after, reading)
-        differs = replace(differs, vanished=differs.vanished & ~(tidied & out_of_reach(after)))
-        if (rest := _loose_ends(story, reading, differs)) is not None:
+        if (rest := _loose_ends(story, reading, replace(differs, vanished=differs.vanished & ~missing))) is not None:
             heapq.heappush(waiting, (story.cost + rest, next(order), story, True))
         for longer in _continuations(story, reading, differs, match.position):
+            if longer.steps[-1].foul and missing & story.after.free & ~longer.after.ice:
+                continue  # that tile was not taken just now
             if not longer.steps[-1].foul and (story.foul_at is None) == fouled:
                 longer = replace(longer, cost=longer.cost + _OUT_OF_ORDER)
             # Each vanished tile needs a further turn, which steers the search without ruling anything out.
             to_come = (differs.vanished & longer.after.free).bit_count() * 0.45
-            heapq.heappush(waiting, (longer.cost + to_come, next(order), longer, False))
+            heapq.heappush(waiting, (longer.cost + to_come, told := next(order), longer, False))
     return best
 
 
@@ -128,19 +135,22 @@ def _beginnings(match: Match[Position], reading: Reading) -> Iterator[Story]:
 
 def _loose_ends(story: Story, reading: Reading, differs: Difference) -> float | None:
     """The cost of what a story leaves unsaid, or None if it does not explain the table."""
-    if differs.left or differs.arrived:
-        return None
-    # Clearing away ice that nobody can reach is harmless, unless it was taken instead of the right tile.
-    if differs.vanished and (differs.vanished & ~out_of_reach(story.after) or differs.forgotten):
+    if differs.left or differs.arrived or (differs.miscoloured.bit_count() > 1 - bool(story.undone) and story.steps):
         return None
     ends_in_sight = story.steps and story.steps[-1].move and reading.penguins >> story.steps[-1].move.end & 1
     if differs.vanished.bit_count() > 1 and story.steps and not ends_in_sight:
         return None  # more has gone than one player's floe: the board is being swept up
+    # Clearing away ice that nobody can reach is harmless, unless it was taken instead of the right tile.
+    cleared = differs.vanished & out_of_reach(story.after) if differs.vanished and not differs.forgotten else 0
+    lost = differs.vanished & ~cleared
+    if lost.bit_count() > 1 or (lost and story.undone):
+        return None
     return (
         differs.forgotten.bit_count() * _TILE_NOT_TAKEN
         + differs.miscoloured.bit_count() * _WRONG_COLOUR
-        + differs.vanished.bit_count() * _CLEARED_AWAY
-        + (differs.vanished & ~out_of_reach(story.start)).bit_count() * _CUT_OFF_AND_CLEARED
+        + cleared.bit_count() * _CLEARED_AWAY
+        + (cleared and cleared & ~out_of_reach(story.start)).bit_count() * _CUT_OFF_AND_CLEARED
+        + lost.bit_count() * _TILE_LOST
     )
 
 
@@ -150,7 +160,8 @@ def _continuations(story: Story, reading: Reading, differs: Difference, latest: 
         return
     if foul_at is not None and len(story.steps) - foul_at > _MOST_STEPS_AFTER_FOUL:
         return
-    for step, cost in _steps(position, reading, differs, fouls=foul_at is None and not story.undone):
+    fouls = foul_at is None and not story.undone and differs.unexplained.bit_count() <= _MOST_CELLS_WITH_FOUL
+    for step, cost in _steps(position, reading, differs, fouls):
         yield story.then(step, cost + _PLAYED_AGAIN * (story.undone > 1))
     if differs.vanished and not position.placing:
         for step, cost in _scoops(position, differs, standing_too=not (story.steps or differs.forgotten)):

@@ -22,6 +22,9 @@ _PUSHED = 0.45
 """How far, in tile widths, a tile may be from where it was and still be the same."""
 
 
+_LOOKS_THE_SAME = 0.025
+
+
 class Holds(IntEnum):
     NOTHING = 0
     TILE = 1
@@ -41,6 +44,7 @@ class Track:
         self.colours = np.zeros((len(board.spots), 3))
         self._laid = self.centres.copy()
         self._fish_seen = np.zeros((len(board.spots), 3))
+        self._patches = np.zeros((len(board.spots), 81))
         self._times_seen = np.zeros(len(board.spots))
 
     @classmethod
@@ -60,6 +64,7 @@ class Track:
         track.centres[own] = track._laid[own] = project(np.linalg.inv(track.homography), found.tiles.at)
         track.holds[own] = np.where(found.occupied, Holds.PENGUIN, Holds.TILE)
         track.colours[own], track._fish_seen[own], track._times_seen[own] = found.tiles.colours, seen, ~found.occupied
+        track._patches = found.look.patches(track.at)
         return track
 
     @classmethod
@@ -129,10 +134,10 @@ class Track:
         self.homography = found[0]
         return True
 
-    def recognise(self, spots: Spots) -> tuple[Array, Array, Array]:
+    def recognise(self, look: Look) -> tuple[Array, Array, Array]:
         """What each cell holds, whether that is beyond doubt, and the row of the spot that shows it or else -1."""
         holds, rows = np.full(len(self.centres), Holds.NOTHING), np.full(len(self.centres), -1)
-        plain = np.ones(len(self.centres), bool)
+        spots, plain = look.spots, np.ones(len(self.centres), bool)
         plane = project(np.linalg.inv(self.homography), spots.at)
         apart = np.minimum(distances(plane, self.centres), distances(plane, self._laid)) + ~self.real
         for row in np.flatnonzero(apart.min(1, initial=np.inf) < _PUSHED)[::-1]:
@@ -142,14 +147,19 @@ class Track:
             plain[cell] = chances.max() > 0.9
             chances[self.holds[cell]] += 0.25  # a close call goes to what was there before
             holds[cell], rows[cell] = chances.argmax(), row
+        # The spotter wavers over a tile in glare. While the cell looks as it did, it holds what it did.
+        wavering = (holds != self.holds) & (np.abs(look.patches(self.at) - self._patches).mean(1) < _LOOKS_THE_SAME)
+        wavering &= self.holds == Holds.TILE
+        holds[wavering], plain[wavering], rows[wavering] = Holds.TILE, False, -1
         return holds, plain, rows
 
-    def update(self, holds: Array, spots: Spots, rows: Array, seen: Array) -> None:
+    def update(self, look: Look, holds: Array, rows: Array, seen: Array) -> None:
         """Takes in what the cells `seen` hold, and follows pushed tiles and a creeping camera."""
-        self.holds[seen] = holds[seen]
+        spots, self.holds[seen] = look.spots, holds[seen]
         figures = seen & (holds >= Holds.PENGUIN)
         self.colours[figures] = spots.colours[rows[figures]]
-        bare = seen & (holds == Holds.TILE)
+        bare = seen & (holds == Holds.TILE) & (rows >= 0)
+        self._patches[bare] = look.patches(self.at)[bare]
         tiles = spots[rows[bare]]
         self._times_seen[bare] += 1
         share = 1 / self._times_seen[bare, None].clip(max=10)

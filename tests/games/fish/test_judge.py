@@ -221,6 +221,12 @@ class TestNoStory:
         table.give_back("E5").look()
         assert table.verdict.kind == "accepted"
 
+    def test_one_missing_tile_does_not_hold_up_the_game(self, table):
+        table.take("E5").look()
+        table.wait(3)
+        assert table.slide("B8", "C7").look() + table.take("B8").look() == ["move red B8 C7"]
+        assert "a tile is missing from E5" in table.verdict.text
+
     def test_the_table_may_be_accepted_as_it_is(self, table):
         table.move("D1-E3", "F1-H7").take("E5").look()
         table.wait(13)
