@@ -34,7 +34,7 @@ def lighting(now: Array, before: Array, hidden: Array) -> Array:
     for _ in range(3):
         weighted = basis.T * (trust / (1 + np.square(values - fitted).sum(1) / _DIFFERENT**2) ** 2)
         fitted = basis @ np.linalg.solve(weighted @ basis + 1e-4 * np.eye(basis.shape[1]), weighted @ values)
-    return cv2.resize(fitted.reshape(samples.shape).astype(np.float32), (now.shape[1], now.shape[0]))
+    return np.asarray(cv2.resize(fitted.reshape(samples.shape).astype(np.float32), (now.shape[1], now.shape[0])))
 
 
 def differences(now: Array, before: Array) -> Array:
@@ -60,12 +60,12 @@ def solid_things(now: Array, before: Array, different: Array, least: float) -> l
         if inside.sum() < len(x) / 4 or _has_own_outline(now, before, x[inside], y[inside]):
             # Holes in a hand are closed, but not the whole board within a ring of LEDs.
             within = cv2.drawContours(np.zeros_like(different), [outline], 0, (1,), cv2.FILLED)
-            things.append(within & cv2.morphologyEx(joined, cv2.MORPH_CLOSE, _HOLE) > 0)
+            things.append(cv2.bitwise_and(within, cv2.morphologyEx(joined, cv2.MORPH_CLOSE, _HOLE)) > 0)
     return things
 
 
 def _has_own_outline(now: Array, before: Array, x: Array, y: Array) -> bool:
-    x, y = x[:, None] + (0, -1, 1, 0, 0), y[:, None] + (0, 0, 0, -1, 1)
+    x, y = np.add.outer(x, [0, -1, 1, 0, 0]), np.add.outer(y, [0, 0, 0, -1, 1])
     new, old = (
         np.concatenate([picture[y, x + 1] - picture[y, x - 1], picture[y + 1, x] - picture[y - 1, x]], 2)
         for picture in (now, before)

@@ -53,7 +53,11 @@ class Watch:
         self.bump: Array | None = None
         """Where the last `cover` found that the whole view had shifted: the homography from the old view to the new."""
         self._small: Array = np.zeros((0, 0), np.uint8)
-        self._noted = self._table = self._covered = self._moved_at = self._board = self._small
+        self._noted: Array = self._small
+        self._table: Array = self._small
+        self._covered: Array = self._small
+        self._moved_at: Array = self._small
+        self._board: Array = self._small
         self._shape: tuple[int, ...] = ()
         self._scale = self._cell = self._noise = 1.0
         self._t = self._uncovered_at = 0.0
@@ -124,7 +128,7 @@ class Watch:
         # A wide berth, since parts of an arm may match the table too well to be found.
         keep = cv2.dilate(covered.astype(np.uint8), np.ones((25, 25), np.uint8))
         if not self._snapshot:
-            keep |= cv2.dilate((self._moved_at >= self._t).astype(np.uint8), np.ones((9, 9), np.uint8))
+            keep = cv2.max(keep, cv2.dilate((self._moved_at >= self._t).astype(np.uint8), np.ones((9, 9), np.uint8)))
         self._table = cv2.copyTo(table, keep, now)
         return Region(covered, self._scale)
 

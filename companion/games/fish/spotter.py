@@ -7,6 +7,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from companion.games.fish.light import Light
 from companion.vision.arrays import Array, distances, project, scaling, shrink
@@ -35,7 +36,7 @@ class Spots:
     def __len__(self) -> int:
         return len(self.at)
 
-    def __getitem__(self, rows: Array) -> Spots:
+    def __getitem__(self, rows: ArrayLike) -> Spots:
         return Spots(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def tiles(self) -> Spots:

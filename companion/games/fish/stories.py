@@ -121,12 +121,14 @@ def may_hide_a_stop(story: Story, reading: Reading) -> bool:
 def _beginnings(match: Match[Position], reading: Reading) -> Iterator[Story]:
     latest, turns = match.position, len(match.turns)
     differs = difference(latest, reading)
-    for undone in range(min(turns, _MOST_TAKEN_BACK) + 1):
+    # Once tiles are won, only something put on the board shows a take-back. Packing up takes things off.
+    put_back = reading.strays | differs.arrived | differs.forgotten | differs.miscoloured or not any(latest.won)
+    for undone in range(min(turns, _MOST_TAKEN_BACK if put_back else 0) + 1):
         start = match.after(turns - undone)
         if undone:
             following = match.after(turns - undone + 1)
             touched = start.ice ^ following.ice | sum(start.penguins) ^ sum(following.penguins)
-            if not touched & differs.anywhere and not (differs.vanished and undone <= 3):
+            if not touched & differs.anywhere and not (undone == 1 and differs.left):
                 continue
         if start.placed < len(start.players):  # whoever has not placed a penguin may not be playing at all
             start = start.seated(start.players[: start.placed])

@@ -288,6 +288,13 @@ class TestEnding:
         table.look()
         assert not table.referee.match.over
 
+    def test_packing_up_takes_no_turn_back(self):
+        table = ending()
+        table.move("A1-A2").look()
+        table.move("E6-E7").look()
+        assert table.lift("A2", "E7").take("A2", "A3", "E7").look().count("takeback") == 0
+        assert table.entries[8:10] == ["A1-A2", "E6-E7"]
+
     def test_a_game_ended_on_the_phone_stays_ended(self, table):
         table.referee.correct(Close("ended"))
         assert table.look() + table.move("B8-C7").look() == []
