@@ -18,19 +18,22 @@ def table(rng: Random, size: int, sea: bool) -> Image:
     grain = between(0, 0.14) * clouds(rng, size, rng.integers(3, 40), rng.integers(20, 160))
     grain += between(0, 0.08) * clouds(rng, size, rng.integers(3, 12))
     canvas *= 1 + (grain * (rng.random() < 0.75))[..., None]
-    if not sea and rng.random() < 0.3:
+    if not sea and rng.random() < 0.55:
         _pattern(rng, canvas)
     spin = cv2.getRotationMatrix2D((size / 2, size / 2), between(0, 360), 1)
     canvas = cv2.warpAffine(canvas, spin, (size, size), borderMode=cv2.BORDER_REFLECT)
-    if rng.random() < 0.3:
+    if rng.random() < 0.25:
         _clutter(rng, canvas)
     return canvas
 
 
 def _pattern(rng: Random, canvas: Image) -> None:
-    size, step = len(canvas), int(rng.integers(14, 110))
+    size, step = len(canvas), int(rng.integers(14, 130))
     ink = hsv(rng.uniform(0, 360), rng.uniform(0, 0.9) * (rng.random() < 0.7), rng.uniform(0.2, 1))
-    kind, share = rng.integers(3), rng.uniform(0.1, 0.5)
+    kind, share = rng.choice([0, 1, 1, 2]), rng.uniform(0.15, 0.55)
+    if rng.random() < 0.4:  # gingham and its like, in a strong colour on white
+        canvas[:] = canvas / canvas.mean((0, 1)) * rng.uniform(0.75, 0.95)
+        ink = hsv(rng.choice([0, 0, 40, 130, 215]) + rng.normal(0, 10), rng.uniform(0.5, 0.95), rng.uniform(0.4, 0.9))
     if kind == 0:  # dots or flowers
         petals = 1 + 0.3 * (rng.random() < 0.4) * np.cos(np.arange(20) * np.pi / 2)
         for row, y in enumerate(range(0, size + step, step)):
@@ -101,7 +104,7 @@ def light(rng: Random, picture: Image) -> Image:
         result: Image = np.exp(-((x - rng.random()) ** 2 + (y - rng.random()) ** 2) / (2 * width**2))
         return result
 
-    if rng.random() < 0.35:
+    if rng.random() < 0.4:
         weave = clouds(rng, size, size // 2, 8) + clouds(rng, size, 8, size // 2) + clouds(rng, size, size // 2)
         glare = (between(0.25, 1.0) * spot(between(0.08, 0.35)) * (1 + between(0, 0.14) * weave)).clip(0, 0.93)
         picture = picture + (between(0.85, 1.1) - picture) * glare[..., None]

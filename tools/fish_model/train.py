@@ -86,7 +86,9 @@ def train(steps: int, out: Path, files: list[Path], start: Path | None) -> None:
     if start:
         model.load_state_dict(torch.load(start))
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.03, betas=(0.9, 0.98), fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.03, cycle_momentum=False)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 2e-3 if start else 4e-3, steps, pct_start=0.03, cycle_momentum=False
+    )
     lately = torch.zeros(len(OUTPUTS))
     for step in range(1, steps + 1):
         batch = torch.randint(len(pictures), (BATCH,))

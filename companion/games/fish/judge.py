@@ -23,14 +23,18 @@ _BEFORE_TRUSTING_FAINT = 20.0
 _BEFORE_CLOSING = 6.0
 _WITH_HANDS_IN_VIEW = 1.0
 
+_VIEWS_BEFORE_ASKING = 3
+
 
 class Judge:
     def __init__(self) -> None:
         self._laid: Board | None = None
         self._missing = 0
+        self._adrift = 0
+        """How many clear views in a row no story has explained."""
         self._swept = False
         self._said: Verdict | None = None
-        self._searched: tuple[Match[Position], Reading, list[Story]] | None = None
+        self._searched: tuple[Match[Position], Reading, Reading, list[Story]] | None = None
         self._seating = Seating()
 
     def rule(self, match: Match[Position] | None, reading: Reading, waited: float) -> Ruling:
@@ -70,8 +74,9 @@ class Judge:
     def _follow(self, match: Match[Position], reading: Reading, waited: float) -> Ruling:
         fouled = bool(self._said and self._said.choices and self._said.player)
         if self._searched is None or self._searched[0] is not match or self._searched[1] is not reading:
-            self._searched = (match, reading, best_stories(match, reading, self._missing, fouled))
-        stories = self._searched[2]
+            self._searched = (match, reading, *_likeliest(match, reading, self._missing, fouled))
+            self._adrift = 0 if self._searched[3] else self._adrift + (not reading.hidden)
+        reading, stories = self._searched[2:]
         if not stories or (not fouled and waited < _BEFORE_ASKING_FOR_MISSING and may_hide_a_stop(stories[0], reading)):
             return self._without_story(match, reading, waited)
         story = self._seating.mended(match, stories[0], reading) or stories[0]
@@ -139,6 +144,8 @@ class Judge:
         patience = _BEFORE_ASKING_FOR_MISSING if unfinished else _BEFORE_ASKING
         if differs.unexplained and _rests_on_faint(position, reading):
             patience = _BEFORE_TRUSTING_FAINT
+        if self._adrift >= _VIEWS_BEFORE_ASKING and differs.arrived:
+            patience = 0  # play is going on, so the table will not settle
         if waited < patience and self._said and self._said.kind in ("foul", "question"):
             return Ruling(verdict=self._said)
         return Ruling(verdict=objections.mismatch(match, reading, differs, overdue=waited >= patience))
@@ -152,6 +159,20 @@ class Judge:
 
 
 _PACKING_UP = Verdict("waiting", "It looks as if the game is being put away.", reason="packing-up")
+
+
+def _likeliest(match: Match[Position], reading: Reading, missing: int, fouled: bool) -> tuple[Reading, list[Story]]:
+    """The best stories. A faint or miscoloured penguin that would make a foul may be the cloth's pattern in a gap."""
+    stories = best_stories(match, reading, missing, fouled)
+    if stories and stories[0].foul_at is None:
+        return reading, stories
+    differs = difference(match.position, reading)
+    if phantoms := differs.miscoloured | differs.arrived & reading.faint & ~match.position.ice:
+        without = replace(reading, penguins=reading.penguins & ~phantoms)
+        others = best_stories(match, without, missing, fouled)
+        if others and (not stories or others[0].cost < stories[0].cost):
+            return without, others
+    return reading, stories
 
 
 def _has_gaps(board: Board) -> bool:

@@ -122,7 +122,8 @@ def _beginnings(match: Match[Position], reading: Reading) -> Iterator[Story]:
     latest, turns = match.position, len(match.turns)
     differs = difference(latest, reading)
     # Once tiles are won, only something put on the board shows a take-back. Packing up takes things off.
-    put_back = reading.strays | differs.arrived | differs.forgotten | differs.miscoloured or not any(latest.won)
+    on_last_gap = reading.strays & match.after(max(0, turns - 1)).ice & ~latest.ice
+    put_back = on_last_gap | differs.arrived | differs.forgotten | differs.miscoloured or not any(latest.won)
     for undone in range(min(turns, _MOST_TAKEN_BACK if put_back else 0) + 1):
         start = match.after(turns - undone)
         if undone:

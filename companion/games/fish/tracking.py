@@ -22,7 +22,8 @@ _PUSHED = 0.45
 """How far, in tile widths, a tile may be from where it was and still be the same."""
 
 
-_LOOKS_THE_SAME = 0.025
+_LOOKS_THE_SAME, _LOOKS_MUCH_THE_SAME = 0.025, 0.08
+"""The mean change of a cell's coarse picture, as a share of its brightness."""
 
 
 class Holds(IntEnum):
@@ -140,16 +141,16 @@ class Track:
         spots, plain = look.spots, np.ones(len(self.centres), bool)
         plane = project(np.linalg.inv(self.homography), spots.at)
         apart = np.minimum(distances(plane, self.centres), distances(plane, self._laid)) + ~self.real
+        change = np.abs(look.patches(self.at) - self._patches).mean(1)
         for row in np.flatnonzero(apart.min(1, initial=np.inf) < _PUSHED)[::-1]:
             cell, kinds = apart[row].argmin(), spots.kinds[row]
             tile = kinds[FISH].sum() + kinds[STACKED]
             chances = np.append(1 - spots.sure[row], spots.sure[row] * np.array([tile, kinds[PENGUIN], kinds[STRAY]]))
             plain[cell] = chances.max() > 0.9
-            chances[self.holds[cell]] += 0.25  # a close call goes to what was there before
+            chances[self.holds[cell]] += 0.25 * (change[cell] < _LOOKS_MUCH_THE_SAME)  # a close call goes to habit
             holds[cell], rows[cell] = chances.argmax(), row
         # The spotter wavers over a tile in glare. While the cell looks as it did, it holds what it did.
-        wavering = (holds != self.holds) & (np.abs(look.patches(self.at) - self._patches).mean(1) < _LOOKS_THE_SAME)
-        wavering &= self.holds == Holds.TILE
+        wavering = (self.holds == Holds.TILE) & (holds != Holds.TILE) & (change < _LOOKS_THE_SAME)
         holds[wavering], plain[wavering], rows[wavering] = Holds.TILE, False, -1
         return holds, plain, rows
 
@@ -159,7 +160,8 @@ class Track:
         figures = seen & (holds >= Holds.PENGUIN)
         self.colours[figures] = spots.colours[rows[figures]]
         bare = seen & (holds == Holds.TILE) & (rows >= 0)
-        self._patches[bare] = look.patches(self.at)[bare]
+        spotted = seen & ((rows >= 0) | (holds == Holds.NOTHING))
+        self._patches[spotted] = look.patches(self.at)[spotted]
         tiles = spots[rows[bare]]
         self._times_seen[bare] += 1
         share = 1 / self._times_seen[bare, None].clip(max=10)

@@ -124,6 +124,9 @@ class TestMoving:
         table.move("B8-C7").look()
         assert table.slide("C7", "B8").look() + table.wait(5) + table.give_back("B8").look() == ["takeback"]
 
+    def test_a_pattern_in_the_gap_that_looks_like_a_penguin(self, table):
+        assert table.put("red", "C7").put("orange", "B8").look() == ["move red B8 C7"]
+
     def test_a_penguin_held_in_the_hand_is_waited_for(self, table):
         assert table.lift("B8").look() + table.wait(8) == []
         assert "B8" in table.verdict.text
@@ -220,6 +223,10 @@ class TestNoStory:
         assert "a tile is missing from E5" in table.verdict.text
         table.give_back("E5").look()
         assert table.verdict.kind == "accepted"
+
+    def test_brisk_play_does_not_put_the_question_off(self, table):
+        table.move("D1-E3", "F1-H7").look()
+        assert table.move("B8-C7").look() + table.move("A6-A4").look() == ["ask"]
 
     def test_one_missing_tile_does_not_hold_up_the_game(self, table):
         table.take("E5").look()
