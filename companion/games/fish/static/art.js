@@ -6,9 +6,33 @@ export const RADIUS = 30;
 const OUTLINE = "#0b2033";
 const SHOALS = {
   1: { colour: "#f08a24", size: 1.25, places: [[0, 0]] },
-  2: { colour: "#159a86", size: 1, places: [[-2, -7], [2, 7]] },
-  3: { colour: "#d6408b", size: 0.85, places: [[0, -11], [-1, 0], [0, 11]] },
-  4: { colour: "#5a55d6", size: 0.7, places: [[-10, -7], [10, -7], [-10, 7], [10, 7]] },
+  2: {
+    colour: "#159a86",
+    size: 1,
+    places: [
+      [-2, -7],
+      [2, 7],
+    ],
+  },
+  3: {
+    colour: "#d6408b",
+    size: 0.85,
+    places: [
+      [0, -11],
+      [-1, 0],
+      [0, 11],
+    ],
+  },
+  4: {
+    colour: "#5a55d6",
+    size: 0.7,
+    places: [
+      [-10, -7],
+      [10, -7],
+      [-10, 7],
+      [10, 7],
+    ],
+  },
 };
 
 export function hexagon(radius, rotation = 0) {

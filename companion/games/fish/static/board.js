@@ -34,7 +34,9 @@ export function mount(root, host) {
     const marked = new Set(story.marks.map(({ cell }) => cell));
     const taps = tapsFor(view, host, selected, select);
     const taken = new Map(board.cells.filter((cell) => cell.taken).map(({ name, fish }) => [name, fish]));
-    const standing = board.cells.filter((cell) => cell.penguin).sort((a, b) => layout.at(a.name)[1] - layout.at(b.name)[1]);
+    const standing = board.cells
+      .filter((cell) => cell.penguin)
+      .sort((a, b) => layout.at(a.name)[1] - layout.at(b.name)[1]);
 
     function figure({ name, penguin: colour }) {
       const state = name === selected ? "lifted" : name === story.astray?.from || mode === "fix" ? "ghost" : null;
@@ -72,7 +74,8 @@ export function mount(root, host) {
       view = next;
       if (before?.mode !== next.mode || String(before.board.moves) !== String(next.board.moves)) selected = null;
       draw(before);
-      if (keyboard && !root.contains(document.activeElement)) ice.querySelector("[tabindex]")?.focus({ preventScroll: true });
+      if (keyboard && !root.contains(document.activeElement))
+        ice.querySelector("[tabindex]")?.focus({ preventScroll: true });
     },
   };
 }
@@ -105,7 +108,13 @@ function target(cell, layout, { offered, tap }, label, selected) {
     event.preventDefault();
     tap(cell);
   };
-  const button = { role: "button", tabindex: 0, "aria-label": label, "aria-pressed": selected || null, onkeydown: press };
+  const button = {
+    role: "button",
+    tabindex: 0,
+    "aria-label": label,
+    "aria-pressed": selected || null,
+    onkeydown: press,
+  };
   return svg(
     "g.target",
     {
@@ -124,19 +133,24 @@ function describe({ name, fish, taken, penguin: colour }, host) {
 }
 
 function rowsInWords({ rows, cells }, host) {
-  const words = rows.map((_, y) => cells.filter((cell) => cell.y === y && !cell.taken).map((cell) => describe(cell, host)));
+  const words = rows.map((_, y) =>
+    cells.filter((cell) => cell.y === y && !cell.taken).map((cell) => describe(cell, host)),
+  );
   return words.filter((row) => row.length).map((row) => html("li", {}, row.join("; ")));
 }
 
 /** Lets a penguin that has just arrived glide from where it stood, or drop in from above. */
 function slide(ice, before, after, layout) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches || String(before.rows) !== String(after.rows)) return;
-  const changed = (one, other) => one.cells.filter((cell, index) => cell.penguin && cell.penguin !== other.cells[index].penguin);
+  const changed = (one, other) =>
+    one.cells.filter((cell, index) => cell.penguin && cell.penguin !== other.cells[index].penguin);
   const left = changed(before, after);
   for (const { name, penguin: colour } of changed(after, before)) {
     const start = left.find((cell) => cell.penguin === colour);
     const [dx, dy] = start ? [0, 1].map((axis) => layout.at(start.name)[axis] - layout.at(name)[axis]) : [0, -RADIUS];
     const frames = { transform: [`translate(${dx}px, ${dy}px)`, "none"] };
-    ice.querySelector(`[data-penguin="${name}"] > g`).animate(frames, { duration: start ? 450 : 200, easing: "ease-out" });
+    ice
+      .querySelector(`[data-penguin="${name}"] > g`)
+      .animate(frames, { duration: start ? 450 : 200, easing: "ease-out" });
   }
 }

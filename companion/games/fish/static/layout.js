@@ -10,10 +10,13 @@ export function layOut({ rows, cells }, rotation) {
   const places = new Map();
   rows.forEach((text, row) => {
     const shift = text.startsWith(" ") ? 1 : 0;
-    text.trim().split(" ").forEach((_, place) => {
-      const [x, y] = [((2 * place + shift) * RADIUS * Math.sqrt(3)) / 2, row * RADIUS * 1.5];
-      places.set(`${rowName(row)}${place + 1}`, [x * cos - y * sin, x * sin + y * cos]);
-    });
+    text
+      .trim()
+      .split(" ")
+      .forEach((_, place) => {
+        const [x, y] = [((2 * place + shift) * RADIUS * Math.sqrt(3)) / 2, row * RADIUS * 1.5];
+        places.set(`${rowName(row)}${place + 1}`, [x * cos - y * sin, x * sin + y * cos]);
+      });
   });
 
   const span = (axis) => {

@@ -39,7 +39,9 @@ export function marksBelow(story, layout, taken) {
     svg(
       "g",
       { transform: layout.moveTo(cell), "data-mark": role, "data-at": cell },
-      ["put-back", "take"].includes(role) && taken.has(cell) && svg("g.ghost", {}, tile(taken.get(cell), layout.rotation)),
+      ["put-back", "take"].includes(role) &&
+        taken.has(cell) &&
+        svg("g.ghost", {}, tile(taken.get(cell), layout.rotation)),
       svg("path.ring", {
         d: hexagon(RADIUS - 2.5, layout.rotation),
         style: { "--mark": `var(--mark-${wrongWay && role === "to" ? "blocked" : role})` },
@@ -60,7 +62,11 @@ export function marksAbove(story, layout) {
   const named = marks.filter(({ role }) => role !== "scored" && (objecting || role !== "differs"));
   return [
     astray &&
-      svg("g.astray", { transform: `${layout.moveTo(to)} translate(${astray.crowded ? 14 : 0} 0)` }, penguin(astray.colour)),
+      svg(
+        "g.astray",
+        { transform: `${layout.moveTo(to)} translate(${astray.crowded ? 14 : 0} 0)` },
+        penguin(astray.colour),
+      ),
     signed.map(({ cell, role }) => sign(role, layout.moveTo(cell))),
     [...new Set(named.map(({ cell }) => cell))].map((cell) => nameTag(cell, layout.moveTo(cell))),
     home && home !== to && arrow(layout.at(to), layout.at(home), "put-back", layout.middle),

@@ -44,7 +44,11 @@ async function fixFish({ board }, host, cell) {
       `${count} fish`,
     );
   const fish = await host.dialog(`How many fish are on ${cell.name}?`, (close) =>
-    html("div.row.even", {}, counts.map((count) => choice(count, close))),
+    html(
+      "div.row.even",
+      {},
+      counts.map((count) => choice(count, close)),
+    ),
   );
   if (!fish || fish === cell.fish) return;
   // The rows are taken afresh, in case another phone has fixed a tile meanwhile.

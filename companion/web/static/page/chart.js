@@ -39,7 +39,12 @@ export function scoreChart(players, steps, pick) {
   const summary = players.map(({ name, score }) => `${name} ${score}`).join(", ");
   const chart = svg(
     "svg.chart",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `The scores turn by turn, up to ${summary}`, onclick },
+    {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": `The scores turn by turn, up to ${summary}`,
+      onclick,
+    },
     ticks(best).map((score) => [
       svg("path.rule", { d: `M${x(0)} ${y(score)}H${WIDTH - EDGE.right}` }),
       svg("text", { x: x(0) - 5, y: y(score) + 3, "text-anchor": "end" }, score),
@@ -49,7 +54,10 @@ export function scoreChart(players, steps, pick) {
     players.map(line),
     [...players].sort((a, b) => b.score - a.score).map(mark),
   );
-  return { element: html("figure", {}, chart), point: (turn) => cursor.setAttribute("transform", `translate(${x(turn)})`) };
+  return {
+    element: html("figure", {}, chart),
+    point: (turn) => cursor.setAttribute("transform", `translate(${x(turn)})`),
+  };
 }
 
 function ticks(most) {

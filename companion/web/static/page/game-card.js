@@ -35,7 +35,8 @@ export function gameCard() {
   );
 
   function show({ game, header, house_rules, phase }) {
-    const chosen = (rules) => table.game.options.map(({ key, values, several }) => rules[key] ?? (several ? [] : values[0][0]));
+    const chosen = (rules) =>
+      table.game.options.map(({ key, values, several }) => rules[key] ?? (several ? [] : values[0][0]));
     const differs = phase === "playing" && String(chosen(header)) !== String(chosen(house_rules));
     draw(table.game, chosen(house_rules), boardModule(game)?.pages ?? {}, differs, refusals);
   }

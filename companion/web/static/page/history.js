@@ -27,13 +27,17 @@ export function historyScreen() {
     fill(
       more,
       page.next && html("button", { "data-key": "more", onclick: () => addPage(page.next) }, "Earlier games"),
-      !page.total && html("div.nothing", {}, owl("asleep"), html("p", {}, "No games yet. Each one is kept here as you play.")),
+      !page.total &&
+        html("div.nothing", {}, owl("asleep"), html("p", {}, "No games yet. Each one is kept here as you play.")),
     );
   }
 
   async function load() {
     const [results] = await Promise.all([get("/api/standings"), addPage()]);
-    fill(standings, table.about.games.map((game) => standingsCard(game, results?.standings ?? [])));
+    fill(
+      standings,
+      table.about.games.map((game) => standingsCard(game, results?.standings ?? [])),
+    );
   }
 
   function show(status) {
@@ -71,8 +75,16 @@ function standingsCard({ name, title }, standings) {
   const rows = standings.filter(({ game }) => game === name);
   const headings = ["Player", "Games", "Wins", "Best", "Average"].map((text) => html("th", { scope: "col" }, text));
   const row = ({ name, played, won, best, average }) =>
-    html("tr", {}, html("th", { scope: "row" }, name), [played, won, best, average.toFixed(1)].map((n) => html("td", {}, n)));
-  return rows.length > 0 && card(title, html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, rows.map(row))));
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, name),
+      [played, won, best, average.toFixed(1)].map((n) => html("td", {}, n)),
+    );
+  return (
+    rows.length > 0 &&
+    card(title, html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, rows.map(row))))
+  );
 }
 
 function filesCard(reload) {

@@ -54,10 +54,13 @@ export function liveBoard() {
     fill(banner, text && [html("p", {}, text), html("button", { onclick: () => setTask(null) }, label)]),
   );
   const showEmpty = whenChanged((shown, trusted) =>
-    fill(empty, shown && [
-      html("p", {}, "The board will appear here."),
-      trusted && html("button.primary", { onclick: newGame }, "Start a game"),
-    ]),
+    fill(
+      empty,
+      shown && [
+        html("p", {}, "The board will appear here."),
+        trusted && html("button.primary", { onclick: newGame }, "Start a game"),
+      ],
+    ),
   );
 
   function show(status) {

@@ -16,7 +16,12 @@ export function liveScreen() {
   const turns = turnList(say, (turn) => board.begin({ mode: "play", turn }));
   const log = card("Turns", turns.element);
   const notices = html("div.notices", { role: "status" });
-  const showNotices = whenChanged((texts) => fill(notices, texts.map((text) => html("p.notice", {}, text))));
+  const showNotices = whenChanged((texts) =>
+    fill(
+      notices,
+      texts.map((text) => html("p.notice", {}, text)),
+    ),
+  );
 
   const element = html(
     "div.play",

@@ -11,7 +11,8 @@ function loadModule(path) {
   const attempt = attempts.get(path) ?? 0;
   loaded.set(path, undefined);
   attempts.set(path, attempt + 1);
-  import(attempt ? `${path}?attempt=${attempt}` : path).then( // browsers remember a failure by its address
+  import(attempt ? `${path}?attempt=${attempt}` : path).then(
+    // browsers remember a failure by its address
     (module) => {
       loaded.set(path, module);
       learn({});

@@ -11,8 +11,14 @@ export function namesCard() {
   const element = card("Players", likely, html("details", {}, html("summary", {}, "Other colours"), others));
 
   const arrange = whenChanged((first) => {
-    fill(likely, first.map((colour) => fields.get(colour)));
-    fill(others, [...fields].filter(([colour]) => !first.includes(colour)).map(([, field]) => field));
+    fill(
+      likely,
+      first.map((colour) => fields.get(colour)),
+    );
+    fill(
+      others,
+      [...fields].filter(([colour]) => !first.includes(colour)).map(([, field]) => field),
+    );
   });
 
   function show({ game, players, names }) {

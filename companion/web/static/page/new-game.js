@@ -40,14 +40,20 @@ function fields(plan, draw, close) {
   const seat = (colour) => {
     const place = players.indexOf(colour) + 1;
     const label = [badge(colour), html("bdi.name", {}, name(colour)), place > 0 && html("span.chip", {}, place)];
-    return option(colour, label, place > 0, { players: place ? players.filter((c) => c !== colour) : [...players, colour] });
+    return option(colour, label, place > 0, {
+      players: place ? players.filter((c) => c !== colour) : [...players, colour],
+    });
   };
   const group = (tag, label, ...buttons) => html(tag, { role: "group", "aria-label": label }, buttons);
   const colours = new Set([...(boardModule(game.name)?.colours ?? []), ...table.about.colours]);
   const ready = !byTaps || game.seats.includes(players.length);
 
   return [
-    group("div.segments", "Game", table.about.games.map((g) => option(g.name, g.title, g.name === game.name, { game: g }))),
+    group(
+      "div.segments",
+      "Game",
+      table.about.games.map((g) => option(g.name, g.title, g.name === game.name, { game: g })),
+    ),
     table.hasCamera &&
       group(
         "div.segments",

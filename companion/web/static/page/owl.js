@@ -37,7 +37,10 @@ export function owl(mood) {
   return svg(
     "svg.owl",
     { viewBox: "0 0 64 64", "data-mood": mood, "aria-hidden": true },
-    svg("path", { d: "M8 4l13 6q11-3 22 0l13-6q2 9 0 15 5 14 1 25Q53 62 32 62T7 44Q3 33 8 19 6 13 8 4z", fill: FEATHERS }),
+    svg("path", {
+      d: "M8 4l13 6q11-3 22 0l13-6q2 9 0 15 5 14 1 25Q53 62 32 62T7 44Q3 33 8 19 6 13 8 4z",
+      fill: FEATHERS,
+    }),
     svg("path", { d: "M13 44q19-7 38 0 0 18-19 18T13 44z", fill: "white" }),
     svg("path", { d: "M20 42.5v16M28 41v20.5M36 41v20.5M44 42.5v16", stroke: NIGHT, "stroke-width": 4 }),
     svg("path", { d: "M7 36q10 6 8 22Q3 51 7 36zM57 36q-10 6-8 22 12-7 8-22z", fill: "#7d4f28" }),

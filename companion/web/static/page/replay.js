@@ -49,10 +49,20 @@ function replayOf(game) {
   const host = makeHost({ name: (colour) => nameOf(names, colour), say, ask });
   const [scores, stage, turns] = [scoreboard(), new Stage(host), turnList(say, step)];
   const chart = scoreChart(game.players, steps, step);
-  const panels = panelShelf((_, module) => module.mountPast, (module, root) => module.mountPast(root, host, game, step));
+  const panels = panelShelf(
+    (_, module) => module.mountPast,
+    (module, root) => module.mountPast(root, host, game, step),
+  );
   const caption = html("p.caption", { role: "status" });
-  const slider = html("input", { type: "range", max: last, value: last, "aria-label": "Turn", oninput: () => step(+slider.value) });
-  const stepper = (symbol, label, to) => html("button.round", { "aria-label": label, onclick: () => step(to()) }, icon(symbol));
+  const slider = html("input", {
+    type: "range",
+    max: last,
+    value: last,
+    "aria-label": "Turn",
+    oninput: () => step(+slider.value),
+  });
+  const stepper = (symbol, label, to) =>
+    html("button.round", { "aria-label": label, onclick: () => step(to()) }, icon(symbol));
 
   /** One request at a time, always for the newest wish, however fast the slider is dragged. */
   async function step(turn, marks) {
@@ -83,7 +93,12 @@ function replayOf(game) {
   }
 
   const back = html("a.button.back", { href: "#/history", "aria-label": "All games" }, icon("back"));
-  const heading = html("div.titled", {}, back, html("div", {}, html("h2", {}, game.title), html("p.soft", {}, aboutGame(game))));
+  const heading = html(
+    "div.titled",
+    {},
+    back,
+    html("div", {}, html("h2", {}, game.title), html("p.soft", {}, aboutGame(game))),
+  );
   const controls = html(
     "div.stepper",
     {},
@@ -102,7 +117,14 @@ function replayOf(game) {
       html("div.summary", {}, heading, scores.element),
       html("div.centre", {}, stage.element, controls, caption),
     ),
-    html("div.aside", {}, card("Scores", chart.element), panels.element, keepingCard(game, path), card("Turns", turns.element)),
+    html(
+      "div.aside",
+      {},
+      card("Scores", chart.element),
+      panels.element,
+      keepingCard(game, path),
+      card("Turns", turns.element),
+    ),
   );
 
   function show(status) {
@@ -119,7 +141,8 @@ function keepingCard({ number, state }, path) {
     if (await send("resume", { number, by_taps: state === "ended" || !table.hasCamera })) go("");
   }
   async function discard() {
-    if ((await confirm("Delete this game?", "It cannot be brought back.", "Delete")) && (await remove(path))) go("history");
+    if ((await confirm("Delete this game?", "It cannot be brought back.", "Delete")) && (await remove(path)))
+      go("history");
   }
   return html(
     "div.row.even",

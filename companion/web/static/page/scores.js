@@ -10,7 +10,10 @@ export function scoreboard() {
 
   const show = whenChanged((players) => {
     element.dataset.count = players.length;
-    fill(element, players.map((player) => playerCard(player, player.score - before.get(player.colour))));
+    fill(
+      element,
+      players.map((player) => playerCard(player, player.score - before.get(player.colour))),
+    );
     before = new Map(players.map(({ colour, score }) => [colour, score]));
   });
   return { element, show };

@@ -25,7 +25,14 @@ export function setupScreen() {
     html("p", {}, "To change anything or to see the camera, scan the table's QR code with this phone."),
     html("p.soft", {}, "A phone that has joined shows the code under Set-up. So does the command “companion key”."),
   );
-  const element = html("div.cards", {}, watching, cards.map((part) => part.element), phoneCard(), panels.element);
+  const element = html(
+    "div.cards",
+    {},
+    watching,
+    cards.map((part) => part.element),
+    phoneCard(),
+    panels.element,
+  );
 
   function show(status) {
     watching.hidden = table.trusted;
@@ -52,7 +59,11 @@ function cameraCard() {
 }
 
 function phoneCard() {
-  const themes = [["auto", "Like the phone"], ["light", "Light"], ["dark", "Dark"]];
+  const themes = [
+    ["auto", "Like the phone"],
+    ["light", "Light"],
+    ["dark", "Dark"],
+  ];
   const setVoice = (on) => {
     prefer("voice", on);
     if (on) announce("I will call the game.");

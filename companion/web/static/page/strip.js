@@ -8,7 +8,10 @@ const MOST_IN_A_ROW = 75;
 export function showLights(colours) {
   const leds = colours.match(/.{6}/g) ?? [];
   if (strip.children.length !== leds.length) {
-    fill(strip, leds.map(() => html("i")));
+    fill(
+      strip,
+      leds.map(() => html("i")),
+    );
     strip.style.setProperty("--leds", Math.ceil(leds.length / Math.ceil(leds.length / MOST_IN_A_ROW)));
   }
   strip.hidden = !leds.length;

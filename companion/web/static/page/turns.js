@@ -17,7 +17,12 @@ export function turnList(say, pick) {
     return html("li", {}, verb ? html("button.line", button, parts) : html("div.line", {}, parts));
   }
 
-  const draw = whenChanged((lines, verb, current) => fill(element, lines.map((turn) => line(turn, verb, current))));
+  const draw = whenChanged((lines, verb, current) =>
+    fill(
+      element,
+      lines.map((turn) => line(turn, verb, current)),
+    ),
+  );
   const words = ({ number, player, text, corrected }) => [number, player, say(text), corrected];
   return { element, show: (turns, verb, current) => draw(turns.map(words).reverse(), verb, current) };
 }

@@ -30,7 +30,11 @@ export function verdictCard() {
     element.dataset.kind = verdict.kind;
     showFace(status.paused ? "asleep" : verdict.kind);
     showWords(HEADINGS[verdict.kind] && HEADINGS[verdict.kind] + culprit, say(verdict.text), say(verdict.mend));
-    showAnswers(verdict.choices.map(({ id, label }) => [id, say(label)]), pages, table.trusted);
+    showAnswers(
+      verdict.choices.map(({ id, label }) => [id, say(label)]),
+      pages,
+      table.trusted,
+    );
     [doing.dataset.state, doing.textContent] = activity(status);
   }
   return { element, show };
