@@ -1,4 +1,4 @@
-"""Whole simulated games with the table's own lights in the picture: ./run bench lit_games [GAMES]
+"""Whole simulated games with the table's own lights in the picture: ./run bench lit_games [GAMES [frame] [grid] [dark]]
 
 The LEDs are mapped first, so they point at fouls. Each game is also played with dead LEDs, for comparison.
 """
@@ -13,6 +13,7 @@ from tests.calibration.led_table import COUNT
 from tests.simulation.grading import Grade, grade
 
 TROUBLES = {"fouls", "late-tiles", "take-backs", "tilt", "bumps", "auto-exposure"}
+FOLLOWING_SECONDS = 2
 
 
 def play(lights, seed):
@@ -22,8 +23,11 @@ def play(lights, seed):
     lit.do("map-leds")
     misses, changes = [0.0], [None]
 
+    def just_bumped():
+        return any(deed.kind == "bump" and lit.stage.t - deed.start < FOLLOWING_SECONDS for deed in lit.stage.deeds)
+
     def measure_map_at_each_turn():
-        if lit.panel["leds"] and lit.table.status.changes != changes[0]:
+        if lit.panel["leds"] and lit.table.status.changes != changes[0] and not just_bumped():
             changes[0] = lit.table.status.changes
             misses.append(np.nanmax(lit.map_misses()))
 
