@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -58,5 +59,7 @@ def _progress(frames: int | None) -> Iterator[tuple[Callable[[], object], Callab
         return
     from tqdm import tqdm
 
-    with tqdm(total=frames, unit=" frames", leave=False) as bar:
+    # A serial console reports no size, and tqdm would then draw nothing.
+    columns, rows = os.get_terminal_size(sys.stderr.fileno())
+    with tqdm(total=frames, unit=" frames", leave=False, ncols=(columns or 80) - 1, nrows=rows or 24) as bar:
         yield bar.update, bar.clear

@@ -1,6 +1,10 @@
 import errno
 import json
+import os
+import pty
 import re
+import subprocess
+import sys
 import tomllib
 
 import cv2
@@ -135,6 +139,17 @@ def test_the_local_name_is_shown_where_avahi_announces_it(companion, tmp_path, m
     monkeypatch.setattr("companion.cli.output._AVAHI", tmp_path)
     assert ".local:8080/" in companion("key", "--host", "192.0.2.1").stdout
     assert ".local" not in companion("key", "--host", "127.0.0.1").stdout
+
+
+def test_replay_shows_its_progress_even_on_a_terminal_of_no_size(tmp_path):
+    save_grey(tmp_path / "1.png", 0, (8, 8))
+    screen, terminal = pty.openpty()
+    try:
+        subprocess.run([sys.executable, "-m", "companion", "replay", tmp_path], stderr=terminal, timeout=120)
+        assert b"0/1" in os.read(screen, 4096)
+    finally:
+        os.close(screen)
+        os.close(terminal)
 
 
 def test_import_and_export(companion, written):
