@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.games.fish import objections
+from companion.games.fish import objections, patience
 from companion.games.fish.board import BOX, Board
 from companion.games.fish.difference import difference, out_of_reach
 from companion.games.fish.reading import Reading
@@ -14,22 +14,15 @@ from companion.referee.log import Close, Open, TakeBack
 from companion.referee.match import Match
 from companion.referee.verdict import Ruling, Verdict
 
-# Seconds of patience. People pick a penguin up to think, and put things right by themselves.
-_BEFORE_REMINDING = 5.0
-_BEFORE_ASKING = 4.0
-_BEFORE_ASKING_FOR_MISSING = 12.0
-_BEFORE_BELIEVING = 3.0
-_BEFORE_TRUSTING_FAINT = 20.0
-_BEFORE_CLOSING = 6.0
-_WITH_HANDS_IN_VIEW = 1.0
-
 _VIEWS_BEFORE_ASKING = 3
+_PACKING_UP = Verdict("waiting", "It looks as if the game is being put away.", reason="packing-up")
 
 
 class Judge:
     def __init__(self) -> None:
         self._laid: Board | None = None
         self._missing = 0
+        """Tiles that have been off the board for a while, with no turn to account for it."""
         self._adrift = 0
         """How many clear views in a row no story has explained."""
         self._swept = False
@@ -73,48 +66,60 @@ class Judge:
 
     def _follow(self, match: Match[Position], reading: Reading, waited: float) -> Ruling:
         fouled = bool(self._said and self._said.choices and self._said.player)
+        reading, stories = self._search(match, reading, fouled)
+        unfinished = stories and not fouled and may_hide_a_stop(stories[0], reading)
+        if not stories or (unfinished and waited < patience.FOR_AN_UNFINISHED_TURN):
+            return self._without_story(match, reading, waited)
+        story = self._seating.mended(match, stories[0], reading) or stories[0]
+        if match.over and (not story.undone or reading.hidden):
+            return Ruling(verdict=_doubt(match, reading, sum(match.position.won)))
+        ambiguous = len(stories) > 1 and all(other.foul_at is None for other in stories)
+        if waited < patience.before_believing(match.position, story, reading) or (ambiguous and reading.hidden):
+            return self._meanwhile(match, reading)
+        if ambiguous:
+            return Ruling(verdict=objections.who_took_what(match, stories, reading))
+        if not story.steps and difference(story.after, reading).miscoloured.bit_count() > 1:
+            return self._without_story(match, reading, waited)
+        return self._accept(match, story, reading, waited)
+
+    def _search(self, match: Match[Position], reading: Reading, fouled: bool) -> tuple[Reading, list[Story]]:
         if self._searched is None or self._searched[0] is not match or self._searched[1] is not reading:
             self._searched = (match, reading, *_likeliest(match, reading, self._missing, fouled))
             self._adrift = 0 if self._searched[3] else self._adrift + (not reading.hidden)
-        reading, stories = self._searched[2:]
-        if not stories or (not fouled and waited < _BEFORE_ASKING_FOR_MISSING and may_hide_a_stop(stories[0], reading)):
-            return self._without_story(match, reading, waited)
-        story = self._seating.mended(match, stories[0], reading) or stories[0]
-        if match.over and (story.foul_at is not None or reading.hidden):
-            return Ruling()
-        if not _in_plain_view(match, story, reading) or waited < _patience(match, story, reading):
-            return self._meanwhile(match, reading)
-        if len(stories) > 1 and all(other.foul_at is None for other in stories):
-            if reading.hidden:
-                return self._meanwhile(match, reading)
-            return Ruling(verdict=objections.who_took_what(match, stories, reading))
-        differs = difference(story.after, reading)
-        if differs.miscoloured.bit_count() > 1 and not reading.hidden and not story.steps and not match.over:
-            return self._without_story(match, reading, waited)
+        return self._searched[2:]
 
-        # A move is due once its tile is taken, or once the next player has gone on regardless.
+    def _accept(self, match: Match[Position], story: Story, reading: Reading, waited: float) -> Ruling:
+        """A move is due once its tile is taken, or once the next player has gone on regardless."""
         due = story.foul_at
         if due is None:
             due = len(story.steps) - bool(story.steps and _tile_left_behind(story.steps[-1], reading))
         ruling = tell(match, replace(story, steps=story.steps[:due]), reading)
-        self._seating.note(match.position, story.steps[:due], reading)
-        match = match.apply(*ruling.events)
+        self._seating.note(story.start, story.steps[:due], reading)
+        after = match.apply(*ruling.events)
         if story.foul_at is not None:
-            rest = Story(0, match.position, story.steps[due:])
-            return replace(ruling, verdict=_objection_to(match, rest, reading))
-        lost = differs.vanished & ~out_of_reach(story.after)
+            return replace(ruling, verdict=_objection_to(after, Story(0, after.position, story.steps[due:]), reading))
+        if not ruling.events and self._still_hidden(reading):
+            return Ruling(verdict=self._said)
+        return replace(ruling, verdict=self._remark(after, story.after, reading, waited))
+
+    def _remark(self, match: Match[Position], shown: Position, reading: Reading, waited: float) -> Verdict | None:
+        """What is left to say about a table that has been explained as the position `shown`."""
+        differs = difference(shown, reading)
+        lost = differs.vanished & ~out_of_reach(shown)
         if not reading.hidden:
-            self._missing = differs.vanished & (self._missing | ~lost if waited < _BEFORE_BELIEVING else -1)
+            just_gone = lost & ~self._missing if waited < patience.BEFORE_BELIEVING else 0
+            self._missing = differs.vanished & ~just_gone
         if differs.forgotten and not match.over:
             played_on = differs.forgotten & ~match.after(len(match.turns) - 1).ice if match.turns else 0
-            overdue = waited >= _BEFORE_REMINDING or bool(played_on)
-            return replace(ruling, verdict=objections.tile_not_taken(story.after, differs.forgotten, overdue))
+            overdue = waited >= patience.BEFORE_REMINDING or bool(played_on)
+            return objections.tile_not_taken(shown, differs.forgotten, overdue)
         if lost and not match.over:
-            overdue = waited >= _BEFORE_ASKING_FOR_MISSING and not (reading.hidden or ruling.events)
-            return replace(ruling, verdict=objections.mismatch(match, reading, differs, overdue))
-        if reading.hidden and not ruling.events and self._still_hidden(reading):
-            return Ruling(verdict=self._said)
-        return replace(ruling, verdict=_all_agreed(match, reading))
+            overdue = waited >= patience.FOR_AN_UNFINISHED_TURN and not reading.hidden
+            return objections.mismatch(match, reading, differs, overdue)
+        if not match.turns:
+            return objections.ready(match.position.board)
+        # A doubt may clear by itself as the light changes, so it is raised only once the tile counts.
+        return _doubt(match, reading, sum(match.position.won))
 
     def _meanwhile(self, match: Match[Position], reading: Reading) -> Ruling:
         """Keeps to what was last said, so that a foul stays up while a hand is mending it."""
@@ -136,19 +141,15 @@ class Judge:
         if not match.turns and not reading.penguins:
             return Ruling(verdict=Verdict("waiting", "Looking for the board. Lay it out under the camera."))
         if not reading.penguins and reading.tiles.bit_count() <= position.ice.bit_count() // 8:
-            return self._sweep(position) if waited >= _BEFORE_CLOSING else Ruling(verdict=_PACKING_UP)
+            return self._sweep(position) if waited >= patience.BEFORE_CLOSING else Ruling(verdict=_PACKING_UP)
         much_has_gone = 3 * differs.vanished.bit_count() > position.free.bit_count() > 6
-        if much_has_gone and not differs.arrived and waited < 2 * _BEFORE_ASKING_FOR_MISSING:
+        if much_has_gone and not differs.arrived and waited < patience.FOR_PACKING_UP:
             return Ruling(verdict=_PACKING_UP)
-        unfinished = differs.left.bit_count() > 1 or not (differs.arrived or differs.miscoloured)
-        patience = _BEFORE_ASKING_FOR_MISSING if unfinished else _BEFORE_ASKING
-        if differs.unexplained and _rests_on_faint(position, reading):
-            patience = _BEFORE_TRUSTING_FAINT
-        if self._adrift >= _VIEWS_BEFORE_ASKING and differs.arrived:
-            patience = 0  # play is going on, so the table will not settle
-        if waited < patience and self._said and self._said.kind in ("foul", "question"):
+        playing_on = self._adrift >= _VIEWS_BEFORE_ASKING and differs.arrived  # so the table will not settle
+        overdue = bool(playing_on) or waited >= patience.before_asking(differs, reading)
+        if not overdue and self._said and self._said.kind in ("foul", "question"):
             return Ruling(verdict=self._said)
-        return Ruling(verdict=objections.mismatch(match, reading, differs, overdue=waited >= patience))
+        return Ruling(verdict=objections.mismatch(match, reading, differs, overdue))
 
     def _sweep(self, position: Position) -> Ruling:
         """The board is in the box. A game that had got past its middle has a result; a shorter one has none."""
@@ -156,9 +157,6 @@ class Judge:
         if 2 * position.ice.bit_count() > position.board.tiles.bit_count():
             return Ruling((Close("abandoned"),))
         return Ruling((Close("ended"),), tuple(retirements(position, position.finish())))
-
-
-_PACKING_UP = Verdict("waiting", "It looks as if the game is being put away.", reason="packing-up")
 
 
 def _likeliest(match: Match[Position], reading: Reading, missing: int, fouled: bool) -> tuple[Reading, list[Story]]:
@@ -184,52 +182,11 @@ def _tile_left_behind(step: Step, reading: Reading) -> bool:
     return step.move is not None and step.move.start is not None and bool(reading.tiles >> step.move.start & 1)
 
 
-def _in_plain_view(match: Match[Position], story: Story, reading: Reading) -> bool:
-    """Whether no hand hides any cell that the story depends on."""
-    if not reading.hidden:
-        return True
-    before, after = match.position, story.after
-    depends = sum(before.penguins) ^ sum(after.penguins) | before.ice ^ after.ice
-    for step in story.steps:
-        if step.move is None or (step.foul and before.placing):
-            return False
-        if step.foul:  # a hidden penguin may have made that move, or the turn before it
-            depends |= before.penguins[before.seat] | before.penguins[before.players.index(step.player)]
-    return not depends & ~after.stood & reading.hidden and not (story.undone and not story.steps and before.placing)
-
-
-def _rests_on_faint(position: Position, reading: Reading) -> bool:
-    """Whether all that is new on the table was a close call."""
-    return not difference(position, reading).unexplained & ~reading.faint
-
-
-def _patience(match: Match[Position], story: Story, reading: Reading) -> float:
-    """How long a story must have stood before it is believed."""
-    if (story.undone or story.foul_at is not None) and _rests_on_faint(match.position, reading):
-        return _BEFORE_TRUSTING_FAINT
-    if story.undone and not story.steps and not sum(story.after.penguins) & ~sum(match.position.penguins):
-        return _BEFORE_BELIEVING  # a placed penguin was picked up, perhaps only to look at the tile
-    if story.steps and story.steps[-1].move is None and story.after.stood & reading.penguins & ~story.start.stood:
-        return _BEFORE_BELIEVING  # a floe has gone, yet its penguin is still there
-    if any(step.foul and step.foul.reason in ("onto-gap", "all-placed") for step in story.steps) or any(
-        step.move and reading.strays >> step.move.end & 1 for step in story.steps
-    ):
-        return _BEFORE_BELIEVING  # a penguin may only have been put down for a moment
-    return _WITH_HANDS_IN_VIEW if reading.hidden and story.foul_at is not None else 0.0
-
-
 def _objection_to(match: Match[Position], fouled: Story, reading: Reading) -> Verdict:
     step = fouled.steps[0]
     assert step.foul and step.move
     unsure = _doubt(match, reading, 1 << step.move.end) if step.foul.reason == "not-one-fish" else None
     return unsure or objections.foul(match, fouled, reading)
-
-
-def _all_agreed(match: Match[Position], reading: Reading) -> Verdict | None:
-    if not match.turns:
-        return objections.ready(match.position.board)
-    # A doubt may clear by itself as the light changes, so it is raised only once the tile counts.
-    return _doubt(match, reading, sum(match.position.won))
 
 
 def _doubt(match: Match[Position], reading: Reading, tiles: int) -> Verdict | None:

@@ -60,6 +60,12 @@ class TestStarting:
         assert table.put("blue", "D1").look() == ["place blue D1"]
         assert table.referee.match.position.players == ("blue",)
 
+    def test_the_first_round_may_be_begun_again_on_the_same_tiles(self):
+        table = KitchenTable.after_placing(placings=["D1", "F1"])
+        table.lift("D1").look()
+        table.lift("F1").look()
+        assert table.put("red", "F1").look() == ["takeback", "takeback", "place red F1"]
+
     def test_a_placed_penguin_may_be_moved_before_the_next(self):
         table = KitchenTable.after_placing(placings=["D1", "F1", "B6"])
         assert table.slide("B6", "B4").look() == ["takeback", "place red B4"]
