@@ -7,7 +7,6 @@ import pytest
 from companion.vision.watch import Watch
 from hardware.camera import Frame
 
-
 pytestmark = pytest.mark.vision
 
 

@@ -160,13 +160,14 @@ class Judge:
 
 
 def _likeliest(match: Match[Position], reading: Reading, missing: int, fouled: bool) -> tuple[Reading, list[Story]]:
-    """The best stories. A faint or miscoloured penguin that would make a foul may be the cloth's pattern in a gap."""
+    """The best stories. A doubtful penguin in a gap that would make a foul may only be the cloth's pattern."""
     stories = best_stories(match, reading, missing, fouled)
     if stories and stories[0].foul_at is None:
         return reading, stories
     differs = difference(match.position, reading)
-    if phantoms := differs.miscoloured | differs.arrived & reading.faint & ~match.position.ice:
-        without = replace(reading, penguins=reading.penguins & ~phantoms)
+    phantoms = differs.miscoloured | differs.arrived & reading.faint & ~match.position.ice
+    if phantoms := phantoms | reading.strays & sum(match.position.penguins):
+        without = replace(reading, penguins=reading.penguins & ~phantoms, strays=reading.strays & ~phantoms)
         others = best_stories(match, without, missing, fouled)
         if others and (not stories or others[0].cost < stories[0].cost):
             return without, others

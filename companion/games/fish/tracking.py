@@ -50,7 +50,7 @@ class Track:
 
     @classmethod
     def of_new_board(cls, found: Survey, earlier: Track | None) -> Track:
-        """A tile that is under a penguin already keeps the fish that it had `earlier`, or gets what the box has left."""
+        """A tile already under a penguin keeps the fish that it had `earlier`, or gets what the box has left."""
         seen = evidence(found.tiles.kinds[:, FISH]) * ~found.occupied[:, None]
         if earlier:
             apart = distances(found.tiles.at, earlier.at) / earlier.pitch

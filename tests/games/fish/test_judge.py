@@ -133,6 +133,9 @@ class TestMoving:
     def test_a_pattern_in_the_gap_that_looks_like_a_penguin(self, table):
         assert table.put("red", "C7").put("orange", "B8").look() == ["move red B8 C7"]
 
+    def test_a_pattern_in_the_gap_that_looks_like_a_penguin_on_the_table(self, table):
+        assert table.put("red", "C7").take("B8").look() == ["move red B8 C7"]
+
     def test_a_penguin_held_in_the_hand_is_waited_for(self, table):
         assert table.lift("B8").look() + table.wait(8) == []
         assert "B8" in table.verdict.text

@@ -68,7 +68,12 @@ def test_games_in_progress(shared, film):
 
 @pytest.mark.parametrize(
     "name",
-    ["not-these-games/catan.jpg", "not-these-games/tantrix.jpg", "fish/photos/ffg-penguins.jpg", "hands/go-still-arm/40.jpg"],
+    [
+        "not-these-games/catan.jpg",
+        "not-these-games/tantrix.jpg",
+        "fish/photos/ffg-penguins.jpg",
+        "hands/go-still-arm/40.jpg",
+    ],
 )
 def test_other_things_are_no_board(shared, name):
     with pytest.raises(NoBoard):
