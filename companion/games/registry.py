@@ -1,15 +1,23 @@
-"""The one place that names the games."""
+"""The one place that names the games. Each is loaded when it is first made, so that one does not wait for another."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from companion.games.carcassonne.game import Carcassonne
-from companion.games.fish.game import Fish
 from companion.games.kit import Game
 
-GAMES: dict[str, Callable[[Path | None], Game[Any]]] = {
-    "fish": Fish,
-    "carcassonne": Carcassonne,
-}
+
+def _fish(data: Path | None) -> Game[Any]:
+    from companion.games.fish.game import Fish
+
+    return Fish(data)
+
+
+def _carcassonne(data: Path | None) -> Game[Any]:
+    from companion.games.carcassonne.game import Carcassonne
+
+    return Carcassonne(data)
+
+
+GAMES: dict[str, Callable[[Path | None], Game[Any]]] = {"fish": _fish, "carcassonne": _carcassonne}
 DEFAULT_GAME = "fish"
