@@ -12,40 +12,35 @@ from companion.simulation.light import DAYLIGHT, LAMPLIGHT, Strip
 from companion.simulation.pieces import Piece, Tile
 from companion.simulation.room import frame_of_leds
 from companion.simulation.stage import Act, Deed, Stage
-from companion.simulation.troubles import Troubles
 
 _LED_COLOURS = ((255, 0, 0), (0, 255, 0), (0, 60, 255), (255, 190, 0), (255, 255, 255), (0, 0, 0))
 _LEDS = 96
 
 
-def between_turns(stage: Stage, people: Sequence[Person], troubles: Troubles, spot: Point) -> Act:
+def between_turns(stage: Stage, people: Sequence[Person], spot: Point) -> Act:
     """Now and then starts one of the troubles. Most of them go on into the next turn. `spot` is on the board."""
     rng = stage.rng
-
-    def strikes(trouble: str, odds: float) -> bool:
-        return trouble in troubles and rng.random() < odds
-
-    if strikes("bumps", 0.04):
+    if stage.strikes("bumps", 0.04):
         stage.begin(_after(stage, rng.uniform(0, 3), bump(stage)))
-    if strikes("lamps", 0.05):
+    if stage.strikes("lamps", 0.05):
         stage.begin(_after(stage, rng.uniform(0, 3), switch_lamp(stage)))
-    if strikes("shadows", 0.1):
+    if stage.strikes("shadows", 0.1):
         stage.begin(hover(stage, rng.choice(people), spot, rng.uniform(0.2, 5), shadow_only=True))
-    if strikes("two-hands", 0.1):
+    if stage.strikes("two-hands", 0.1):
         stage.begin(hover(stage, rng.choice(people), spot, rng.uniform(1, 3)))
-    elif strikes("resting-hands", 0.07):
+    elif stage.strikes("resting-hands", 0.07):
         stage.begin(hover(stage, rng.choice(people), spot, seconds := rng.uniform(3, 9)))
         yield from stage.wait(rng.choice([1, seconds + 2.5]))
 
 
-def withdraw(stage: Stage, hand: Hand, troubles: Troubles) -> Generator[None, None, bool]:
+def withdraw(stage: Stage, hand: Hand, may_hurry: bool) -> Generator[None, None, bool]:
     """Takes a hand away after a turn, and says whether the next player is reaching in already."""
-    if "overlapping-reaches" in troubles and stage.rng.random() < 0.12:
+    if may_hurry and stage.strikes("overlapping-reaches", 0.12):
         stage.begin(stage.leave(hand))
         return True
     yield from stage.leave(hand)
     yield
-    return "quick-replies" in troubles and stage.rng.random() < 0.15
+    return may_hurry and stage.strikes("quick-replies", 0.15)
 
 
 def bump(stage: Stage) -> Act:

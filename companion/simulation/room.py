@@ -53,7 +53,7 @@ def build(framing: Framing, troubles: Troubles, seed: int) -> Stage:
         noise=4 if dim else 2,
         auto_exposure="auto-exposure" in troubles,
     )
-    stage = Stage(optics, random.Random(f"{seed} play"))
+    stage = Stage(optics, random.Random(f"{seed} play"), troubles)
     if "clutter" in troubles:
         for thing, side in ((surfaces.notepad, -1), (surfaces.saucer, 1)):
             at = (side * (framing.reach[0] + 3.2), -side * (framing.reach[1] + 0.6))

@@ -11,7 +11,8 @@ from companion.referee.plain import Json, Point
 from companion.simulation.hands import Hand, Person
 from companion.simulation.lens import Lens, towards
 from companion.simulation.light import Lamps, Strip
-from companion.simulation.pieces import Piece, Pose, Tile
+from companion.simulation.pieces import Figure, Piece, Pose, Tile
+from companion.simulation.troubles import Troubles
 from hardware.camera import Picture
 
 Act: TypeAlias = Iterator[None]
@@ -50,8 +51,8 @@ class Optics:
 
 
 class Stage:
-    def __init__(self, optics: Optics, rng: random.Random) -> None:
-        self.optics, self.rng = optics, rng
+    def __init__(self, optics: Optics, rng: random.Random, troubles: Troubles) -> None:
+        self.optics, self.rng, self.troubles = optics, rng, troubles
         self.mounted = optics.lens
         """The lens before any bump."""
         self.t = 0.0
@@ -90,10 +91,20 @@ class Stage:
         held = [piece for hand in self.hands for piece in hand.holding]
         return [piece for piece in self.pieces if piece not in held]
 
+    def tiles(self) -> list[Tile]:
+        """Those that lie on the table and can be picked up."""
+        return [piece for piece in self.resting() if isinstance(piece, Tile) and not piece.fixed]
+
+    def figures(self) -> list[Figure]:
+        return [piece for piece in self.resting() if isinstance(piece, Figure)]
+
+    def strikes(self, trouble: str, odds: float) -> bool:
+        """Whether a trouble happens this time, if this table has it at all."""
+        return trouble in self.troubles and self.rng.random() < odds
+
     def top(self, at: Point) -> float:
         """The height at which something that is put down here comes to rest."""
-        tiles = (piece for piece in self.resting() if isinstance(piece, Tile) and not piece.fixed)
-        return max((tile.pose.height + tile.thickness for tile in tiles if tile.is_near(at, 0.6)), default=0)
+        return max((tile.pose.height + tile.thickness for tile in self.tiles() if tile.is_near(at, 0.6)), default=0)
 
     def near(self, at: Point, spread: float) -> Point:
         """Where a hand that aims at a point really gets to."""

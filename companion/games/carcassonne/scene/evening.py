@@ -35,13 +35,12 @@ class Scene:
         self.house_rules: Header = {} if "expansions" in header else {"expansions": ["river", "fish-huts"]}
         self._setup = read_setup({**header, **self.house_rules})
         self._people = dict(zip(self.colours, room.seat(players, troubles, rng), strict=True))
-        self._troubles = troubles
-        self._props = Props(self.stage, self._people, troubles)
+        self._props = Props(self.stage, self._people)
         self.stage.pieces.append(self._props.stack())
 
     def play(self) -> Act:
         stage = self.stage
-        if "led-spill" in self._troubles:
+        if "led-spill" in stage.troubles:
             stage.begin(mishaps.play_of_lights(stage, self.reach))
         for colour in self.colours:
             stage.pieces += self._props.new_meeples(colour, self._setup.abbot)
@@ -49,7 +48,7 @@ class Scene:
             yield from stage.wait(1)
             yield from self._game()
             yield from mishaps.pack_up(stage, list(self._people.values()))
-            self._props = Props(stage, self._people, self._troubles)
+            self._props = Props(stage, self._people)
             for colour, person in self._people.items():
                 yield from stage.deal(person, self._props.new_meeples(colour, self._setup.abbot))
 
@@ -61,7 +60,7 @@ class Scene:
 
     def _game(self) -> Act:
         stage, audience = self.stage, self.audience
-        script = Script(self._props, rules.start(self.colours, self._setup), self._troubles)
+        script = Script(self._props, rules.start(self.colours, self._setup))
         stage.note(Deed("start", stage.t, detail={"players": self.colours}))
         yield from script.begin()
         while tile := script.bag.draw(script.position):

@@ -19,7 +19,6 @@ from companion.simulation.lens import towards
 from companion.simulation.paint import placed
 from companion.simulation.pieces import Figure, Pose, Tile
 from companion.simulation.stage import Act, Stage
-from companion.simulation.troubles import Troubles
 
 PITCH = 1.02
 QUARTER = math.pi / 2
@@ -37,9 +36,9 @@ class Laid(NamedTuple):
 
 
 class Props:
-    def __init__(self, stage: Stage, people: dict[str, Person], troubles: Troubles) -> None:
+    def __init__(self, stage: Stage, people: dict[str, Person]) -> None:
         self.stage, self.people, self._rng = stage, people, stage.rng
-        self._slack = 0.035 if "crooked-tiles" in troubles else 0.012
+        self._slack = 0.035 if "crooked-tiles" in stage.troubles else 0.012
         self._origin: Point = (0, 0)
         self._turns = 0
         """Where the game's cell 0,0 lies, and how its north is turned: the referee may have its own ideas."""
@@ -55,7 +54,7 @@ class Props:
 
     def offer(self, tile: Design) -> Tile:
         """The tile that lies face down on top of the stack, which is this one from now on."""
-        top = next((piece for piece in self._tiles() if piece.pose.flipped), None)
+        top = next((piece for piece in self.stage.tiles() if piece.pose.flipped), None)
         if top and self._designs[top] == tile.design:
             return top
         if top:
@@ -90,7 +89,7 @@ class Props:
     def tile_on(self, cell: Cell) -> Tile | None:
         at = self.place(cell)
         return min(
-            (tile for tile in self._tiles() if tile.is_near(at)), key=lambda tile: tile.pose.height, default=None
+            (tile for tile in self.stage.tiles() if tile.is_near(at)), key=lambda tile: tile.pose.height, default=None
         )
 
     def designs(self, cells: Iterable[Cell]) -> dict[Cell, Design]:
@@ -105,7 +104,7 @@ class Props:
         yield from self.stage.put(hand, piece, Pose(self.stage.near(self.place(cell), self._slack), angle))
 
     def claim(self, hand: Hand, board: Board, meeple: Meeple) -> Act:
-        spares = [figure for figure in self._figures() if not self.in_reach(figure.at) and _is(figure, meeple)]
+        spares = [figure for figure in self.stage.figures() if not self.in_reach(figure.at) and _is(figure, meeple)]
         if spares:
             farmer = board[meeple.at].parts[meeple.part].kind == FIELD
             at = self.stage.near(self._stand(board, meeple), 0.025)
@@ -114,7 +113,7 @@ class Props:
     def arrange(self, position: Position, person: Person, forgotten: Collection[Meeple] = ()) -> Act:
         """Makes the table show a position, in one reach if there is anything to do."""
         stage, board = self.stage, position.board
-        strays = [figure for figure in self._figures() if self.in_reach(figure.at)]
+        strays = [figure for figure in self.stage.figures() if self.in_reach(figure.at)]
         missing = []
         for meeple in (*position.meeples, *forgotten):
             at = self.place(meeple.at)
@@ -124,13 +123,15 @@ class Props:
                 missing.append(meeple)
         known = self._remember(board)
         lying = [laid.piece for laid in known.values() if laid]
-        extra = [tile for tile in self._tiles() if self.in_reach(tile.at) and tile not in lying]
+        extra = [tile for tile in self.stage.tiles() if self.in_reach(tile.at) and tile not in lying]
         wrong = {cell: laid for cell, laid in known.items() if not laid or laid.piece.pose != laid.pose}
         if not (strays or missing or extra or wrong):
             return
         hand = stage.enter(person)
         for figure in strays:
-            free = (at for at in self._supply(figure.colour) if not any(f.is_near(at, 0.2) for f in self._figures()))
+            free = (
+                at for at in self._supply(figure.colour) if not any(f.is_near(at, 0.2) for f in self.stage.figures())
+            )
             yield from stage.carry(hand, figure, self._loose(next(free, self._supply(figure.colour)[-1])))
         for tile in extra:
             yield from stage.pick(hand, tile)
@@ -173,12 +174,6 @@ class Props:
 
     def _loose(self, at: Point) -> Pose:
         return Pose(self.stage.near(at, 0.05), self._rng.uniform(0, math.tau), flipped=self._rng.random() < 0.4)
-
-    def _tiles(self) -> list[Tile]:
-        return [piece for piece in self.stage.resting() if isinstance(piece, Tile) and not piece.fixed]
-
-    def _figures(self) -> list[Figure]:
-        return [piece for piece in self.stage.resting() if isinstance(piece, Figure)]
 
 
 def _is(figure: Figure, meeple: Meeple) -> bool:

@@ -14,13 +14,12 @@ from companion.games.carcassonne.tile import Tile
 from companion.simulation import mishaps
 from companion.simulation.hands import Hand, Person
 from companion.simulation.stage import Act, Deed
-from companion.simulation.troubles import Troubles
 
 
 class Script:
-    def __init__(self, props: Props, position: Position, troubles: Troubles) -> None:
+    def __init__(self, props: Props, position: Position) -> None:
         self.props, self.stage, self.rng = props, props.stage, props.stage.rng
-        self.position, self._troubles = position, troubles
+        self.position = position
         self.bag = Bag(position, self.rng, lambda cell: props.in_reach(props.place(cell)))
         self._before: Position | None = None
         """The position that a take-back would return to."""
@@ -54,8 +53,8 @@ class Script:
             return
         yield from self.stage.wait(0.9, 1.7)
         spot = self.props.place(self.rng.choice(list(self.position.board)))
-        yield from mishaps.between_turns(self.stage, list(self.props.people.values()), self._troubles, spot)
-        if self._before and self._strikes("take-backs", 0.03):
+        yield from mishaps.between_turns(self.stage, list(self.props.people.values()), spot)
+        if self._before and self.stage.strikes("take-backs", 0.03):
             yield from self.stage.lull()
             began, self.position, self._before = self.stage.t, self._before, None
             yield from self._tidy()
@@ -70,9 +69,9 @@ class Script:
         stage, props, before = self.stage, self.props, self.position
         lay, player = self.bag.choose(before, tile), before.turn or before.players[0]
         piece, mending = props.offer(tile), None
-        if self._strikes("fouls", 0.04) and (misfit := self.bag.misfit(before, tile)):
+        if self.stage.strikes("fouls", 0.04) and (misfit := self.bag.misfit(before, tile)):
             mending = yield from self._foul("mismatch", None, lambda hand: props.lay(hand, misfit.tile, misfit.at))
-        elif self._strikes("changed-minds", 0.05):
+        elif self.stage.strikes("changed-minds", 0.05):
             yield from self._try_out(self.rng.choice(self.bag.places(before, tile)), lay)
         deed = Deed("move", stage.t, player, None, props.place(lay.at), {"tile": lay.tile.text})
         hand = stage.enter(self._person, piece.at)
@@ -80,7 +79,7 @@ class Script:
         if mending:
             mending.end = stage.t
         board = before.board.with_tile(lay.at, lay.tile)
-        if (wrong := trespasser(before, lay, player)) and not self._forgotten and self._strikes("fouls", 0.15):
+        if (wrong := trespasser(before, lay, player)) and not self._forgotten and self.stage.strikes("fouls", 0.15):
             stage.note(deed)
             yield from stage.leave(hand)
             mending = yield from self._foul("claimed", player, lambda hand: props.claim(hand, board, wrong))
@@ -92,7 +91,7 @@ class Script:
             meeple = rules.meeple_on(board, lay.at, lay.meeple, player, lay.abbot)
             deed.detail = {"tile": lay.tile.text, "meeple": lay.tile.parts[meeple.part].kind}
             # A meeple hides a hut altogether, so nobody could tell what it stands on without a look at the bare tile.
-            if lay.meeple in (HUT, GARDEN) or self._strikes("late-meeples", 0.4):
+            if lay.meeple in (HUT, GARDEN) or self.stage.strikes("late-meeples", 0.4):
                 yield from stage.leave(hand)
                 yield from stage.wait(1, 4)
                 hand = stage.enter(hand.person)
@@ -100,7 +99,7 @@ class Script:
         self.position = rules.play(before, lay)
         self._before = None if self.position.awards else before
         stage.note(deed)
-        self._hurried = yield from mishaps.withdraw(stage, hand, self._troubles if self._before else frozenset())
+        self._hurried = yield from mishaps.withdraw(stage, hand, may_hurry=self._before is not None)
         if self.position.awards:
             yield from self._collect(lay)
 
@@ -126,12 +125,9 @@ class Script:
     def _collect(self, lay: Lay) -> Act:
         """Takes scored meeples home, after a moment's counting."""
         yield from self.stage.lull()
-        if not lay.recall and self._strikes("forgotten-meeples", 0.3):
+        if not lay.recall and self.stage.strikes("forgotten-meeples", 0.3):
             self._forgotten += [meeple for award in self.position.awards for meeple in award.meeples]
         yield from self._tidy()
 
     def _tidy(self) -> Act:
         return self.props.arrange(self.position, self._person, self._forgotten)
-
-    def _strikes(self, trouble: str, odds: float) -> bool:
-        return trouble in self._troubles and self.rng.random() < odds

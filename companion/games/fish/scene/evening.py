@@ -36,24 +36,24 @@ class Scene:
         self.audience = Audience()
         self.house_rules: Header = {}
         self._people = dict(zip(self.colours, room.seat(players, troubles, rng), strict=True))
-        self._troubles, self._board = troubles, board
-        self._props = Props(self.stage, board, self._people, troubles)
+        self._board = board
+        self._props = Props(self.stage, board, self._people)
         if "ocean-board" in troubles:
             self.stage.pieces.append(art.ocean_board(list(lattice(board).values()), self.reach))
 
     def play(self) -> Act:
         stage = self.stage
-        if "led-spill" in self._troubles:
+        if "led-spill" in stage.troubles:
             stage.begin(mishaps.play_of_lights(stage, self.reach))
         for number in count():
-            yield from self._lay(at_once=number == 0 and "laying" not in self._troubles)
+            yield from self._lay(at_once=number == 0 and "laying" not in stage.troubles)
             yield from stage.wait(2.5)
-            if "swaps" in self._troubles:
+            if "swaps" in stage.troubles:
                 yield from self._swap()
             yield from self._game()
             yield from mishaps.pack_up(stage, list(self._people.values()))
             self._board = layouts.shuffled(self._board, stage.rng)
-            self._props = Props(stage, self._board, self._people, self._troubles)
+            self._props = Props(stage, self._board, self._people)
 
     def settle(self, piece: Piece, pose: Pose) -> Pose:
         cell = self._props.cell_at(pose.at, 0.58)
@@ -94,9 +94,7 @@ class Scene:
 
     def _game(self) -> Act:
         stage, audience = self.stage, self.audience
-        script = Script(
-            self._props, Position.opening(self._board, self.colours, self._opening.switches), self._troubles
-        )
+        script = Script(self._props, Position.opening(self._board, self.colours, self._opening.switches))
         stage.note(Deed("start", stage.t, detail={"players": self.colours}))
         while not script.tired:
             yield from audience.give_way(stage)

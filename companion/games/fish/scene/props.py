@@ -15,7 +15,6 @@ from companion.simulation.hands import Hand, Person
 from companion.simulation.lens import towards
 from companion.simulation.pieces import Figure, Piece, Pose, Tile
 from companion.simulation.stage import Act, Stage
-from companion.simulation.troubles import Troubles
 
 Errand: TypeAlias = tuple[Point, Callable[[Hand], Act]]
 """Where a hand has to go first, and what it does there."""
@@ -32,10 +31,10 @@ def lattice(board: Board) -> dict[int, Point]:
 
 
 class Props:
-    def __init__(self, stage: Stage, board: Board, people: dict[str, Person], troubles: Troubles) -> None:
-        self.stage, self.people, self._troubles, self._rng = stage, people, troubles, stage.rng
-        self._edition = next((_EDITIONS[name] for name in _EDITIONS if name in troubles), art.THREE_COLOURS)
-        drift = [0 if "ocean-board" in troubles else self._rng.uniform(-0.04, 0.04) for _ in board.rows]
+    def __init__(self, stage: Stage, board: Board, people: dict[str, Person]) -> None:
+        self.stage, self.people, self._rng = stage, people, stage.rng
+        self._edition = next((_EDITIONS[name] for name in _EDITIONS if name in stage.troubles), art.THREE_COLOURS)
+        drift = [0 if "ocean-board" in stage.troubles else self._rng.uniform(-0.04, 0.04) for _ in board.rows]
         self.places = {
             cell: stage.near((x + drift[board.spots[cell][1]], y), 0.02) for cell, (x, y) in lattice(board).items()
         }
@@ -56,9 +55,10 @@ class Props:
     def new_penguins(self) -> list[Figure]:
         """All four of each colour, though three or four players leave some of them spare."""
         penguins: list[Figure] = []
+        white_bellies = "white-bellies" in self.stage.troubles
         for colour in self.people:
             for _ in range(max(PENGUINS.values())):
-                penguins.append(art.penguin(colour, self._aside(colour, penguins), "white-bellies" in self._troubles))
+                penguins.append(art.penguin(colour, self._aside(colour, penguins), white_bellies))
         return penguins
 
     def rename(self, board: Board, seen: Mapping[int, Point]) -> bool:
@@ -74,17 +74,17 @@ class Props:
         return True
 
     def tile_on(self, cell: int) -> Tile | None:
-        return next((tile for tile in self._tiles() if tile.is_near(self.places[cell])), None)
+        return next((tile for tile in self.stage.tiles() if tile.is_near(self.places[cell])), None)
 
     def penguin_on(self, cell: int) -> Figure | None:
-        return next((penguin for penguin in self._penguins() if penguin.is_near(self.places[cell])), None)
+        return next((penguin for penguin in self.stage.figures() if penguin.is_near(self.places[cell])), None)
 
     def cell_at(self, at: Point, within: float = 0.5) -> int | None:
         cell = min(self.places, key=lambda cell: math.dist(self.places[cell], at))
         return cell if math.dist(self.places[cell], at) < within else None
 
     def spare(self, colour: str) -> Figure | None:
-        own = (penguin for penguin in self._penguins() if penguin.colour == colour)
+        own = (penguin for penguin in self.stage.figures() if penguin.colour == colour)
         return next((penguin for penguin in own if self.cell_at(penguin.at) is None), None)
 
     def laid(self, cell: int) -> Pose:
@@ -92,7 +92,7 @@ class Props:
 
     def standing(self, cell: int) -> Pose:
         tile = self.tile_on(cell)
-        spread = 0.27 if "off-centre" in self._troubles and self._rng.random() < 0.4 else 0.1
+        spread = 0.27 if self.stage.strikes("off-centre", 0.4) else 0.1
         return Pose(self.stage.near(tile.at if tile else self.places[cell], spread), self._rng.uniform(0, math.tau))
 
     def stand(self, hand: Hand, penguin: Figure | None, cell: int) -> Act:
@@ -110,7 +110,7 @@ class Props:
                 yield
         for piece in list(hand.holding):
             if isinstance(piece, Figure):
-                yield from self.stage.put(hand, piece, self._aside(piece.colour, self._penguins()))
+                yield from self.stage.put(hand, piece, self._aside(piece.colour, self.stage.figures()))
             elif colour:
                 yield from self.stage.put(hand, piece, self._pile(colour))
 
@@ -125,13 +125,15 @@ class Props:
             yield from self.stage.leave(hand)
 
     def _bring_tiles(self, position: Position, among: list[int]) -> Iterator[Errand]:
-        for tile in self._tiles():  # one that a person has dropped askew or on top of another
+        for tile in self.stage.tiles():  # one that a person has dropped askew or on top of another
             if self.cell_at(tile.at, 1) is not None and (tile.pose.height or self.cell_at(tile.at, 0.3) is None):
                 yield tile.at, partial(self.stage.carry, piece=tile, pose=self._pile(next(iter(self.people))))
         for cell in among:
             if position.ice >> cell & 1 and not self.tile_on(cell):
                 fish = position.board.fish[cell]
-                won = [tile for tile in self._tiles() if self._fish[tile] == fish and self.cell_at(tile.at) is None]
+                won = [
+                    tile for tile in self.stage.tiles() if self._fish[tile] == fish and self.cell_at(tile.at) is None
+                ]
                 own = [tile for tile in won if self._taken_from.get(tile) == self.places[cell]]
                 tile = max(own or won, key=lambda tile: tile.pose.height) if won else self.new_tile(fish, cell)
                 yield tile.at, partial(self._lay_back, tile=tile, cell=cell)
@@ -139,7 +141,7 @@ class Props:
     def _bring_penguins(self, position: Position, among: list[int]) -> Iterator[Errand]:
         owners = {cell: position.players[seat] for cell in among if (seat := position.owner(cell)) is not None}
         astray = []
-        for penguin in self._penguins():
+        for penguin in self.stage.figures():
             cell = self.cell_at(penguin.at, 0.7)
             if cell is not None and owners.get(cell) == penguin.colour and penguin.is_near(self.places[cell]):
                 del owners[cell]
@@ -150,7 +152,7 @@ class Props:
                 astray = [penguin for penguin in astray if penguin is not found]
                 yield found.at, partial(self.stand, penguin=found, cell=cell)
         for penguin in astray:
-            pose = self._aside(penguin.colour, self._penguins())
+            pose = self._aside(penguin.colour, self.stage.figures())
             yield penguin.at, partial(self.stage.carry, piece=penguin, pose=pose)
 
     def _remove_tiles(self, position: Position, among: list[int]) -> Iterator[Errand]:
@@ -166,7 +168,7 @@ class Props:
         yield from self.stage.put(hand, tile, self.laid(cell))
 
     def _push_neighbours(self, cell: int) -> None:
-        if "pushed-tiles" not in self._troubles or self._rng.random() > 0.3:
+        if not self.stage.strikes("pushed-tiles", 0.3):
             return
         beside = [other for other, at in self.places.items() if 0 < math.dist(at, self.places[cell]) < 1.2]
         for other in self._rng.sample(beside, min(2, len(beside))):
@@ -177,12 +179,12 @@ class Props:
                 tile.pose = Pose(at, square + self._rng.uniform(-0.22, 0.22))
 
     def _pile(self, colour: str) -> Pose:
-        loose = "close-piles" in self._troubles
+        loose = "close-piles" in self.stage.troubles
         at = self._beside_board(colour, self._rng.choice([-1.0, -2.2] if loose else [-1.2]), 1.55 if loose else 2.1)
         return Pose(self.stage.near(at, 0.25 if loose else 0.08), self._rng.uniform(0, math.tau))
 
     def _aside(self, colour: str, others: Sequence[Figure]) -> Pose:
-        gap = 1.25 if "close-piles" in self._troubles else 1.8
+        gap = 1.25 if "close-piles" in self.stage.troubles else 1.8
         spots = [self._beside_board(colour, 0.2 + 0.75 * step, gap) for step in range(6)]
         free = next((at for at in spots if not any(other.is_near(at) for other in others)), spots[-1])
         return Pose(self.stage.near(free, 0.06), self._rng.uniform(0, math.tau))
@@ -196,9 +198,3 @@ class Props:
             if math.hypot(*at) > 12:  # a small board, which this line passes by
                 return towards(towards((0, 0), seat + math.pi / 2, sideways), seat, 2)
         return at
-
-    def _tiles(self) -> list[Tile]:
-        return [piece for piece in self.stage.resting() if isinstance(piece, Tile) and not piece.fixed]
-
-    def _penguins(self) -> list[Figure]:
-        return [piece for piece in self.stage.resting() if isinstance(piece, Figure)]

@@ -11,15 +11,14 @@ from companion.referee.plain import Point
 from companion.simulation import mishaps
 from companion.simulation.hands import Hand, Person
 from companion.simulation.stage import Act, Deed
-from companion.simulation.troubles import Troubles
 
 _LONGEST_TAKE_BACK = 3
 
 
 class Script:
-    def __init__(self, props: Props, position: Position, troubles: Troubles) -> None:
+    def __init__(self, props: Props, position: Position) -> None:
         self.props, self.stage, self.rng = props, props.stage, props.stage.rng
-        self.position, self._troubles = position, troubles
+        self.position = position
         self._earlier: list[Position] = []
         """The positions that a take-back may return to."""
         self._standing = 0
@@ -29,7 +28,7 @@ class Script:
     @property
     def tired(self) -> bool:
         """Whether the players would rather sweep up than play on."""
-        return "sweeping-up" in self._troubles and self.position.free.bit_count() < 16
+        return "sweeping-up" in self.stage.troubles and self.position.free.bit_count() < 16
 
     def adopt(self, position: Position) -> Act:
         """Goes on from a position that somebody else has decided on."""
@@ -43,22 +42,22 @@ class Script:
             return
         yield from self.stage.wait(0.9, 1.7)
         spot = self.props.places[self.rng.choice(list(self.props.places))]
-        yield from mishaps.between_turns(self.stage, list(self.props.people.values()), self._troubles, spot)
-        if self._strikes("fouls", 0.08):
+        yield from mishaps.between_turns(self.stage, list(self.props.people.values()), spot)
+        if self.stage.strikes("fouls", 0.08):
             yield from self._foul()
-        elif self._earlier and self._strikes("take-backs", 0.04):
+        elif self._earlier and self.stage.strikes("take-backs", 0.04):
             yield from self._take_back()
-        elif not self.position.placing and self._strikes("early-lifts", 0.3):
+        elif not self.position.placing and self.stage.strikes("early-lifts", 0.3):
             yield from self._lift_early()
-        elif not self.position.placing and self._strikes("toppled", 0.06):
+        elif not self.position.placing and self.stage.strikes("toppled", 0.06):
             yield from self._topple()
 
     def turn(self, choose: Callable[[Position], Move]) -> Act:
         position = self.position
         alone = len(position.retired) == len(position.players) - 1
-        if alone and "last-run" in self._troubles:
+        if alone and "last-run" in self.stage.troubles:
             yield from self._last_run(choose)
-        elif not position.placing and self._strikes("scoops", 0.4) and (path := choices.floe_to_scoop(position)):
+        elif not position.placing and self.stage.strikes("scoops", 0.4) and (path := choices.floe_to_scoop(position)):
             yield from self._scoop(path)
         else:
             yield from self._move(choose(position), choose)
@@ -71,7 +70,7 @@ class Script:
         person, colour, began = self._person(before.seat), before.players[before.seat], stage.t
         hand = stage.enter(person, props.places[move.end])
         penguin = props.spare(colour) if move.start is None else props.penguin_on(move.start)
-        if move.start is not None and choose and self._strikes("changed-minds", 0.08):
+        if move.start is not None and choose and self.stage.strikes("changed-minds", 0.08):
             yield from props.stand(hand, penguin, self.rng.choice(list(before.reach(move.start))))
             hand = yield from self._pause(hand, 1, 3)
         yield from props.stand(hand, penguin, move.end)
@@ -80,9 +79,9 @@ class Script:
         deed = self._deed("move" if move.start is not None else "place", began, colour, move)
         stage.deeds.append(deed)
         if move.start is not None:
-            if choose and self._strikes("forgotten-tiles", 0.05):
+            if choose and self.stage.strikes("forgotten-tiles", 0.05):
                 hand = yield from self._forget(hand, before, choose)
-            elif choose and self._strikes("late-tiles", 0.2):
+            elif choose and self.stage.strikes("late-tiles", 0.2):
                 hand = yield from self._pause(hand, 0.6, 2.5)
             yield from props.take(hand, [move.start], colour)
         stage.show(deed)
@@ -103,7 +102,7 @@ class Script:
         return self.stage.enter(hand.person)
 
     def _withdraw(self, hand: Hand, may_hurry: bool) -> Act:
-        self._hurried = yield from mishaps.withdraw(self.stage, hand, self._troubles if may_hurry else frozenset())
+        self._hurried = yield from mishaps.withdraw(self.stage, hand, may_hurry)
 
     def _foul(self) -> Act:
         stage, props, position = self.stage, self.props, self.position
@@ -178,7 +177,7 @@ class Script:
 
     def _retire(self, before: Position) -> Act:
         self._earlier = []
-        if "left-standing" in self._troubles:
+        if "left-standing" in self.stage.troubles:
             gone = cells(self.position.board.tiles & ~self.position.ice)
             self._standing = sum(1 << cell for cell in gone if self.props.penguin_on(cell))
         yield from self.stage.wait(1, 2)
@@ -193,6 +192,3 @@ class Script:
 
     def _person(self, seat: int) -> Person:
         return self.props.person(self.position.players[seat])
-
-    def _strikes(self, trouble: str, odds: float) -> bool:
-        return trouble in self._troubles and self.rng.random() < odds
