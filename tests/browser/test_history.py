@@ -4,7 +4,7 @@ from tests.web.tables import BOARD, PLACINGS, deal
 
 
 def store_a_game(table):
-    table.send({"command": "names", "names": {"red": "Ada", "blue": "<b>Bo</b>"}})
+    table.send({"command": "names", "names": {"red": "Waddles", "blue": "<b>Puffin</b>"}})
     deal(table, entries=[*PLACINGS, "B1-B2", "D4-D3"], board=BOARD)
     table.send({"command": "end"})
     table.send({"command": "new"})
@@ -15,12 +15,12 @@ def test_a_past_game_is_stepped_through_under_the_names_that_played_it(table, se
     store_a_game(table)
     page = phone(server, key=False, dark=True)
     visit(page, "History")
-    expect(page.get_by_role("rowheader")).to_have_text(["<b>Bo</b>", "Ada"])
+    expect(page.get_by_role("rowheader")).to_have_text(["<b>Puffin</b>", "Waddles"])
     accessible(page)
     page.locator(".past-games a").click()
     expect_scores(page, 8, 10)
     press(page, "Turn before")
-    expect(page.locator(".caption")).to_have_text("Turn 9 of 10. Ada moves from B1 to B2 and takes 2 fish.")
+    expect(page.locator(".caption")).to_have_text("Turn 9 of 10. Waddles moves from B1 to B2 and takes 2 fish.")
     expect_scores(page, 2, 0)
     expect(page.locator(".chart .series")).to_have_count(2)
     accessible(page)

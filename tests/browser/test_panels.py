@@ -19,11 +19,11 @@ def offer_panel(page, name, source):
 
 def test_a_panel_comes_with_its_item_marks_the_board_and_goes_again(table, server, phone):
     deal(table, board=BOARD)
-    table.send({"command": "names", "names": {"red": "Ada"}})
+    table.send({"command": "names", "names": {"red": "Waddles"}})
     page = phone(server)
     offer_panel(page, "notes", PANEL % "live")
     table.post("notes", {"text": "Red is next.", "marks": [{"cell": "B2", "role": "hint"}]})
-    expect(page.locator('[data-panel="notes"] p')).to_have_text("Ada is next.")
+    expect(page.locator('[data-panel="notes"] p')).to_have_text("Waddles is next.")
     expect(page.locator('[data-mark="hint"]')).to_have_attribute("data-at", "B2")
     table.post("notes", None)
     expect(page.locator("[data-panel], [data-mark]")).to_have_count(0)

@@ -10,7 +10,7 @@ from tests.web.tables import BOARD, deal, play_on
 @pytest.fixture
 def scores(site):
     """Stores a game, and gives its final scores."""
-    site.send("names", names={"red": "=1+1", "blue": "Zoë"})
+    site.send("names", names={"red": "=1+1", "blue": "Pingüino"})
     deal(site.table, board=BOARD)
     play_on(site.table)
     final = [player.score for player in site.table.status.players]
@@ -40,10 +40,10 @@ def test_an_exported_game_comes_back_whole(site, scores):
 def test_results_are_by_name_and_no_name_is_a_formula(site, scores):
     assert {row["name"]: row["best"] for row in site.watcher.get("/api/standings").json["standings"]} == {
         "=1+1": scores[0],
-        "Zoë": scores[1],
+        "Pingüino": scores[1],
     }
     cells = [cell for row in csv.reader(io.StringIO(site.player.get("/api/results.csv").text)) for cell in row]
-    assert "Zoë" in cells and not any(cell.startswith("=") for cell in cells)
+    assert "Pingüino" in cells and not any(cell.startswith("=") for cell in cells)
 
 
 def test_a_bad_import_says_why_and_stores_nothing(site):
