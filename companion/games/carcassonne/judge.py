@@ -9,6 +9,7 @@ from companion.games.carcassonne.judging.draft import Draft
 from companion.games.carcassonne.judging.laying import lay_tile
 from companion.games.carcassonne.judging.meeples import Outcome, follow_meeples
 from companion.games.carcassonne.judging.memory import Memory
+from companion.games.carcassonne.likely import opens_a_game
 from companion.games.carcassonne.moves import AcceptTable
 from companion.games.carcassonne.position import Position
 from companion.games.carcassonne.reading import Reading
@@ -33,7 +34,7 @@ class Judge:
     def rule(self, match: Match[Position] | None, reading: Reading, waited: float) -> Ruling:
         if match is None:
             # The house rules join the header only as it is opened, so the tiles are judged at the next call.
-            return Ruling((Open(NEW_GAME),) if reading.tiles else ())
+            return Ruling((Open(NEW_GAME),) if _has_begun(reading) else ())
         draft = Draft(reading, match)
         self._memory.prune(draft)
         if match.position.board and not reading.shows(match.position.board):
@@ -47,7 +48,7 @@ class Judge:
         match, tiles = draft.match, draft.reading.tiles
         if len(match.position.board) == 1 and not match.over:
             return self._follow(draft.take_back(), waited)
-        fresh = 0 < len(tiles) <= 2 and any(whole_table.opens_a_game(seen.likeliest) for seen in tiles.values())
+        fresh = 0 < len(tiles) <= 2 and any(opens_a_game(seen.likeliest) for seen in tiles.values())
         if not fresh:
             return Ruling() if match.over else whole_table.cleared(draft, waited)
         if waited < whole_table.GONE and not draft.reading.snapshot:
@@ -73,6 +74,8 @@ class Judge:
     def _follow(self, draft: Draft, waited: float) -> Ruling:
         board = draft.position.board
         new = [cell for cell in draft.reading.tiles if cell not in board]
+        if not board and not _has_begun(draft.reading):
+            return draft.ruling()
         if len(new) > QUICK_TURNS:
             return draft.ruling(whole_table.unseen_turns(draft, new) if board else whole_table.under_way(draft))
         outcome = min((self._story(draft, order, waited) for order in permutations(new)), key=_implausibility)
@@ -93,6 +96,11 @@ class Judge:
                 return Outcome(draft, (laid,))
             draft = laid
         return follow_meeples(draft, waited, self._memory)
+
+
+def _has_begun(reading: Reading) -> bool:
+    """Any other tile that lies alone may only have been drawn or dropped."""
+    return len(reading.tiles) > 1 or any(opens_a_game(seen.likeliest) for seen in reading.tiles.values())
 
 
 def _implausibility(outcome: Outcome) -> tuple[int, ...]:
@@ -133,13 +141,13 @@ def _taken_back(draft: Draft) -> Draft:
 
 
 def _second_looks(draft: Draft) -> Draft:
-    """A shield or a hut that a meeple hid when the tile was laid shows once the meeple has gone."""
+    """A shield, a hut or a road's end that a meeple hid when the tile was laid shows once the meeple has gone."""
     for cell, tile in list(draft.position.board.items()):
         seen = draft.reading.tiles.get(cell)
-        if seen and seen.looks_like(tile) and seen.cost(tile) >= ANOTHER_TILE:
+        if seen and seen.likeliest != tile and seen.cost(tile) >= ANOTHER_TILE:
             laid = draft.lay_at(cell)
             covered = any(meeple.beyond(cell) < 0.15 for meeple in draft.reading.meeples)
-            if laid and not covered and not draft.is_vouched_for(laid[0]):
+            if laid and (seen.looks_like(tile) or laid[1].meeple) and not (covered or draft.is_vouched_for(laid[0])):
                 with suppress(Illegal):
                     draft = draft.amend(laid[0], replace(laid[1], tile=seen.likeliest))
     return draft

@@ -41,6 +41,11 @@ class Ranking:
         return self.lead < CLEAR_LEAD
 
 
+def opens_a_game(tile: Tile) -> bool:
+    """Whether it is the usual start tile, or a river's source."""
+    return kind_of(tile) == Tile.parse("city:N road:EW") or len(tile.river) == 1
+
+
 def kind_of(tile: Tile) -> Tile:
     """What tiles are counted by: the design, less what differs between editions."""
     return tile.plain.design

@@ -5,11 +5,11 @@ from pathlib import Path
 from companion.games.carcassonne.board import Board
 from companion.games.carcassonne.likely import kind_of, printed, settle, stance
 from companion.games.carcassonne.reading import SeenMeeple
-from companion.games.carcassonne.recognition.grid import renamed
+from companion.games.carcassonne.recognition.grid import renamed, rim, smoothed
 from companion.games.carcassonne.recognition.looks import Look, look_at
 from companion.games.carcassonne.recognition.naming import name, reading_of
 from companion.games.carcassonne.recognition.networks import View
-from companion.games.carcassonne.recognition.search import find_board
+from companion.games.carcassonne.recognition.search import find_board, grow, pale_tiles
 from companion.games.carcassonne.recognition.taught import Taught
 from companion.games.carcassonne.sides import Cell
 from companion.referee.plain import Json, counted
@@ -25,6 +25,8 @@ def read(picture: Picture, data: Path | None) -> Photo:
     grid = find_board(view)
     if not grid:
         raise NoBoard("There are no Carcassonne tiles to be seen in this picture.")
+    if pale := pale_tiles(view, grid, rim(grid)):
+        grid = smoothed(grow(view, grid | pale))
     left, top = (min(axis) for axis in zip(*grid, strict=True))
     looks = look_at(view, dict(sorted(renamed(grid, 0, (-left, -top)).items(), key=lambda item: item[0][::-1])))
     taught = Taught(data)

@@ -22,11 +22,15 @@ from companion.referee.match import Match
 from companion.referee.plain import BadInput
 from companion.vision.advice import advise, too_dark
 from companion.vision.sight import Label, Sight
-from companion.vision.watch import Watch
+from companion.vision.watch import Region, Watch
 from hardware.camera import Frame
 
 SEARCH_EVERY = 1.0
 """Seconds between searches for a board: each one costs as much as several turns."""
+SECOND_OPINION_AFTER = 0.25
+"""Seconds of stillness after which a supposed arm is checked against the tiles."""
+
+State = Literal["searching", "busy", "clear"]
 
 
 class Reader:
@@ -35,39 +39,61 @@ class Reader:
         self._tracker = Tracker(self._taught)
         self._watch = Watch()
         self._sight: Sight[Reading] = Sight("searching")
-        self._searched_at = -SEARCH_EVERY
+        self._read_at = self._stirred_at = -SEARCH_EVERY
+        self._on_game = False
         self._learnt: set[Cell] = set()
         self._stale = True
         """A reading is due even if nothing has changed."""
 
     def see(self, frame: Frame, match: Match[Position] | None) -> Sight[Reading]:
-        watch, lost = self._watch, not self._tracker.looks
+        watch, tracker = self._watch, self._tracker
         watch.see(frame)
         if self._taught.refresh():
-            self._tracker.rename_all()
+            tracker.rename_all()
             self._stale = True
+        # Until a game is under way, what was found may be the wrong thing, and the board may turn up anywhere.
+        seeking = not (self._on_game and match and match.position.board)
+        state: State = "clear" if tracker.looks else "searching"
         if not watch.still:
-            return self._without_reading("searching" if lost else "busy")
-        if not (frame.snapshot or self._stale or watch.changed()):
-            return self._without_reading("searching" if lost else "clear")
+            self._stirred_at = frame.t
+            return self._without_reading("busy" if tracker.looks else state)
+        if not (frame.snapshot or self._stale or watch.changed(anywhere=seeking)):
+            return self._without_reading(state)
         if too_dark(frame.pixels):
             self._sight = replace(self._sight, advice=advise(frame.pixels))
             return self._without_reading("searching")
-        if lost and not frame.snapshot and 0 <= frame.t - self._searched_at < SEARCH_EVERY:
-            return self._without_reading("searching")
+        if seeking and not frame.snapshot and 0 <= frame.t - self._read_at < SEARCH_EVERY:
+            return self._without_reading(state)
         cover = watch.cover()
         if watch.bump is not None:
-            self._tracker.shift(watch.bump)
+            tracker.shift(watch.bump)
             self._mind_board()
-        if not lost and not frame.snapshot and watch.covers_board(cover):
+        if tracker.looks and not frame.snapshot and watch.covers_board(cover) and not self._sees_through(frame, cover):
             return self._without_reading("busy")
         return self._read(frame, match)
+
+    def _sees_through(self, frame: Frame, cover: Region) -> bool:
+        """Shadows and coloured lights can pass for an arm, but they do not hide the tiles under them."""
+        if frame.t - self._stirred_at < SECOND_OPINION_AFTER:
+            return False
+        self._stirred_at = frame.t
+        grid = self._tracker.grid
+        quads = np.array(list(grid.values()))
+        reached = cover.reaches(quads.mean(axis=1), 0.5 * float(np.median(sizes(quads))))
+        under = [cell for cell, is_reached in zip(grid, reached, strict=True) if is_reached]
+        if not under:
+            return True
+        if self._tracker.hidden(View(frame.pixels), under) > len(under) // 8:
+            return False
+        self._watch.accept()
+        return True
 
     def _read(self, frame: Frame, match: Match[Position] | None) -> Sight[Reading]:
         board = match.position.board if match else Board()
         reading = replace(self._tracker.read(View(frame.pixels), board), snapshot=frame.snapshot)
         self._watch.note()
-        self._stale, self._searched_at = False, frame.t
+        self._on_game = bool(reading.tiles) and (not board or reading.shows(board))
+        self._stale, self._read_at = False, frame.t
         self._mind_board()
         if not reading.tiles:
             self._sight = Sight("searching", advice=advise(frame.pixels))
@@ -87,7 +113,7 @@ class Reader:
         )
         return replace(self._sight, reading=reading)
 
-    def _without_reading(self, state: Literal["searching", "busy", "clear"]) -> Sight[Reading]:
+    def _without_reading(self, state: State) -> Sight[Reading]:
         if state != self._sight.state:
             self._sight = replace(self._sight, state=state)
         return self._sight

@@ -1,6 +1,7 @@
 """Lessons from the phone: what the tiles in a picture are, so that the camera knows them from then on."""
 
 import base64
+from math import dist
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,16 +9,17 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, Field
 
-from companion.games.carcassonne.likely import CLEAR_LEAD, kind_of, printed, rank
+from companion.games.carcassonne.likely import kind_of, printed, rank
 from companion.games.carcassonne.part import HUT
 from companion.games.carcassonne.photo import describe_tile
-from companion.games.carcassonne.recognition.looks import look_at
+from companion.games.carcassonne.recognition.looks import Look, look_at
 from companion.games.carcassonne.recognition.naming import name
 from companion.games.carcassonne.recognition.networks import View, sizes
 from companion.games.carcassonne.recognition.search import SMALLEST_TILE, find_groups, tiles_at
 from companion.games.carcassonne.recognition.taught import SIDE, SPAN, Lesson, Offset, Taught
 from companion.games.carcassonne.recognition.traits import SQUARE, Floats
 from companion.games.carcassonne.record import read_tile
+from companion.games.carcassonne.sides import Cell
 from companion.referee.plain import BadInput, Json
 from companion.referee.shapes import checked
 from hardware.camera import Picture
@@ -66,16 +68,26 @@ def _view(picture: Picture | None) -> View:
 def _proposals(view: View, taught: Taught) -> list[Json]:
     """Every tile in the picture, touching or not. A set laid out does not fit together, so each is read alone."""
     tiles: list[Json] = []
-    for group in find_groups(view, most=MOST_TILES, guesses=200):
-        for cell, look in look_at(view, group).items():
-            seen = name(cell, look, taught).seen
-            ranking = rank(seen, (None,) * 4, dict.fromkeys(map(kind_of, seen.costs), 1))
-            unusual = kind_of(ranking.best) not in printed() or ranking.lead < CLEAR_LEAD
-            doubts = {"tile": ranking.best.text, "taught": seen.taught, "doubtful": unusual and not seen.taught}
-            tiles.append(describe_tile(cell, look) | doubts)
+    for cell, look in _loose_tiles(view):
+        seen = name(cell, look, taught).seen
+        ranking = rank(seen, (None,) * 4, dict.fromkeys(map(kind_of, seen.costs), 1))
+        unusual = kind_of(ranking.best) not in printed() or ranking.doubtful
+        doubts = {"tile": ranking.best.text, "taught": seen.taught, "doubtful": unusual and not seen.taught}
+        tiles.append(describe_tile(cell, look) | doubts)
     if not tiles:
         raise BadInput("I can see no tiles in that picture. Lay them face up and take it from above.")
     return sorted(tiles, key=lambda tile: tile["at"][::-1])[:MOST_TILES]
+
+
+def _loose_tiles(view: View) -> list[tuple[Cell, Look]]:
+    """Of two findings that overlap, the plainer."""
+    groups = find_groups(view, most=MOST_TILES, guesses=200)
+    found = [each for group in groups for each in look_at(view, group).items() if each[1].plain_sides > 2]
+    kept: list[tuple[Cell, Look]] = []
+    for cell, look in sorted(found, key=lambda each: (-each[1].plain_sides, each[1].nudge)):
+        if all(dist(look.centre, other.centre) > 0.75 * sizes(other.quad[None])[0] for _, other in kept):
+            kept.append((cell, look))
+    return kept
 
 
 def _close_up(view: View, quads: Floats) -> Json:

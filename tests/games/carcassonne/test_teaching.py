@@ -13,7 +13,7 @@ from companion.referee.referee import Referee
 from hardware.camera import Frame
 from tests.games.carcassonne.pictured import face, picture
 
-STRANGE = "city:N monastery road:EW"
+STRANGE = "city:E road:W"
 CORNERS = [[414, 314], [486, 314], [486, 386], [414, 386]]
 
 

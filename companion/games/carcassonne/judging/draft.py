@@ -62,20 +62,15 @@ class Draft:
         own = next((e for e in self.events if isinstance(e, Play) and e.entry is old.entry), None)
         if own is None or any(isinstance(event, Amend | Edit) for event in self.events[self.events.index(own) :]):
             return replace(self, match=match, events=(*self.events, Amend(number, entry, corrected)))
-        return replace(self, match=match, events=tuple(play if event is own else event for event in self.events))
+        events = tuple(play if event is own else event for event in self.events)
+        return replace(self, match=match, events=events)._recalling(lay.at, tile=lay.tile.text)
 
     def late(self, late: LateMeeple) -> Draft:
         return self.then(Play(write_move(late))).calling_meeple(late.player, late.meeple, late.at)
 
     def calling_meeple(self, player: str, place: str, cell: Cell) -> Draft:
-        at = self._pixel(cell)
-        calls = tuple(
-            Call("move", call.details | {"player": player})
-            if call.event == "move" and call.details["to_px"] == at
-            else call
-            for call in self.calls
-        )
-        return replace(self, calls=calls)._calling("meeple", player=player, on=place.partition(":")[0], to_px=at)
+        called = self._recalling(cell, player=player)
+        return called._calling("meeple", player=player, on=place.partition(":")[0], to_px=self._pixel(cell))
 
     def move(self, number: int) -> Move:
         return read_move(self.match.turns[number - 1].entry)
@@ -102,6 +97,16 @@ class Draft:
     def _pixel(self, cell: Cell) -> list[int] | None:
         seen = self.reading.tiles.get(cell)
         return [round(seen.at[0]), round(seen.at[1])] if seen else None
+
+    def _recalling(self, cell: Cell, **details: object) -> Draft:
+        """Mends this draft's own call of a tile."""
+        calls = tuple(
+            Call("move", call.details | details)
+            if call.event == "move" and call.details["to_px"] == self._pixel(cell)
+            else call
+            for call in self.calls
+        )
+        return replace(self, calls=calls)
 
     def _calling(self, event: str, **details: object) -> Draft:
         said: Json = dict(details)

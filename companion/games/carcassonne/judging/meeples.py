@@ -8,6 +8,7 @@ from functools import partial
 from companion.games.carcassonne.judging.draft import Draft
 from companion.games.carcassonne.judging.memory import Memory
 from companion.games.carcassonne.judging.roll_call import colour_cost, roll_call
+from companion.games.carcassonne.likely import kind_of, printed
 from companion.games.carcassonne.moves import LateMeeple, LateRecall, Lay
 from companion.games.carcassonne.part import GARDEN, MONASTERY, RIVER, Part
 from companion.games.carcassonne.position import Position
@@ -24,6 +25,7 @@ LATE_BY = 2
 BENEFIT_OF_DOUBT = 2.5
 """A legal place is taken for granted if it costs no more than this above an illegal one."""
 MOVED = 4.0
+HIDDEN_FEATURE = 7.5
 STRAY = ("old-tile", "second-meeple", "start-tile")
 """Fouls that may be no move at all, but a spare meeple put down on the board."""
 PATIENCE = 4.0
@@ -118,6 +120,8 @@ def _placed(draft: Draft, seen: SeenMeeple, insist: bool) -> Draft | Verdict:
         if cost - least <= BENEFIT_OF_DOUBT:
             with suppress(Illegal):
                 return _stood(draft, seen, other_cell, other_part)
+    if placed := _on_another_reading(draft, seen, cell, part):
+        return placed
     if insist and foul.reason not in STRAY:
         return _stood(draft, seen, cell, part, stands=True)
     player = _owner(draft, seen, cell)
@@ -127,6 +131,20 @@ def _placed(draft: Draft, seen: SeenMeeple, insist: bool) -> Draft | Verdict:
         return Verdict("reminder", text, "Take it back, or let it stand.", player, "stray-meeple", foul.marks, choices)
     mend = "Take it back, or move it to a free part of the tile." if foul.reason == "claimed" else "Take it back."
     return Verdict("foul", str(foul), mend, player, foul.reason, foul.marks, choices)
+
+
+def _on_another_reading(draft: Draft, seen: SeenMeeple, cell: Cell, refused: Part) -> Draft | None:
+    """The meeple may hide the very feature that it stands on, so that the tile was taken for another."""
+    laid, look = draft.lay_at(cell), draft.reading.tiles.get(cell)
+    if not (laid and look) or laid[1].meeple or draft.is_vouched_for(laid[0]):
+        return None
+    for tile, cost in look.costs.items():
+        place_cost, part = seen.places(cell, tile)[0]
+        hidden = part.kind != refused.kind and part not in laid[1].tile.parts
+        if hidden and kind_of(tile) in printed() and cost + place_cost < HIDDEN_FEATURE:
+            with suppress(Illegal):
+                return _stood(draft.amend(laid[0], replace(laid[1], tile=tile)), seen, cell, part)
+    return None
 
 
 def _places(draft: Draft, seen: SeenMeeple) -> Iterator[tuple[float, Cell, Part]]:

@@ -9,7 +9,6 @@ from companion.games.carcassonne.position import Position
 from companion.games.carcassonne.record import write_move
 from companion.games.carcassonne.rules import meeple_on, placements
 from companion.games.carcassonne.sides import Cell, cell_name
-from companion.games.carcassonne.tile import Tile
 from companion.referee.log import Close, Play
 from companion.referee.plain import Mark
 from companion.referee.verdict import Choice, Ruling, Verdict
@@ -20,7 +19,6 @@ LAST_MEEPLE = 5.0
 """Seconds allowed for a meeple to follow the last tile."""
 LONG_PAUSE = 45.0
 GONE = 3.0
-START_TILE = Tile.parse("city:N road:EW")
 
 
 def accept_table(draft: Draft, label: str = "Accept the table as it is", guess: bool = False) -> Choice:
@@ -64,10 +62,6 @@ def cleared(draft: Draft, waited: float) -> Ruling:
     )
     mend = "If not, bring it back into view. A new start tile begins a new game."
     return Ruling(verdict=Verdict("question", "The board has gone. Is the game over?", mend, None, "gone", (), choices))
-
-
-def opens_a_game(tile: Tile) -> bool:
-    return tile.plain.design == START_TILE or len(tile.river) == 1
 
 
 def is_nearly_over(position: Position) -> bool:

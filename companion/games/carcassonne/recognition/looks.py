@@ -51,10 +51,10 @@ class Look:
     """How far, in tiles, the quad seems to be out."""
 
     @property
-    def is_plain(self) -> bool:
-        """Whether it is surely a tile, with no doubt about any of its sides."""
+    def plain_sides(self) -> int:
+        """How many of its sides leave no doubt; none unless it is surely a tile. A meeple may hide one."""
         edges = np.sort(self.traits[t.EDGE_TRAITS].reshape(4, -1), axis=1)
-        return self.there > 0.97 and float((edges[:, -1] - edges[:, -2]).min()) > 3
+        return int((edges[:, -1] - edges[:, -2] > 3).sum()) if self.there > 0.97 else 0
 
     @property
     def outline(self) -> list[int]:

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from companion.games.carcassonne.likely import opens_a_game
 from companion.games.carcassonne.recognition import traits as t
 from companion.games.carcassonne.recognition.grid import Grid, expected, rim, smoothed, upright
 from companion.games.carcassonne.recognition.looks import look_at
+from companion.games.carcassonne.recognition.naming import tile_costs
 from companion.games.carcassonne.recognition.networks import View, chance, namer, sizes, within
 from companion.games.carcassonne.recognition.traits import SQUARE, Floats
 from companion.games.carcassonne.sides import Cell
@@ -23,11 +25,13 @@ STRAY = 0.36  # how far, in tiles, a tile may lie from where its neighbours put 
 
 
 def find_board(view: View) -> Grid:
-    """The largest group of touching tiles, or of equal ones the most central. Empty if there is none."""
+    """The largest group of touching tiles; of lone ones a start tile, or else the most central. Empty if none."""
     centre = np.array([view.width, view.height]) / 2
 
-    def merit(grid: Grid) -> tuple[int, float]:
-        return len(grid), -float(np.hypot(*(np.mean(list(grid.values()), axis=(0, 1)) - centre)))
+    def merit(grid: Grid) -> tuple[int, bool, float]:
+        lone = look_at(view, grid, turns=1).values() if len(grid) == 1 else ()
+        opens = any(opens_a_game(next(iter(tile_costs(look.traits)))) for look in lone)
+        return len(grid), opens, -float(np.hypot(*(np.mean(list(grid.values()), axis=(0, 1)) - centre)))
 
     groups = sorted(find_groups(view), key=merit, reverse=True)
     return next((group for group in groups if is_convincing(view, group)), {})
@@ -36,7 +40,7 @@ def find_board(view: View) -> Grid:
 def is_convincing(view: View, grid: Grid) -> bool:
     """Leaves behind a fence may pass for a lattice, but the namer cannot say what is on most of its tiles."""
     sample = dict(list(grid.items())[:: 1 + len(grid) // 12])
-    return sum(look.is_plain for look in look_at(view, sample, turns=4).values()) >= len(sample) / 2
+    return sum(look.plain_sides == 4 for look in look_at(view, sample, turns=4).values()) >= len(sample) / 2
 
 
 def find_groups(view: View, most: int = MOST_BOARDS, guesses: int = GUESSES_PER_SIZE) -> list[Grid]:
@@ -65,22 +69,30 @@ def grow(view: View, start: Grid) -> Grid:
 
 def tiles_at(view: View, cells: Sequence[Cell], guesses: Floats) -> Grid:
     """Those of the cells that hold a tile near the guess, with its measured quad."""
-    wanted = np.flatnonzero(view.holds(guesses) & _is_squarish(guesses))
-    kept, quads = wanted, guesses[wanted]
+    kept = np.flatnonzero(view.holds(guesses) & _is_squarish(guesses))
+    quads = guesses[kept]
     for least in (0.1, 0.3):
         if len(kept):
             quads, there, _ = view.locate(quads)
             stray = np.hypot(*(quads - guesses[kept]).mean(axis=1).T) / sizes(guesses[kept])
             good = (there > least) & (stray < STRAY) & (np.abs(np.log(sizes(quads) / sizes(guesses[kept]))) < 0.25)
             kept, quads = kept[good], quads[good]
-    found: Grid = {}
-    if len(kept):
-        quads, there = _confirmed(view, quads)
-        found = {cells[index]: quad for index, quad, p in zip(kept, quads, there, strict=True) if p > 0.5}
-    # A pale tile of plain grass gives the locator nothing to hold, but the namer knows it where it is expected.
-    passed_over = {cells[index]: guesses[index] for index in wanted if cells[index] not in found}
-    hopeful = {cell: look.quad for cell, look in look_at(view, passed_over, turns=1).items() if look.there > 0.9}
-    return found | {cell: look.quad for cell, look in look_at(view, hopeful).items() if look.there > 0.99}
+    if not len(kept):
+        return {}
+    quads, there = _confirmed(view, quads)
+    return {cells[index]: quad for index, quad, p in zip(kept, quads, there, strict=True) if p > 0.5}
+
+
+def pale_tiles(view: View, grid: Grid, cells: Sequence[Cell]) -> Grid:
+    """Tiles so washed out that the locator has nothing to hold, which the namer still knows where they should be."""
+    if not cells:
+        return {}
+    quads = expected(grid, cells)
+    guesses = {cell: quad for cell, quad, held in zip(cells, quads, view.holds(quads), strict=True) if held}
+    hopeful = {cell: look.quad for cell, look in look_at(view, guesses, turns=1).items() if look.there > 0.9}
+    return {
+        cell: look.quad for cell, look in look_at(view, hopeful).items() if look.there > 0.99 and look.plain_sides > 2
+    }
 
 
 def _confirmed(view: View, quads: Floats) -> tuple[Floats, Floats]:

@@ -8,11 +8,12 @@ from itertools import chain
 import numpy as np
 
 from companion.games.carcassonne.reading import Reading
+from companion.games.carcassonne.recognition.bare import is_bare, with_hindsight
 from companion.games.carcassonne.recognition.grid import Grid, expected, renamed, smoothed, turn_cell
 from companion.games.carcassonne.recognition.looks import Look, look_at
 from companion.games.carcassonne.recognition.naming import Named, name, reading_of
 from companion.games.carcassonne.recognition.networks import View, sizes
-from companion.games.carcassonne.recognition.search import find_board, tiles_at
+from companion.games.carcassonne.recognition.search import find_board, pale_tiles, tiles_at
 from companion.games.carcassonne.recognition.taught import Taught
 from companion.games.carcassonne.recognition.traits import Floats
 from companion.games.carcassonne.sides import Cell, around
@@ -32,6 +33,9 @@ class Tracker:
         self.looks: dict[Cell, Look] = {}
         self._taught = taught
         self._named: dict[Cell, Named] = {}
+        self._bare: dict[Cell, Look] = {}
+        """The first look at each tile with no meeple on it."""
+        self._weighed: dict[Cell, Look] = {}
         self._glances: dict[Cell, tuple[Floats, Floats]] = {}
         """Where each cell in and round the board was last looked at, and a tiny picture of it then."""
 
@@ -42,7 +46,7 @@ class Tracker:
     def read(self, view: View, board: Mapping[Cell, Tile]) -> Reading:
         """`board` is the game's: it says what the cells are called, and where else to look."""
         before = self.grid
-        held = bool(before) and self._follow(view, board)
+        held = bool(before and board) and self._follow(view, board)
         if not held or (board and not self._reading(view, board).shows(board)):
             self._start_over(view, board, before)
         return self._reading(view, board)
@@ -57,6 +61,13 @@ class Tracker:
         """After something was taught."""
         self._named = {cell: name(cell, look, self._taught) for cell, look in self.looks.items()}
 
+    def hidden(self, view: View, cells: list[Cell]) -> int:
+        """How many of these tiles cannot be recognised just now."""
+        glimpses = look_at(view, {cell: self.looks[cell].quad for cell in cells}, turns=1)
+        return sum(
+            look.there < 0.97 or look.outline[:4] != self.looks[cell].outline[:4] for cell, look in glimpses.items()
+        )
+
     def is_taught(self, cell: Cell) -> bool:
         return self._named[cell].seen.taught
 
@@ -67,11 +78,14 @@ class Tracker:
         doubted = [cell for cell in changed if not _is_same(glimpses[cell], self.looks[cell])]
         known, old = len(self.looks), {cell: self._named[cell].seen.likeliest for cell in doubted}
         quads = np.array([self.looks[cell].quad for cell in doubted]).reshape(-1, 4, 2)
-        found = tiles_at(view, doubted, quads)
+        # A pale tile gives the locator little to hold, so the namer's word is enough for one that was there.
+        found = {cell: self.looks[cell].quad for cell in doubted if glimpses[cell].there > 0.99}
+        found |= tiles_at(view, doubted, quads)
         for cell in doubted:
             del self.looks[cell]
         self._take(view, found)
         lost = sum(cell not in found or not self._named[cell].seen.looks_like(old[cell]) for cell in doubted)
+        self._bare = {cell: look for cell, look in self._bare.items() if cell in self.looks}
         if lost >= known / 2:
             return False
         self._glances = {cell: glance for cell, glance in self._glances.items() if cell in found or cell not in doubted}
@@ -85,7 +99,12 @@ class Tracker:
             tried.update(cells)
             guesses = dict(zip(cells, expected(self.grid, cells), strict=True))
             changed = self._changed(view, guesses)
-            self._take(view, tiles_at(view, changed, np.array([guesses[cell] for cell in changed]).reshape(-1, 4, 2)))
+            found = tiles_at(view, changed, np.array([guesses[cell] for cell in changed]).reshape(-1, 4, 2))
+            found |= pale_tiles(view, self.grid, [cell for cell in changed if cell in board and cell not in found])
+            self._take(view, found)
+            for cell in found:  # Coloured light on a wooden table can look a little like a tile.
+                if cell not in board and self.looks[cell].plain_sides < 3:
+                    del self.looks[cell]
 
     def _changed(self, view: View, grid: Grid) -> list[Cell]:
         """The cells that look different from when they were last read. The caller is to read them."""
@@ -106,11 +125,19 @@ class Tracker:
             fitted = smoothed(self.grid | found)
             looks = look_at(view, {cell: fitted[cell] for cell in found}, turns=4 if len(found) <= _FEW else 2)
             self.looks |= looks
+            for cell, look in looks.items():
+                self._note_bare(cell, look)
             self._named |= {cell: name(cell, look, self._taught) for cell, look in looks.items()}
+
+    def _note_bare(self, cell: Cell, look: Look) -> None:
+        if is_bare(cell, look) and (cell not in self._bare or self._bare[cell].outline != look.outline):
+            self._bare[cell] = look
+        bare = self._bare.get(cell)
+        self._weighed[cell] = with_hindsight(cell, look, bare.picture) if bare and look.figures else look
 
     def _start_over(self, view: View, board: Mapping[Cell, Tile], before: Grid) -> None:
         grid = find_board(view)
-        self.looks, self._named, self._glances = {}, {}, {}
+        self.looks, self._named, self._glances, self._bare, self._weighed = {}, {}, {}, {}, {}
         if not grid:
             return
         tiles = {cell: name(cell, look, self._taught).seen.likeliest for cell, look in look_at(view, grid, 1).items()}
@@ -118,7 +145,7 @@ class Tracker:
         self._look_round(view, board if self._reading(view, {}).shows(board) else ())
 
     def _reading(self, view: View, board: Collection[Cell]) -> Reading:
-        reading = reading_of(self.looks, self._named)
+        reading = reading_of({cell: self._weighed[cell] for cell in self.looks}, self._named)
         if not self.looks or not (lost := [cell for cell in board if cell not in self.looks]):
             return reading
         inside = view.holds(expected(self.grid, lost), margin=0.45)

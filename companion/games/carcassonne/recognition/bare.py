@@ -1,0 +1,62 @@
+"""A tile is often seen bare before its meeple comes. That picture shows what the meeple stands on."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from companion.games.carcassonne.part import FIELD
+from companion.games.carcassonne.recognition.looks import Figure, Look
+from companion.games.carcassonne.recognition.taught import SIDE, SPAN
+from companion.games.carcassonne.sides import Cell
+from companion.referee.plain import Point
+from companion.vision.arrays import Array
+from hardware.camera import Picture
+
+_POINTS = ((np.mgrid[:SIDE, :SIDE][::-1].transpose(1, 2, 0) + 0.5) / SIDE - 0.5) * SPAN
+_UNDERFOOT, _NEARBY = 0.085, 0.17  # tiles
+_BUILT_ON = 0.3
+_NEW_THING = 0.2
+"""The change, as a logarithm, that bears out a faint meeple."""
+_HINT = 3.5
+
+
+def is_bare(cell: Cell, look: Look) -> bool:
+    return all(figure.meeple.beyond(cell) > 0.1 for figure in look.figures)
+
+
+def with_hindsight(cell: Cell, look: Look, bare: Picture) -> Look:
+    """The look, with each meeple on the tile weighed against the tile as it was."""
+    before = _logarithm(bare)
+    change = _logarithm(look.picture) - before
+    change = np.abs(change - np.median(change, axis=(0, 1))).max(axis=2)
+    figures = (_weighed(cell, f, _grass(before), change) if f.meeple.beyond(cell) < -0.03 else f for f in look.figures)
+    return replace(look, figures=tuple(figures))
+
+
+def _weighed(cell: Cell, figure: Figure, grass: Array, change: Array) -> Figure:
+    def within(point: Point, radius: float) -> Array:
+        return np.asarray(np.linalg.norm(_POINTS + cell - point, axis=2) < radius)
+
+    meeple = figure.meeple
+    grounds = dict(meeple.grounds)
+    if 1 - grass[within(meeple.foot, _UNDERFOOT)].mean() > _BUILT_ON:
+        grounds[FIELD] += _HINT
+    elif grass[within(meeple.foot, _NEARBY)].mean() > 0.9:
+        grounds[FIELD] -= _HINT
+    changed = change[within(figure.body, _NEARBY)]
+    certainty = max(meeple.certainty, 0.95 * (changed.size > 0 and float(changed.mean()) > _NEW_THING))
+    least = min(grounds.values())
+    grounds = {kind: cost - least for kind, cost in grounds.items()}
+    return replace(figure, meeple=replace(meeple, grounds=grounds, certainty=certainty))
+
+
+def _logarithm(picture: Picture) -> Array:
+    return np.log(picture.astype(np.float32) + 8)
+
+
+def _grass(logarithm: Array) -> Array:
+    """Whatever is nearly as green as the tile's greenest part, so that the colour of the light does not matter."""
+    blue, green, red = logarithm.transpose(2, 0, 1)
+    greenness = green - (red + blue) / 2
+    low, high = np.percentile(greenness, (2, 92))
+    return np.asarray(greenness > high - max(0.15, 0.45 * (high - low)))
