@@ -80,12 +80,15 @@ def _proposals(view: View, taught: Taught) -> list[Json]:
 
 
 def _loose_tiles(view: View) -> list[tuple[Cell, Look]]:
-    """Of two findings that overlap, the plainer."""
+    """Part of a tile, or several with the gaps between them, can pass for one, but not for one of the right size."""
     groups = find_groups(view, most=MOST_TILES, guesses=200)
-    found = [each for group in groups for each in look_at(view, group).items() if each[1].plain_sides > 2]
+    found = [each for group in groups for each in look_at(view, group).items() if each[1].plain_sides > 1]
+    found.sort(key=lambda each: (-each[1].plain_sides, -each[1].there))
+    widths = sizes(np.array([look.quad for _, look in found]).reshape(-1, 4, 2))
     kept: list[tuple[Cell, Look]] = []
-    for cell, look in sorted(found, key=lambda each: (-each[1].plain_sides, each[1].nudge)):
-        if all(dist(look.centre, other.centre) > 0.75 * sizes(other.quad[None])[0] for _, other in kept):
+    for (cell, look), width in zip(found, widths, strict=True):
+        usual = np.median(widths[: len(widths) // 2 + 1])
+        if 0.65 < width / usual < 1.55 and all(dist(look.centre, other.centre) > 0.7 * width for _, other in kept):
             kept.append((cell, look))
     return kept
 

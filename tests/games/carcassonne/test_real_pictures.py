@@ -14,7 +14,7 @@ def test_real_boards_are_read(shared, boards):
     for name in boards:
         total.update(read_board(shared, name))
     assert total["tiles right"] >= 0.98 * total["tiles"]
-    assert total["meeples right"] >= 0.9 * total["meeples"] or boards is HELD_OUT
+    assert total["meeples right"] >= 0.9 * total["meeples"]
     assert total["invented"] == 0
 
 

@@ -53,7 +53,7 @@ def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
         placed = _placed(draft, seen, insist=memory.played_past_meeple(draft, seen))
         if isinstance(placed, Draft):
             draft = placed
-        else:
+        elif waited >= PATIENCE or not _is_glint(draft.position, placed):
             objections.append(placed)
             disputed.append(seen)
     roll = roll_call(draft)
@@ -64,6 +64,11 @@ def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
     if due and roll.lingering:
         objections.append(_take_home(list(roll.lingering)))
     return Outcome(draft, tuple(objections), len(roll.missing), tuple(disputed))
+
+
+def _is_glint(position: Position, objection: Verdict) -> bool:
+    """A figure in nobody's colour and in no place for one is more likely a trick of the light, which passes."""
+    return objection.reason in STRAY and len(position.players) > 1 and objection.player not in position.players
 
 
 def _turn_under(draft: Draft, seen: SeenMeeple) -> int:
