@@ -5,9 +5,13 @@ import math
 from collections.abc import Collection, Sequence
 from typing import TypeAlias
 
+import numpy as np
+
 Colour: TypeAlias = Sequence[float]
 
-_HUES = {"red": 358, "orange": 22, "yellow": 50, "green": 112, "teal": 182, "blue": 217, "purple": 277, "pink": 326}
+_HUES = {"red": -17, "orange": 11, "yellow": 36, "green": 68, "teal": 150, "blue": 198, "purple": 252, "pink": 302}
+"""The hue at which each name begins. Red, orange and yellow are narrow, and green is wide."""
+_BORDERS = (*_HUES.values(), 360 + _HUES["red"])
 _GREYS = {"black": 0.15, "grey": 0.52, "white": 0.9}
 
 
@@ -15,7 +19,7 @@ def colour_name(colour: Colour, taken: Collection[str] = ()) -> str:
     """The nearest name that no other player has, for a colour as it would look in white light."""
     hue, saturation, value = _hsv(colour)
     greys = sorted(_GREYS, key=lambda name: abs(_GREYS[name] - value))
-    hues = sorted(_HUES, key=lambda name: _hue_gap(_HUES[name], hue))
+    hues = sorted(_HUES, key=lambda name: _names_between(_middle(name), hue))
     if hues[0] == "red" and saturation < 0.42 and value > 0.75:
         hues.insert(0, "pink")
     names = greys + hues if saturation < 0.2 or saturation * value < 0.12 else hues + greys
@@ -26,7 +30,7 @@ def named_colour(name: str) -> Colour:
     """A typical figure of that name."""
     if name in _GREYS:
         return (_GREYS[name],) * 3
-    return colorsys.hsv_to_rgb(_HUES[name] / 360, 0.75, 0.78)[::-1]
+    return colorsys.hsv_to_rgb(_middle(name) / 360 % 1, 0.75, 0.78)[::-1]
 
 
 def colour_distance(one: Colour, other: Colour) -> float:
@@ -34,7 +38,7 @@ def colour_distance(one: Colour, other: Colour) -> float:
     (hue, saturation, value), (other_hue, other_saturation, other_value) = _hsv(one), _hsv(other)
     vivid, other_vivid = min(1.0, saturation * value / 0.28), min(1.0, other_saturation * other_value / 0.28)
     both = min(vivid, other_vivid)
-    turn = _hue_gap(_spread(hue), _spread(other_hue)) * both / 45
+    turn = _names_between(hue, other_hue) * both
     lightness = (value - other_value) * (3 - 2 * both)
     return math.hypot(turn, 1.3 * (vivid - other_vivid), 0.9 * (saturation - other_saturation), lightness)
 
@@ -45,13 +49,13 @@ def _hsv(colour: Colour) -> tuple[float, float, float]:
     return 360 * hue, saturation, value
 
 
-def _spread(hue: float) -> float:
-    """Hue on a wheel where the names are evenly spaced: red, orange and yellow lie close, and green is wide."""
-    steps = sorted(_HUES.values())
-    steps = [steps[-1] - 360, *steps, steps[0] + 360]
-    below = max(index for index, step in enumerate(steps) if step <= hue)
-    return 45 * (below + (hue - steps[below]) / (steps[below + 1] - steps[below]))
+def _middle(name: str) -> float:
+    index = list(_HUES).index(name)
+    return (_BORDERS[index] + _BORDERS[index + 1]) / 2
 
 
-def _hue_gap(one: float, other: float) -> float:
-    return abs((one - other + 180) % 360 - 180)
+def _names_between(hue: float, other: float) -> float:
+    """The gap between two hues on a wheel where every name is 1 wide."""
+    places = np.interp((np.array([hue, other]) - _BORDERS[0]) % 360 + _BORDERS[0], _BORDERS, range(len(_BORDERS)))
+    gap = abs(float(places[0] - places[1]))
+    return min(gap, len(_HUES) - gap)

@@ -37,3 +37,9 @@ def test_advice_says_where_the_glare_is():
     assert advise(picture, cells, 50) == ()
     picture[70:130, 270:330] = 255
     assert advise(picture, cells, 50) == ("There is glare at the top right of the board. Move the lamp to one side.",)
+
+
+def test_olive_green_under_a_warm_lamp_is_not_yellow():
+    olive, yellow = (0.2, 0.57, 0.44), (0.12, 0.78, 0.93)
+    assert (colour_name(olive), colour_name(yellow)) == ("green", "yellow")
+    assert colour_distance(olive, yellow) > 0.8

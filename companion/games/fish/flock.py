@@ -10,8 +10,8 @@ from companion.referee.plain import COLOURS
 from companion.vision.arrays import Array
 from companion.vision.colour import colour_distance, colour_name, named_colour
 
-_SAME = 0.58
-_SAME_BY_NAME = 1.0
+_SAME = 0.52
+_SAME_BY_NAME = 0.85
 _FOREIGN = 1.25
 _AS_LIKELY = 0.25
 

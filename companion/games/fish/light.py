@@ -7,6 +7,7 @@ from companion.vision.arrays import Array, distances
 
 _ICE = 222
 _ON_THE_ICE = np.arange(-9, 10, 3)
+_ON_THE_FISH = np.arange(-6, 7)
 _ON_THE_FIGURE = np.arange(-11, 12)
 _CENTRAL = np.exp(-(_ON_THE_FIGURE[:, None] ** 2 + _ON_THE_FIGURE**2) / 90).ravel()
 _HUES = np.arange(0, 360, 10)
@@ -36,9 +37,7 @@ class Light:
         """Figures' colours with the hue measured. The guesses say which pixels are the figure, and how light it is."""
         if not len(at) or not len(self._ices):
             return guesses
-        nearness = 1 / (distances(at, self._places) ** 4 + 1)
-        ices = nearness @ self._ices / nearness.sum(1, keepdims=True)  # the strip's light differs from side to side
-        pixels = _hsv(self._round(at, _ON_THE_FIGURE) / ices[:, None])
+        pixels = _hsv(self._whitened(at, _ON_THE_FIGURE))
         colours = _hsv(guesses[None])[0]
         for colour, (hue, saturation, value) in zip(colours, pixels.transpose(0, 2, 1), strict=True):
             weights = _CENTRAL * saturation**2 * value.clip(max=0.6) * (saturation > 0.25) * (value > 0.12)
@@ -49,6 +48,18 @@ class Light:
             weights = weights * (np.abs(_turn(hue, peak)) < 22)
             colour[0] = (peak + weights @ _turn(hue, peak) / (weights.sum() + 1e-6)) % 360
         return np.asarray(cv2.cvtColor(colours[None], cv2.COLOR_HSV2BGR)[0])
+
+    def inks(self, at: Array) -> Array:
+        """How much of each channel the print in the middle of these tiles takes away."""
+        if not len(self._ices):
+            return np.zeros((len(at), 3))
+        absorbed = (1 - self._whitened(at, _ON_THE_FISH)).clip(0)
+        return np.asarray((absorbed * (absorbed.max(2, keepdims=True) > 0.25)).mean(1))
+
+    def _whitened(self, at: Array, steps: Array) -> Array:
+        nearness = 1 / (distances(at, self._places) ** 4 + 1)
+        ices = nearness @ self._ices / nearness.sum(1, keepdims=True)  # the strip's light differs from side to side
+        return np.asarray(self._round(at, steps) / ices[:, None])
 
     def _round(self, points: Array, steps: Array) -> Array:
         """The pixels on a square grid round each point."""

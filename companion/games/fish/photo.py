@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from companion.games.fish.board import Board
-from companion.games.fish.counting import SURE, count_fish, evidence
+from companion.games.fish.counting import SURE, count_fish, table_evidence
 from companion.games.fish.flock import name_together
 from companion.games.fish.spotter import FISH, Spotter
 from companion.games.fish.survey import survey
@@ -20,7 +20,7 @@ def read(picture: Picture) -> Photo:
     if found is None:
         raise NoBoard
     occupied, bare = np.flatnonzero(found.occupied).tolist(), np.flatnonzero(~found.occupied).tolist()
-    counts, margins = count_fish(evidence(found.tiles.kinds[bare, FISH]))
+    counts, margins = count_fish(table_evidence(found.tiles.kinds[bare, FISH], found.tiles.inks[bare]))
     fish = dict(zip(bare, counts.tolist(), strict=True))
     doubtful = {tile for tile, margin in zip(bare, margins, strict=True) if margin < SURE}
     colours = dict(zip(occupied, name_together(found.tiles.colours[occupied]), strict=True))

@@ -32,6 +32,9 @@ class Spots:
     pitch: Array
     kinds: Array
     colours: Array
+    """Of a figure."""
+    inks: Array
+    """Of a tile's fish."""
 
     def __len__(self) -> int:
         return len(self.at)
@@ -121,7 +124,7 @@ class Spotter:
         kinds /= kinds.sum(1, keepdims=True)
         colours, figures = votes[:, 10:13].clip(0, 1), kinds[:, PENGUIN] + kinds[:, STRAY] > 0.2
         colours[figures] = light.true_colours(votes[figures, 1:3], colours[figures])
-        spots = Spots(at, sure * (np.abs(votes[:, 3]) < 0.6), pitch, kinds, colours)
+        spots = Spots(at, sure * (np.abs(votes[:, 3]) < 0.6), pitch, kinds, colours, light.inks(votes[:, 1:3]))
         return Look(spots, _chance(found[13]), seen, np.linalg.inv(to_picture))
 
 

@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from companion.games.fish.board import Board, cells
-from companion.games.fish.counting import SURE, count_fish, evidence
+from companion.games.fish.counting import SURE, count_fish, evidence, table_evidence
 from companion.games.fish.rules import Position
 from companion.games.fish.spotter import FISH, PENGUIN, STACKED, STRAY, Look, Spots, Spotter
 from companion.games.fish.survey import Survey, plane_places
@@ -51,7 +51,8 @@ class Track:
     @classmethod
     def of_new_board(cls, found: Survey, earlier: Track | None) -> Track:
         """A tile already under a penguin keeps the fish that it had `earlier`, or gets what the box has left."""
-        seen = evidence(found.tiles.kinds[:, FISH]) * ~found.occupied[:, None]
+        seen, bare = np.zeros((len(found.spots), 3)), found.tiles[~found.occupied]
+        seen[~found.occupied] = table_evidence(bare.kinds[:, FISH], bare.inks)
         if earlier:
             apart = distances(found.tiles.at, earlier.at) / earlier.pitch
             before, same_place = earlier._fish_seen[apart.argmin(1)], apart.min(1) < _PUSHED
@@ -165,7 +166,7 @@ class Track:
         tiles = spots[rows[bare]]
         self._times_seen[bare] += 1
         share = 1 / self._times_seen[bare, None].clip(max=10)
-        self._fish_seen[bare] += share * (evidence(tiles.kinds[:, FISH]) - self._fish_seen[bare])
+        self._fish_seen[bare] += share * (table_evidence(tiles.kinds[:, FISH], tiles.inks) - self._fish_seen[bare])
         if len(tiles) >= 4:
             moved = project(np.linalg.inv(self.homography), tiles.at) - self.centres[bare]
             if np.median(np.hypot(*moved.T)) > 0.08:
