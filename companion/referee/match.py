@@ -81,7 +81,7 @@ class Match(Generic[P]):
                 return Match.open(self.rules, header)
             case Edit(keys):
                 header = {key: value for key, value in {**self.header, **keys}.items() if value is not None}
-                return self._rescored(header, self._plays())
+                return replace(self._rescored(header, self._plays()), undone=self.undone)
             case Play(entry, corrected):
                 if self.closed:
                     raise Illegal("game-over", "This game is over.")

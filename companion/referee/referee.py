@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Generic, TypeVar
 
-from companion.referee.log import Close, Edit, Event, Open, Play, TakeBack
+from companion.referee.log import Amend, Close, Edit, Event, Open, Play, TakeBack
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Entry, Header, Mark, counted, listed
 from companion.referee.rules import P, Rules
@@ -34,7 +34,7 @@ class Referee(Generic[P, R]):
         self._objection: Verdict | None = None
         self._reading: R | None = None
         self._read_at = self._ruled_at = self._now = 0.0
-        self._undone_by_hand = False
+        self._undone_by_hand = self._written_by_hand = False
 
     @property
     def verdict(self) -> Verdict:
@@ -56,14 +56,15 @@ class Referee(Generic[P, R]):
     def correct(self, *events: Event) -> list[Call]:
         """Applies what the players say. Raises Illegal or BadInput, and then nothing has changed."""
         calls = self._apply(events, ())
-        self._undone_by_hand = any(isinstance(event, TakeBack) for event in events)
+        self._undone_by_hand |= any(isinstance(event, TakeBack) for event in events)
+        self._written_by_hand |= any(isinstance(event, Play | Amend) for event in events)
         return calls + self._rule()
 
     def answer(self, choice_id: str) -> list[Call]:
         choice = next((choice for choice in self.verdict.choices if choice.id == choice_id), None)
         if choice is None:
             raise BadInput("That question is no longer open.")
-        self._undone_by_hand = False
+        self._undone_by_hand = self._written_by_hand = False
         return self._apply(choice.events, choice.calls) + self._rule()
 
     def guess(self) -> list[Call]:
@@ -79,7 +80,7 @@ class Referee(Generic[P, R]):
         if withheld := self._withhold(ruling):
             ruling = Ruling(verdict=withheld)
         elif ruling.events or not ruling.verdict:
-            self._undone_by_hand = False
+            self._undone_by_hand = self._written_by_hand = False
         before, calls = self._objection, self._apply(ruling.events, ruling.calls)
         self._objection = ruling.verdict
         if (verdict := ruling.verdict) and not _same(verdict, before):
@@ -92,12 +93,20 @@ class Referee(Generic[P, R]):
         return calls
 
     def _withhold(self, ruling: Ruling) -> Verdict | None:
-        """The objection to a turn that is legal, yet was just undone on a phone or is not the one dictated."""
+        """The objection to a turn that is legal, yet goes against what a phone just said or is not the one dictated."""
+        if self._written_by_hand and any(isinstance(event, TakeBack) for event in ruling.events):
+            text, mend = "That turn is written down, but the table does not show it.", "Move the pieces to match it."
+            follow = Choice("keep", "Go by the table", ruling.events, ruling.calls)
+            return Verdict("reminder", text, mend, reason="not-on-the-table", choices=(follow,))
+        if self._undone_by_hand and any(isinstance(event, Close) for event in ruling.events):
+            text, mend = "The game is not over, but its board has gone.", "Lay it out as it was, or go on by taps."
+            end = Choice("keep", "End the game", ruling.events, ruling.calls)
+            return Verdict("reminder", text, mend, reason="undone", choices=(end,))
         play = next((event for event in ruling.events if isinstance(event, Play)), None)
         if not play or not self.match or any(isinstance(event, Open) for event in ruling.events):
             return None
         keep = (Choice("keep", "Keep it", ruling.events, ruling.calls),)
-        if self._undone_by_hand and self.match.undone and self.match.undone[0].entry == play.entry:
+        if self._undone_by_hand and any(turn.entry == play.entry for turn in self.match.undone):
             text, mend = "That turn is undone, but it is still on the table.", "Put the pieces back as they were."
             return Verdict("reminder", text, mend, reason="undone", marks=self._marks(ruling), choices=keep)
         earlier = ruling.events[: ruling.events.index(play)]

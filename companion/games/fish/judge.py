@@ -8,7 +8,7 @@ from companion.games.fish.difference import difference, out_of_reach
 from companion.games.fish.reading import Reading
 from companion.games.fish.rules import Position
 from companion.games.fish.seating import Seating
-from companion.games.fish.stories import Step, Story, best_stories, may_hide_a_stop
+from companion.games.fish.stories import Step, Story, all_scooped, best_stories, may_hide_a_stop
 from companion.games.fish.telling import retirements, tell
 from companion.referee.log import Close, Open, TakeBack
 from companion.referee.match import Match
@@ -25,8 +25,10 @@ class Judge:
         """Tiles that have been off the board for a while, with no turn to account for it."""
         self._adrift = 0
         """How many clear views in a row no story has explained."""
-        self._swept = False
+        self._swept: Position | None = None
+        """The game as it stood when its board was taken for swept up."""
         self._said: Verdict | None = None
+        self._said_of: Position | None = None
         self._searched: tuple[Match[Position], Reading, Reading, list[Story]] | None = None
         self._seating = Seating()
 
@@ -35,10 +37,14 @@ class Judge:
             return self._open(reading)
         if match is None or not match.position.board.same_shape(reading.board):
             return Ruling()
+        if match.over and (back := self._uncovered(match, reading)):
+            return back
         if match.closed:
-            return self._after_closing(match, reading)
+            return Ruling()
+        if match.position != self._said_of:  # the players have corrected the game since
+            self._said = None
         ruling = self._follow(match, reading, waited)
-        self._said = ruling.verdict
+        self._said, self._said_of = ruling.verdict, match.apply(*ruling.events).position
         return ruling
 
     def _is_next_game(self, match: Match[Position] | None, reading: Reading) -> bool:
@@ -53,16 +59,18 @@ class Judge:
         if reading.penguins.bit_count() > 1 and _has_gaps(reading.board):
             text = "A game seems to be under way, and I did not see it begin."
             return Ruling(verdict=Verdict("reminder", text, "Lay a new board to start one.", reason="missed-start"))
-        self._laid, self._missing, self._swept, self._seating, self._said = reading.board, 0, False, Seating(), None
+        self._laid, self._missing, self._swept, self._seating, self._said = reading.board, 0, None, Seating(), None
         header = {"game": "fish", "players": [], "board": list(reading.board.rows)}
         return Ruling((Open(header),), verdict=objections.ready(reading.board))
 
-    def _after_closing(self, match: Match[Position], reading: Reading) -> Ruling:
+    def _uncovered(self, match: Match[Position], reading: Reading) -> Ruling | None:
         """A board that was taken for swept up and is back as it was had only been covered."""
-        if self._swept and not reading.hidden and not difference(match.after(len(match.turns)), reading).unexplained:
-            self._swept = False
-            return Ruling((TakeBack(),))
-        return Ruling()
+        before = self._swept
+        if before is None or reading.hidden or difference(before, reading).unexplained:
+            return None
+        self._swept = None
+        since = next((n for n in range(len(match.turns)) if match.after(len(match.turns) - n) == before), 0)
+        return Ruling((TakeBack(),) * (since + bool(match.closed)))
 
     def _follow(self, match: Match[Position], reading: Reading, waited: float) -> Ruling:
         fouled = bool(self._said and self._said.choices and self._said.player)
@@ -141,7 +149,10 @@ class Judge:
         if not match.turns and not reading.penguins:
             return Ruling(verdict=Verdict("waiting", "Looking for the board. Lay it out under the camera."))
         if not reading.penguins and reading.tiles.bit_count() <= position.ice.bit_count() // 8:
-            return self._sweep(position) if waited >= patience.BEFORE_CLOSING else Ruling(verdict=_PACKING_UP)
+            if waited < patience.BEFORE_CLOSING:
+                return Ruling(verdict=_PACKING_UP)
+            self._swept, decided = position, all_scooped(position, replace(reading, tiles=0))
+            return tell(match, decided, reading) if decided else self._sweep(position)
         much_has_gone = 3 * differs.vanished.bit_count() > position.free.bit_count() > 6
         if much_has_gone and not differs.arrived and waited < patience.FOR_PACKING_UP:
             return Ruling(verdict=_PACKING_UP)
@@ -153,7 +164,6 @@ class Judge:
 
     def _sweep(self, position: Position) -> Ruling:
         """The board is in the box. A game that had got past its middle has a result; a shorter one has none."""
-        self._swept = True
         if 2 * position.ice.bit_count() > position.board.tiles.bit_count():
             return Ruling((Close("abandoned"),))
         return Ruling((Close("ended"),), tuple(retirements(position, position.finish())))

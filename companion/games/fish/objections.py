@@ -114,12 +114,14 @@ def _acceptances(match: Match[Position], reading: Reading, differs: Difference) 
     if position.placing:
         players = list(dict.fromkeys([*players, *colours.values()]))[: max(PENGUINS)]
     gone = board.tiles & ~(reading.tiles | reading.penguins) | position.stood
+    # One won tile on the board was forgotten there; several have been put back.
+    forgotten = differs.forgotten if differs.forgotten.bit_count() == 1 else 0
     nothing = (0,) * (len(players) - len(position.players))
     penguins, won = {}, {}
     for player, own, pile in zip(players, position.penguins + nothing, position.won + nothing, strict=True):
         lifted_early = own & gone & ~differs.left
         penguins[player] = sum(1 << cell for cell, colour in colours.items() if colour == player) | lifted_early
-        won[player] = (pile | own & differs.left) & gone
+        won[player] = (pile | own & differs.left) & (gone | forgotten)
     table = {
         "penguins": {player: write_cells(board, mask) for player, mask in penguins.items()},
         "won": {player: write_cells(board, mask) for player, mask in won.items()},

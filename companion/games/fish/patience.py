@@ -48,6 +48,8 @@ def _in_plain_view(before: Position, story: Story, reading: Reading) -> bool:
     for step in story.steps:
         if step.move is None or (step.foul and before.placing):
             return False
+        if step.foul and step.player not in reading.colours.get(step.move.end, (step.player,)):
+            return False  # that is somebody else's penguin, and the missing one is under the hand
         if step.foul:  # a hidden penguin may have made that move, or the turn before it
             depends |= before.penguins[before.seat] | before.penguins[before.players.index(step.player)]
     return not depends & ~after.stood & reading.hidden and not (story.undone and not story.steps and before.placing)

@@ -54,15 +54,15 @@ class Look:
     hands: Array
     seen: Array
     """The picture as the network saw it."""
+    white: float
     to_seen: Array
 
     def patches(self, points: Array) -> Array:
-        """A coarse grey picture of the tile's width round each point, whatever its brightness."""
+        """A coarse grey picture of the tile's width round each point, in which the ice is about 1."""
         grey = cv2.blur(cv2.cvtColor(self.seen, cv2.COLOR_BGR2GRAY), (5, 5))
         steps = np.arange(-16, 17, 4)
         x, y = np.rint(project(self.to_seen, points)).astype(int).clip(16, np.array(grey.shape[::-1]) - 17).T
-        patches = grey[y[:, None, None] + steps[:, None], x[:, None, None] + steps].reshape(len(points), -1) + 8.0
-        return np.asarray(patches / patches.mean(1, keepdims=True))
+        return np.asarray((grey[y[:, None, None] + steps[:, None], x[:, None, None] + steps] + 1.0) / self.white)
 
     def hand_at(self, points: Array, within: float = 0) -> Array:
         """How likely it is that a hand comes within so many tile widths of each point; 0 beyond what was looked at."""
@@ -112,7 +112,8 @@ class Spotter:
 
     def _look(self, seen: Array, bare: Array, to_picture: Array) -> Look:
         light = Light(seen, bare)
-        levels = np.minimum(np.arange(256)[:, None, None] * light.gains() / 255, 1) - 0.5
+        gains = light.gains()
+        levels = np.minimum(np.arange(256)[:, None, None] * gains / 255, 1) - 0.5
         self._network.setInput(cv2.dnn.blobFromImage(cv2.LUT(seen, levels.astype(np.float32))))
         found = self._network.forward()[0]
         y, x = np.nonzero(found[0] > np.log(_FAINTEST / (1 - _FAINTEST)))
@@ -125,7 +126,7 @@ class Spotter:
         colours, figures = votes[:, 10:13].clip(0, 1), kinds[:, PENGUIN] + kinds[:, STRAY] > 0.2
         colours[figures] = light.true_colours(votes[figures, 1:3], colours[figures])
         spots = Spots(at, sure * (np.abs(votes[:, 3]) < 0.6), pitch, kinds, colours, light.inks(votes[:, 1:3]))
-        return Look(spots, _chance(found[13]), seen, np.linalg.inv(to_picture))
+        return Look(spots, _chance(found[13]), seen, 222 / gains.mean(), np.linalg.inv(to_picture))
 
 
 def _gather(sure: Array, votes: Array) -> tuple[Array, Array]:

@@ -85,12 +85,14 @@ def best_stories(match: Match[Position], reading: Reading, missing: int = 0, fou
             break
         after = story.after
         if complete:
-            if all(after.scores != other.after.scores for other in best):
+            if all(after.finish().scores != other.after.finish().scores for other in best):
                 best.append(replace(story, cost=cost))
             continue
-        if told > _MOST_STORIES:
+        # A large floe costs more than all the short walks over it, so scoops are still heard when time is up.
+        spent = told > _MOST_STORIES
+        if spent and (story.undone or any(step.move for step in story.steps)):
             continue
-        key = (after.penguins, after.won, after.seat, after.players, story.foul_at is None)
+        key = (after.ice, after.penguins, after.won, after.seat, after.players, story.foul_at is None)
         if key in tried:
             continue
         tried.add(key)
@@ -98,6 +100,8 @@ def best_stories(match: Match[Position], reading: Reading, missing: int = 0, fou
         if (rest := _loose_ends(story, reading, replace(differs, vanished=differs.vanished & ~missing))) is not None:
             heapq.heappush(waiting, (story.cost + rest, next(order), story, True))
         for longer in _continuations(story, reading, differs, match.position):
+            if spent and longer.steps[-1].move:
+                continue
             if longer.steps[-1].foul and missing & story.after.free & ~longer.after.ice:
                 continue  # that tile was not taken just now
             if not longer.steps[-1].foul and (story.foul_at is None) == fouled:
@@ -110,12 +114,25 @@ def best_stories(match: Match[Position], reading: Reading, missing: int = 0, fou
 
 def may_hide_a_stop(story: Story, reading: Reading) -> bool:
     """Whether a foul among several unseen turns could be two moves, with the second one's tile not yet taken."""
-    if story.foul_at is None or len(story.steps) < 2 or not (move := story.steps[story.foul_at].move):
+    if story.foul_at is None or not (move := story.steps[story.foul_at].move):
         return False
+    if len(story.steps) < 2 and len(story.start.retired) < len(story.start.players) - 1:
+        return False  # only the last player left makes two moves in a row
     before = story.steps[story.foul_at - 1].after if story.foul_at else story.start
     if move.start is None or reading.tiles >> move.start & 1:
         return False
     return any(reading.tiles >> stop & 1 and move.end in before.reach(stop) for stop in before.reach(move.start))
+
+
+def all_scooped(position: Position, reading: Reading) -> Story | None:
+    """The end of a game whose board has gone when each had ice of their own; None while any is fought over."""
+    story = Story(0, position)
+    while not story.after.over:
+        scoop = None if position.placing else next(_scoops(story.after, difference(story.after, reading), False), None)
+        if scoop is None:
+            return None
+        story = story.then(*scoop)
+    return story
 
 
 def _beginnings(match: Match[Position], reading: Reading) -> Iterator[Story]:
@@ -129,7 +146,9 @@ def _beginnings(match: Match[Position], reading: Reading) -> Iterator[Story]:
         if undone:
             following = match.after(turns - undone + 1)
             touched = start.ice ^ following.ice | sum(start.penguins) ^ sum(following.penguins)
-            if not touched & differs.anywhere and not (undone == 1 and differs.left):
+            # A penguin that went into a dead end is not missed there, but its tile has stayed behind.
+            moved_on = differs.arrived and following.stood & ~start.stood | touched & differs.lifted
+            if not touched & differs.anywhere and not (undone == 1 and (differs.left or moved_on & reading.tiles)):
                 continue
         if start.placed < len(start.players):  # whoever has not placed a penguin may not be playing at all
             start = start.seated(start.players[: start.placed])
@@ -169,7 +188,7 @@ def _continuations(story: Story, reading: Reading, differs: Difference, latest: 
     if differs.vanished and not position.placing:
         for step, cost in _scoops(position, differs, standing_too=not (story.steps or differs.forgotten)):
             # What was taken for a penguin's last move may turn out to have been a scoop, and no turn.
-            retold = story.undone == 1 and not story.steps and step.after.won == latest.won
+            retold = story.undone == 1 and not story.steps and step.after.finish().won == latest.finish().won
             yield story.then(step, 0 if retold else cost + _SCOOP_AS_WELL * bool(story.steps))
 
 

@@ -22,8 +22,7 @@ _PUSHED = 0.45
 """How far, in tile widths, a tile may be from where it was and still be the same."""
 
 
-_LOOKS_THE_SAME, _LOOKS_MUCH_THE_SAME = 0.025, 0.08
-"""The mean change of a cell's coarse picture, as a share of its brightness."""
+_BURNT_OUT = 250
 
 
 class Holds(IntEnum):
@@ -45,7 +44,7 @@ class Track:
         self.colours = np.zeros((len(board.spots), 3))
         self._laid = self.centres.copy()
         self._fish_seen = np.zeros((len(board.spots), 3))
-        self._patches = np.zeros((len(board.spots), 81))
+        self._patches = np.full((len(board.spots), 9, 9), 0.01)
         self._times_seen = np.zeros(len(board.spots))
 
     @classmethod
@@ -142,16 +141,22 @@ class Track:
         spots, plain = look.spots, np.ones(len(self.centres), bool)
         plane = project(np.linalg.inv(self.homography), spots.at)
         apart = np.minimum(distances(plane, self.centres), distances(plane, self._laid)) + ~self.real
-        change = np.abs(look.patches(self.at) - self._patches).mean(1)
+        patches = look.patches(self.at)
+        same, much_the_same = _compare(patches, self._patches)
+        burnt_out = patches[:, 2:-2, 2:-2].mean((1, 2)) * look.white > _BURNT_OUT
         for row in np.flatnonzero(apart.min(1, initial=np.inf) < _PUSHED)[::-1]:
             cell, kinds = apart[row].argmin(), spots.kinds[row]
             tile = kinds[FISH].sum() + kinds[STACKED]
             chances = np.append(1 - spots.sure[row], spots.sure[row] * np.array([tile, kinds[PENGUIN], kinds[STRAY]]))
+            if self.holds[cell] == Holds.TILE or (self.holds[cell] == Holds.PENGUIN and much_the_same[cell]):
+                # A penguin at the edge of its tile hides much of it, but nobody takes a tile from under one.
+                chances[[Holds.PENGUIN, Holds.STRAY]] = chances[Holds.PENGUIN :].sum(), 0
             plain[cell] = chances.max() > 0.9
-            chances[self.holds[cell]] += 0.25 * (change[cell] < _LOOKS_MUCH_THE_SAME)  # a close call goes to habit
+            chances[self.holds[cell]] += 0.25 * much_the_same[cell]  # a close call goes to habit
             holds[cell], rows[cell] = chances.argmax(), row
         # The spotter wavers over a tile in glare. While the cell looks as it did, it holds what it did.
-        wavering = (self.holds == Holds.TILE) & (holds != Holds.TILE) & (change < _LOOKS_THE_SAME)
+        wavering = (self.holds == Holds.TILE) & (holds != Holds.TILE)
+        wavering &= same | burnt_out & (holds == Holds.NOTHING) & (burnt_out.mean() < 0.2)
         holds[wavering], plain[wavering], rows[wavering] = Holds.TILE, False, -1
         return holds, plain, rows
 
@@ -192,6 +197,19 @@ class Track:
         same_fish, occupied = tiles.kinds[:, fish].T, tiles.kinds[:, PENGUIN]
         was_occupied = (self.holds == Holds.PENGUIN)[:, None]
         return np.asarray(0.1 + 0.9 * np.where(was_occupied, occupied + 0.5 * same_fish, same_fish + 0.5 * occupied))
+
+
+def _compare(now: Array, before: Array) -> tuple[Array, Array]:
+    """For each cell's coarse picture, whether it is the same as before, and whether it is much the same."""
+
+    def change(part: slice) -> tuple[Array, Array]:
+        new, old = now[:, part, part].reshape(len(now), -1), before[:, part, part].reshape(len(now), -1)
+        new_level, old_level = new.mean(1, keepdims=True), old.mean(1, keepdims=True)
+        return np.abs(new / new_level - old / old_level), np.abs(np.log(new_level / old_level))[:, 0]
+
+    (whole, _), (middle, brightened) = change(slice(None)), change(slice(2, -2))  # the whole takes in neighbours too
+    same = (whole.mean(1) < 0.025) | ((middle.max(1) < 0.07) & (brightened < 0.1))
+    return same, same | (whole.mean(1) < 0.08)
 
 
 def tile_label(homography: Array, at: Array, fish: int | None, colour: str | None, doubtful: bool) -> Label:

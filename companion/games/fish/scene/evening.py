@@ -5,6 +5,7 @@ from itertools import count, groupby
 
 from companion.games.fish.board import cells
 from companion.games.fish.budget import Budget
+from companion.games.fish.outlook import outlook
 from companion.games.fish.player import choose
 from companion.games.fish.record import FishRules, read_move
 from companion.games.fish.rules import Move, Position
@@ -115,7 +116,10 @@ class Scene:
             elif (yield from audience.undisturbed(stage, script.interlude())):
                 yield from script.turn(self._choose)
         position = script.position
-        detail = {"scores": [position.scores, position.finish().scores], "finished": position.over}
+        scores = [position.scores, position.finish().scores]
+        if not position.placing and (ahead := outlook(position, Budget(steps=100_000))).finish:
+            scores.append(dict(ahead.safe))  # with each on ice of their own, packing up cannot be told from scooping
+        detail = {"scores": scores, "finished": position.over}
         stage.note(Deed("end", stage.t, detail=detail))
         yield from stage.wait(9 if audience.page() else 3)
         yield from audience.give_way(stage)
