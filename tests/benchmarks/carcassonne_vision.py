@@ -1,19 +1,46 @@
 """How well and how fast real Carcassonne photos and the real game are read, on one thread."""
 
+import json
 import statistics
 import sys
 from collections import Counter
 
 import cv2
+import numpy as np
 
+from companion.files.pictures import read_picture
+from companion.games.carcassonne.recognition.networks import View
+from companion.games.carcassonne.recognition.search import find_board
 from tests.conftest import SHARED
-from tests.games.carcassonne.real_pictures import HELD_OUT, TRAINED_ON, read_board, replay_game
+from tests.games.carcassonne.real_pictures import HELD_OUT, TRAINED_ON, grader, read_board, replay_game
+from tools.carcassonne.faces import printed_faces
 
 
 def row(name, counts, seconds):
     shares = [f"{counts[f'{kind} right']}/{counts[kind]}" for kind in ("tiles", "meeples")]
     cells = [name, *shares, counts["invented"], counts["marked"], counts["wrong, unmarked"], f"{seconds:.2f} s"]
     print("|", " | ".join(map(str, cells)), "|")
+
+
+def by_correlation(name, faces):
+    """Tiles right by the plain method: the best normalised correlation with any tile picture, on our own lattice."""
+    path = SHARED / "carcassonne" / "boards" / f"{name}.jpg"
+    view, truth = View(read_picture(path)), json.loads(path.with_suffix(".json").read_text())["tiles"]
+    quads = np.array(list(find_board(view).values()))
+    templates = [cv2.resize(face.picture, (48, 48), interpolation=cv2.INTER_AREA)[2:-2, 2:-2] for face in faces]
+    templates = standard(np.array(templates))
+    right = 0
+    for want in truth:
+        crop = view.crops(quads[[np.abs(quads.mean(axis=1) - want["at"]).sum(axis=1).argmin()]], 1, 48)[0]
+        shifted = standard(np.array([crop[y : y + 44, x : x + 44] for y in range(5) for x in range(5)]))
+        best = faces[(templates @ shifted.T).max(axis=1).argmax()]
+        right += grader(SHARED)["same_face"](want, {"tile": best.notation})
+    return f"{name} {right}/{len(truth)}"
+
+
+def standard(pictures):
+    rows = (pictures - pictures.mean(axis=(1, 2), keepdims=True)).reshape(len(pictures), -1).astype(np.float32)
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
 def main():
@@ -29,6 +56,9 @@ def main():
             total.update(counts)
             slowest = max(slowest, counts["seconds"])
         row(f"**{title}**", total, slowest)
+    editions = printed_faces(SHARED / "carcassonne" / "tiles").values()
+    faces = [turn for edition in editions for face in edition for turn in face.poses()[::2]]
+    print("\nTiles by plain correlation:", ", ".join(by_correlation(name, faces) for name in TRAINED_ON + HELD_OUT))
     _, figures, scores, seconds = replay_game(SHARED)
     print(f"\nThe real game: {figures}; {scores}")
     slow = {index: round(1000 * each) for index, each in enumerate(seconds) if each > 0.1}

@@ -40,7 +40,9 @@ def find_board(view: View) -> Grid:
 def is_convincing(view: View, grid: Grid) -> bool:
     """Leaves behind a fence may pass for a lattice, but the namer cannot say what is on most of its tiles."""
     sample = dict(list(grid.items())[:: 1 + len(grid) // 12])
-    return sum(look.plain_sides == 4 for look in look_at(view, sample, turns=4).values()) >= len(sample) / 2
+    return (
+        sum(look.plain_sides == 4 and look.there > 0.995 for look in look_at(view, sample).values()) >= len(sample) / 2
+    )
 
 
 def find_groups(view: View, most: int = MOST_BOARDS, guesses: int = GUESSES_PER_SIZE) -> list[Grid]:

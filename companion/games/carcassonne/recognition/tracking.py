@@ -65,7 +65,8 @@ class Tracker:
         """How many of these tiles cannot be recognised just now."""
         glimpses = look_at(view, {cell: self.looks[cell].quad for cell in cells}, turns=1)
         return sum(
-            look.there < 0.97 or look.outline[:4] != self.looks[cell].outline[:4] for cell, look in glimpses.items()
+            glimpse.plain_sides < self.looks[cell].plain_sides or glimpse.outline[:4] != self.looks[cell].outline[:4]
+            for cell, glimpse in glimpses.items()
         )
 
     def is_taught(self, cell: Cell) -> bool:
