@@ -74,6 +74,8 @@ class SeenMeeple:
         for part, gap in gaps.items():
             nearest_of_kind = min(other_gap for other, other_gap in gaps.items() if other.kind == part.kind)
             astray = 20 * (gap - nearest_of_kind) + 16 * max(0.0, gap - _REACH.get(part.kind, math.inf))
+            if part.kind == MONASTERY and gap > 0.25 and any(o.kind == ROAD and g < 0.1 for o, g in gaps.items()):
+                astray += 2.5  # a figure on the short road to the door overlaps the building too
             places.append((self.grounds.get(part.kind, RULED_OUT) + astray, part))
         return sorted(places, key=lambda place: place[0])
 

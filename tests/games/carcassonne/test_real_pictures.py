@@ -25,7 +25,7 @@ def test_the_real_game_is_followed_to_its_score(shared):
 
 
 @pytest.mark.parametrize(
-    "name", ["not-these-games/catan.jpg", "not-these-games/tantrix.jpg", "fish/films/fouls-3p-midgame.jpg"]
+    "name", ["not-these-games/catan.jpg", "not-these-games/tantrix.jpg", "fish/photos/ffg-opening.jpg"]
 )
 def test_other_games_are_not_read_as_carcassonne(shared, name):
     with pytest.raises(NoBoard):
