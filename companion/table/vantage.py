@@ -14,7 +14,6 @@ LOST_SECONDS = 3.0
 HANDS_SECONDS = 10.0
 """Longer than a turn takes, so that ordinary play is not nagged."""
 
-_BY_TAPS = "The game can be scored by taps meanwhile."
 _BOARD_LOST = Verdict(
     "waiting",
     "The referee cannot find the board, and is looking for it.",
@@ -57,8 +56,9 @@ class Vantage:
         if verdict.kind == "over":
             return verdict
         if camera.trouble:
-            reason = "no-camera" if camera.state == "none" else "camera-trouble"
-            return Verdict("waiting", camera.trouble, _BY_TAPS, reason=reason)
+            if camera.state == "none":
+                return Verdict("waiting", camera.trouble, "Games can be scored by taps.", reason="no-camera")
+            return Verdict("waiting", camera.trouble, "The game can go on by taps meanwhile.", reason="camera-trouble")
         if self.reader_failing:
             return LOST_TRACK
         if match and camera.state == "searching" and self.blind:

@@ -23,7 +23,7 @@ export function mount(root, host) {
     fill(
       actions,
       part(
-        mapped ? "The lights know where they are, and point at tiles." : "Once the camera has found the LEDs, they point at tiles.",
+        mapped ? "The lights know where they are, and point at tiles." : "If you have an LED strip, it can point at tiles once the camera has found it.",
         button("Find the LEDs", () => host.send("map-leds")),
         button("Test the strip", () => host.send("test-leds")),
         mapped && [button("Show the LEDs", () => showLeds(host, leds)), forget("Forget the LEDs", "leds")],

@@ -49,9 +49,9 @@ function cameraCard() {
     frame.hidden = state === "none";
     fill(
       words,
-      state === "none" && html("p", {}, "This table has no camera. Games are scored by taps."),
       state in SIGHTS && html("p.doing", { "data-state": state === "clear" ? state : "busy" }, SIGHTS[state]),
       [trouble, ...advice].filter(Boolean).map((text) => html("p.notice", {}, text)),
+      state === "none" && html("p", {}, "Without a camera, games are scored by taps."),
     );
   });
   const show = ({ camera }) => draw(camera.state, camera.trouble, camera.advice);

@@ -51,9 +51,11 @@ function activity({ camera, paused, by_taps, phase, turn, verdict }) {
   if (paused) return ["off", "Not watching until you resume"];
   if (by_taps || camera.state === "none") {
     if (phase === "over") return ["off", "Ready for a new game"];
-    return ["off", player ? `Waiting for ${player} to tap a turn` : "No camera: start a game by taps"];
+    return ["off", player ? `Waiting for ${player} to tap a turn` : "Waiting for a game"];
   }
-  if (camera.state === "trouble") return ["trouble", camera.trouble ?? "The camera gives no picture"];
+  if (camera.state === "trouble") {
+    return ["trouble", verdict.text === camera.trouble ? "Waiting for the camera" : camera.trouble];
+  }
   if (camera.state === "searching") return ["busy", "Looking for the board"];
   if (camera.state === "busy") return ["busy", "Waiting for a clear view"];
   if (verdict.kind === "question") return ["clear", "Waiting for an answer"];
