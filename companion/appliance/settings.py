@@ -6,7 +6,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from hardware.cameras import CameraOptions
 from hardware.strip import StripError, StripOptions
-from hardware.strips import Driver
+from hardware.strips import DRIVERS_IN_WORDS, Driver
 
 MAX_LEDS = 1500
 
@@ -67,7 +67,7 @@ class LedSettings(Section):
         try:
             Driver.parse(driver)
         except StripError as error:
-            raise ValueError(str(error)) from error
+            raise ValueError(f"it must be {DRIVERS_IN_WORDS}") from error
         return driver
 
     def options(self) -> StripOptions:

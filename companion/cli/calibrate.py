@@ -1,5 +1,3 @@
-"""`companion calibrate`."""
-
 import re
 import sys
 from contextlib import ExitStack, closing
@@ -61,7 +59,7 @@ def command(
     config: Path | None,
     as_json: bool,
 ) -> None:
-    """Fit a wide lens from the laid board, and find where each LED lies.
+    """Fit a wide lens, and find where each LED lies.
 
     A table plays without either. While one is running, the same steps are under Set-up on the phone.
     The exit status is 1 if a step failed.

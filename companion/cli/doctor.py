@@ -1,5 +1,3 @@
-"""`companion doctor`."""
-
 from dataclasses import asdict
 from pathlib import Path
 

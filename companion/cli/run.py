@@ -21,14 +21,7 @@ from hardware.cameras import is_live
     help="auto, picam, a webcam's number or path, a URL, a film, a folder of pictures, or none.  [default: auto]",
 )
 @click.option("--record", type=options.PATH, metavar="DIR", help="Keep the clear views and the events, to replay.")
-@options.game
-@options.rules
-@options.host
-@options.port
-@options.data
-@options.config
-@options.leds
-@options.as_json
+@options.serving
 def command(
     camera: str | None,
     record: Path | None,

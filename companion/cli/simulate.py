@@ -12,21 +12,14 @@ from companion.simulation.controls import attach
 from companion.table.lookout import Lookout
 from companion.table.written import check_seats
 
-FOLDER = "simulation"
+_FOLDER = "simulation"
 """Within the data folder, so that simulated games never mix with the family's."""
 
 
 @click.command("simulate")
 @click.option("--players", type=int, default=2, show_default=True, metavar="N", help="How many play.")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="The same seed plays the same games.")
-@options.game
-@options.rules
-@options.host
-@options.port
-@options.data
-@options.config
-@options.leds
-@options.as_json
+@options.serving
 def command(
     players: int,
     seed: int | None,
@@ -46,7 +39,7 @@ def command(
     settings = settings_from(config, data=data, leds=leds, host=host, port=port)
     chosen = game or settings.table.game
     check_seats(options.make_game(chosen), players)
-    with assembled(settings, settings.data_folder / FOLDER) as parts:
+    with assembled(settings, settings.data_folder / _FOLDER) as parts:
         status = parts.table.status
         # The virtual table is laid anew at each start, so only a game by taps can go on.
         goes_on = status.by_taps and status.phase != "over"

@@ -9,6 +9,7 @@ from hardware.strips import pio, spi, wled, ws281x
 from hardware.strips.simulated import SimulatedStrip
 
 PLAIN_DRIVERS = ("auto", "ws281x", "pio", "spi", "simulated", "none")
+DRIVERS_IN_WORDS = f"{', '.join(PLAIN_DRIVERS)} or wled://HOST[:PORT]"
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,7 @@ class Driver:
                 return cls("wled", url.hostname, url.port or wled.PORT)
         except ValueError:
             pass
-        allowed = ", ".join(PLAIN_DRIVERS)
-        raise StripError(f'"{spec}" is not an LED driver; use {allowed} or wled://HOST[:PORT].')
+        raise StripError(f'"{spec}" is not an LED driver; use {DRIVERS_IN_WORDS}.')
 
     @property
     def is_wired(self) -> bool:
