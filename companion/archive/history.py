@@ -24,7 +24,7 @@ _STANDINGS = """
     SELECT json_extract(value, '$.name') AS name, game, count(*) AS played, sum(json_extract(value, '$.won')) AS won,
         max(json_extract(value, '$.score')) AS best, round(avg(json_extract(value, '$.score')), 1) AS average
     FROM games INDEXED BY games_by_result, json_each(games.players)
-    WHERE state = 'ended' AND game = coalesce(?, game)
+    WHERE state = 'ended'
     GROUP BY name COLLATE NOCASE, game
     ORDER BY won DESC, played, name
 """
@@ -64,13 +64,6 @@ class History:
         lines = [turn_line(match, turn).as_json() for turn in range(1, len(match.turns) + 1)]
         return {**summary, "header": dict(match.header), "lines": lines, "board": stored.game.view(match.position)}
 
-    def board(self, number: int, turn: int) -> Json:
-        """What the game's page draws after so many turns."""
-        stored = self.stored(number)
-        if not 0 <= turn <= len(stored.match.turns):
-            raise BadInput(f"That game has no turn {turn}.")
-        return stored.game.view(stored.match.after(turn))
-
     def match(self, number: int) -> Match[Any]:
         return self.stored(number).match
 
@@ -85,9 +78,9 @@ class History:
         record: Json = _loaded(self._row(number, "record")[0])
         return record
 
-    def standings(self, game: str | None = None) -> list[Json]:
+    def standings(self) -> list[Json]:
         """Each name's results over the games that were played to their end."""
-        return [dict(row) for row in self._rows(_STANDINGS, game)]
+        return [dict(row) for row in self._rows(_STANDINGS)]
 
     def export(self) -> Iterator[str]:
         """Every game as a line of JSON, the oldest first."""

@@ -31,5 +31,6 @@ def serve_file(folder: Path, name: str) -> Response:
 
 @lru_cache(maxsize=128)
 def _load(file: Path, changed: int) -> tuple[bytes, bytes]:
+    """`changed` is there for the cache, so that an edited file is read again."""
     plain = file.read_bytes()
     return plain, gzip.compress(plain)

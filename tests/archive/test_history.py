@@ -31,9 +31,8 @@ def test_a_stored_game_is_stepped_through_as_it_was_played(home):
         last = home.send("play", entry=move).as_json()
     story = home.history.story(1)
     assert (story["lines"], story["board"], story["state"]) == (last["turns"], last["board"], "ended")
-    assert home.history.board(1, 5) == fifth
-    with pytest.raises(BadInput, match="no turn 500"):
-        home.history.board(1, 500)
+    stored = home.history.stored(1)
+    assert stored.game.view(stored.match.after(5)) == fifth
     with pytest.raises(NoSuchGame):
         home.history.story(10**30)
 

@@ -24,6 +24,7 @@ def test_a_game_is_listed_and_can_be_stepped_through(site, scores):
     story = site.watcher.get(f"/api/games/{game['number']}").json
     assert site.watcher.get(f"/api/games/1/turns/{game['turns']}").json == {"board": story["board"], "turn": None}
     assert site.watcher.get("/api/games/1/turns/0").json["board"]["placing"]
+    assert refusal(site.watcher.get("/api/games/1/turns/500")) == (404, "not-found")
     assert site.watcher.get("/api/games?before=1").json["games"] == []
 
 

@@ -20,7 +20,7 @@ def reason(position: Position, thought: Thought) -> str:
     elif len(position.moves()) == 1:
         why = "It is the only move"
     else:
-        why = _cutting(position, after, move) or _trapping(position, move) or _quiet(position, after, move)
+        why = _cutting(position, after) or _trapping(position, move) or _quiet(position, after, move)
     return f"{why}{_result(position, thought.lead)}."
 
 
@@ -31,7 +31,7 @@ def _placing(after: Position, move: Move) -> str:
     return f"It has {sum(in_reach)} fish in reach from there"
 
 
-def _cutting(position: Position, after: Position, move: Move) -> str | None:
+def _cutting(position: Position, after: Position) -> str | None:
     board, losses = position.board, {}
     for seat, penguins in enumerate(position.penguins):
         if seat != position.seat:

@@ -4,7 +4,7 @@ import { html, listed } from "/static/page/dom.js";
 import { figurePicture } from "./things.js";
 
 /** Names a feature for as long as a meeple of it stands. */
-export const awardKey = ({ meeples: [{ at, on }] }) => `${at} ${on}`;
+const awardKey = ({ meeples: [{ at, on }] }) => `${at} ${on}`;
 
 export function awardList(host, awards, onpick, lit = null) {
   return html("ul.carc-awards", {}, ...awards.map((award) => html("li", {}, awardButton(host, award, onpick, lit))));

@@ -1,10 +1,8 @@
 // How far each player was expected to end ahead of the others, turn by turn.
+import { HEIGHT, WIDTH, badgeAt, series } from "../page/chart.js";
 import { html, svg } from "../page/dom.js";
-import { emblem, ink, paint } from "../page/players.js";
 
-const [WIDTH, HEIGHT] = [320, 150];
 const EDGE = { left: 30, right: 14, top: 12, bottom: 24 };
-const BADGE = 8;
 
 /** Each player's badge stands at their costliest move, or else at the end of their line. */
 export function balanceChart({ balance, costliest }, host) {
@@ -14,18 +12,13 @@ export function balanceChart({ balance, costliest }, host) {
   const y = (lead) => EDGE.top + ((HEIGHT - EDGE.top - EDGE.bottom) * (most - lead)) / (2 * most);
 
   function line({ player }) {
-    const d = `M${balance.map(({ turn, leads }) => `${x(turn)} ${y(leads[player])}`).join("L")}`;
-    return [svg("path.casing", { d }), svg("path.series", { d, stroke: paint(player) })];
+    const points = balance.map(({ turn, leads }) => [x(turn), y(leads[player])]);
+    return series(player, points);
   }
 
   function mark({ player, turn }) {
     const at = balance.find((point) => point.turn >= (turn ?? last));
-    return svg(
-      "g",
-      { transform: `translate(${x(at.turn)} ${y(at.leads[player])})` },
-      svg("circle.casing", { r: BADGE, style: { fill: paint(player), strokeWidth: 1 } }),
-      svg("path", { d: emblem(player), fill: ink(player), transform: `scale(${BADGE * 0.6})` }),
-    );
+    return badgeAt(player, x(at.turn), y(at.leads[player]));
   }
 
   function level(lead) {

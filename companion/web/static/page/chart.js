@@ -2,7 +2,7 @@
 import { html, svg } from "./dom.js";
 import { emblem, ink, paint } from "./players.js";
 
-const [WIDTH, HEIGHT] = [320, 150];
+export const [WIDTH, HEIGHT] = [320, 150];
 const EDGE = { left: 26, right: 14, top: 12, bottom: 20 };
 const BADGE = 8;
 
@@ -15,19 +15,14 @@ export function scoreChart(players, steps, pick) {
   const cursor = svg("path.cursor", { d: `M0 ${EDGE.top - 6}V${y(0)}` });
 
   function line({ colour }) {
-    const d = `M${steps.map((scores, turn) => `${x(turn)} ${y(scores[colour] ?? 0)}`).join("L")}`;
-    return [svg("path.casing", { d }), svg("path.series", { d, stroke: paint(colour) })];
+    const points = steps.map((scores, turn) => [x(turn), y(scores[colour] ?? 0)]);
+    return series(colour, points);
   }
 
   // Players who finish level would hide each other's badges, so each goes a little further back along its line.
   function mark({ colour }, rank) {
     const turn = Math.round(last * (1 - 0.065 * rank));
-    return svg(
-      "g",
-      { transform: `translate(${x(turn)} ${y(steps[turn][colour] ?? 0)})` },
-      svg("circle.casing", { r: BADGE, style: { fill: paint(colour), strokeWidth: 1 } }),
-      svg("path", { d: emblem(colour), fill: ink(colour), transform: `scale(${BADGE * 0.6})` }),
-    );
+    return badgeAt(colour, x(turn), y(steps[turn][colour] ?? 0));
   }
 
   function onclick(event) {
@@ -58,6 +53,21 @@ export function scoreChart(players, steps, pick) {
     element: html("figure", {}, chart),
     point: (turn) => cursor.setAttribute("transform", `translate(${x(turn)})`),
   };
+}
+
+/** A player's line on a chart. */
+export function series(colour, points) {
+  const d = `M${points.join("L")}`;
+  return [svg("path.casing", { d }), svg("path.series", { d, stroke: paint(colour) })];
+}
+
+export function badgeAt(colour, x, y) {
+  return svg(
+    "g",
+    { transform: `translate(${x} ${y})` },
+    svg("circle.casing", { r: BADGE, style: { fill: paint(colour), strokeWidth: 1 } }),
+    svg("path", { d: emblem(colour), fill: ink(colour), transform: `scale(${BADGE * 0.6})` }),
+  );
 }
 
 function ticks(most) {
