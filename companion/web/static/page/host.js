@@ -1,4 +1,4 @@
-// What boards, extra pages and panels are given. docs/phone.md describes each member.
+// What boards, extra pages and panels are given. docs/page.md describes each member.
 import { post, send, upload } from "./api.js";
 import { camera } from "./camera.js";
 import { closePage, openPage } from "./router.js";
