@@ -52,7 +52,8 @@ def solid_things(now: Array, before: Array, different: Array, least: float) -> l
     A thing brings an outline of its own. A soft shadow, a change of light and the place that a thing has left do not.
     """
     joined = cv2.morphologyEx(different, cv2.MORPH_CLOSE, _JOIN)
-    outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    thick = cv2.morphologyEx(joined, cv2.MORPH_OPEN, _JOIN)  # a line of LEDs that changes colour is no arm
+    outlines, _ = cv2.findContours(thick, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     (height, width), things = different.shape, []
     for outline in (outline for outline in outlines if cv2.contourArea(outline) >= least):
         x, y = outline.reshape(-1, 2)[::2].T
@@ -60,6 +61,7 @@ def solid_things(now: Array, before: Array, different: Array, least: float) -> l
         if inside.sum() < len(x) / 4 or _has_own_outline(now, before, x[inside], y[inside]):
             # Holes in a hand are closed, but not the whole board within a ring of LEDs.
             within = cv2.drawContours(np.zeros_like(different), [outline], 0, (1,), cv2.FILLED)
+            within = cv2.dilate(within, _JOIN, iterations=2)  # with the fingers that were too thin
             things.append(cv2.bitwise_and(within, cv2.morphologyEx(joined, cv2.MORPH_CLOSE, _HOLE)) > 0)
     return things
 

@@ -44,7 +44,7 @@ def before_asking(differs: Difference, reading: Reading) -> float:
 def _in_plain_view(before: Position, story: Story, reading: Reading) -> bool:
     """Whether no hand hides any cell that the story depends on."""
     after = story.after
-    depends = sum(before.penguins) ^ sum(after.penguins) | before.ice ^ after.ice
+    depends = (sum(before.penguins) ^ sum(after.penguins) | before.ice ^ after.ice) & ~after.stood
     for step in story.steps:
         if step.move is None or (step.foul and before.placing):
             return False
@@ -52,7 +52,7 @@ def _in_plain_view(before: Position, story: Story, reading: Reading) -> bool:
             return False  # that is somebody else's penguin, and the missing one is under the hand
         if step.foul:  # a hidden penguin may have made that move, or the turn before it
             depends |= before.penguins[before.seat] | before.penguins[before.players.index(step.player)]
-    return not depends & ~after.stood & reading.hidden and not (story.undone and not story.steps and before.placing)
+    return not depends & reading.hidden and not (story.undone and not story.steps and before.placing)
 
 
 def _is_close_call(differs: Difference, reading: Reading) -> bool:

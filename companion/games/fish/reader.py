@@ -20,7 +20,7 @@ from companion.vision.watch import Region, Watch
 from hardware.camera import Frame
 
 _SECONDS_BETWEEN_ADVICE = 5.0
-_SECONDS_OF_SHADOW = 1.0
+_SECONDS_OF_SHADOW = 0.35
 _SECONDS_OF_SUSPICION = 10.0
 _NEW_BOARD = 12
 """So many tiles together, where the last game had left none, are the next game's board."""
@@ -150,6 +150,8 @@ class Reader:
         elif shows_through and (suspected_for >= _SECONDS_OF_SHADOW or not (under & missing).any()):
             self._watch.accept()  # it is a shadow, or a change of light
             self._pace.covered, under = False, hidden
+        elif shows_through:
+            self._pace.look_again = True
         # Where only the watch or only the spotter suspects a hand, a plain sight overrules it, and so does time.
         if suspected_for < _SECONDS_OF_SUSPICION:
             doubtful = (holds != track.holds) & (missing | ~plain)
