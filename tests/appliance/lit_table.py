@@ -43,6 +43,7 @@ class LitTable(LedTable):
             self.step(unseen)
 
     def until_read(self):
+        self.step()
         self.until(lambda: self.table.status.camera.state == "clear" and not self.view.task)
 
     def do(self, command, **fields):

@@ -6,10 +6,9 @@ from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.tile import Tile
 from companion.table.table import Table
 from tests.browser.checks import accessible
+from tests.browser.fingers import expect
 from tests.games.carcassonne.games import START, lay, random_record
 from tests.web.tables import deal
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 
 
 @pytest.fixture

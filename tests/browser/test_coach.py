@@ -7,10 +7,9 @@ from companion.coaching.coaching import attach
 from companion.referee.log import Edit, Open, Play
 from companion.table.table import Table
 from tests.browser.checks import accessible
+from tests.browser.fingers import expect, press
 from tests.coaching.tables import QUICK, ROW, ROW_PLACINGS, SteadyFish
 from tests.web.tables import deal, show
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 
 
 @pytest.fixture
@@ -22,10 +21,6 @@ def coached(serve, tmp_path):
         stack.enter_context(attach(table, archive.history.match, QUICK))
         stack.callback(table.stop)
         yield table, serve(table, archive.history)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def hinted(page):

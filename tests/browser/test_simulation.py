@@ -8,8 +8,7 @@ from companion.simulation.pieces import Figure
 from companion.table.lookout import Lookout
 from companion.table.table import Table
 from tests.browser.checks import accessible
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
+from tests.browser.fingers import expect
 
 
 @pytest.fixture
