@@ -70,12 +70,16 @@ class SeenMeeple:
         """The parts of a tile that it may stand on with their costs, the likeliest first."""
         point = self.foot[0] - cell[0], self.foot[1] - cell[1]
         gaps = {part: min(math.dist(point, mark) for mark in landmarks(part)) for part in tile.parts}
+        kinds = {part.kind for part in tile.parts}
+        on_road = any(part.kind == ROAD and gap < 0.1 for part, gap in gaps.items())
         places = []
         for part, gap in gaps.items():
             nearest_of_kind = min(other_gap for other, other_gap in gaps.items() if other.kind == part.kind)
             astray = 20 * (gap - nearest_of_kind) + 16 * max(0.0, gap - _REACH.get(part.kind, math.inf))
-            if part.kind == MONASTERY and gap > 0.25 and any(o.kind == ROAD and g < 0.1 for o, g in gaps.items()):
-                astray += 2.5  # a figure on the short road to the door overlaps the building too
+            if MONASTERY in kinds and ROAD in kinds and RIVER not in kinds:
+                # The road to the door is so short that a figure on either overlaps both.
+                out = math.hypot(*point)
+                astray += 2.5 * (out < 0.15 if part.kind == ROAD else part.kind == MONASTERY and out > 0.25 and on_road)
             places.append((self.grounds.get(part.kind, RULED_OUT) + astray, part))
         return sorted(places, key=lambda place: place[0])
 

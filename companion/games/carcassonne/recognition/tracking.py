@@ -25,6 +25,7 @@ _CHANGED = 0.13
 """How much any spot of a cell must have changed, as a logarithm, for the cell to be read again."""
 _FEW = 8
 """More tiles than this at once mean new light or a bump, and get a shorter look."""
+_SURELY = 0.998
 _IN_PLACE = 0.035  # tiles
 
 
@@ -104,7 +105,7 @@ class Tracker:
             found |= pale_tiles(view, self.grid, [cell for cell in changed if cell in board and cell not in found])
             self._take(view, found)
             for cell in found:  # Coloured light on a wooden table can look a little like a tile.
-                if cell not in board and self.looks[cell].plain_sides < 3:
+                if cell not in board and not _is_surely_a_tile(self.looks[cell]):
                     del self.looks[cell]
 
     def _changed(self, view: View, grid: Grid) -> list[Cell]:
@@ -151,6 +152,11 @@ class Tracker:
             return reading
         inside = view.holds(expected(self.grid, lost), margin=0.45)
         return replace(reading, unseen=frozenset(cell for cell, held in zip(lost, inside, strict=True) if not held))
+
+
+def _is_surely_a_tile(look: Look) -> bool:
+    """No box has a tile of nothing but grass, but green light on a pale cloth looks like one."""
+    return look.there > _SURELY and look.plain_sides > 2 and any(look.outline)
 
 
 def _is_same(glimpse: Look, look: Look) -> bool:
