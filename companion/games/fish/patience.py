@@ -30,7 +30,9 @@ def before_believing(position: Position, story: Story, reading: Reading) -> floa
     scooped_round = story.after.stood & ~story.start.stood & reading.penguins and story.steps[-1].move is None
     if picked_up or put_down or scooped_round:
         return BEFORE_BELIEVING
-    return WITH_HANDS_IN_VIEW if reading.hidden and story.foul_at is not None else 0.0
+    # A hand that is reaching for the right tile, and is hard to see, may hide another for a moment.
+    reaching = not reading.snapshot and any(step.foul and step.foul.reason == "wrong-tile" for step in story.steps)
+    return WITH_HANDS_IN_VIEW if reaching or (reading.hidden and story.foul_at is not None) else 0.0
 
 
 def before_asking(differs: Difference, reading: Reading) -> float:

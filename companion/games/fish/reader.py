@@ -183,7 +183,9 @@ class Reader:
         places = {track.board.names[cell]: points[cell] for cell in cells(track.board.tiles)}
         self._sight = Sight("busy" if hidden else "clear", None, places, labels, advice)
         self._watch.mind(at[track.real], track.pitch)
-        return Reading(track.board, tiles, penguins, strays, hidden, colours, doubts, faint, newly_laid, points)
+        return Reading(
+            track.board, tiles, penguins, strays, hidden, colours, doubts, faint, newly_laid, frame.snapshot, points
+        )
 
     def _lose_sight(self, frame: Frame) -> Reading | None:
         self._sight, self._advised_at = Sight("searching", advice=advise(frame.pixels)), -np.inf

@@ -26,5 +26,7 @@ class Reading:
     """Cells whose contents were a close call."""
     newly_laid: bool = False
     """The board was found afresh, rather than followed from the game so far."""
+    snapshot: bool = field(default=False, compare=False)
+    """It is from a picture taken on its own, so no later look will bear it out."""
     at: tuple[Point, ...] = field(default=(), compare=False)
     """Each cell's centre in the picture."""

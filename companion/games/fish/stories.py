@@ -162,6 +162,9 @@ def _loose_ends(story: Story, reading: Reading, differs: Difference) -> float | 
     ends_in_sight = story.steps and story.steps[-1].move and reading.penguins >> story.steps[-1].move.end & 1
     if differs.vanished.bit_count() > 1 and story.steps and not ends_in_sight:
         return None  # more has gone than one player's floe: the board is being swept up
+    unseen = [step.player for step in story.steps if step.move and not reading.penguins >> step.move.end & 1]
+    if len(unseen) == len(story.steps) > 2 and len(set(unseen)) > 1:
+        return None  # the same, even if the tiles that have gone happen to spell out turns
     # Clearing away ice that nobody can reach is harmless, unless it was taken instead of the right tile.
     cleared = differs.vanished & out_of_reach(story.after) if differs.vanished and not differs.forgotten else 0
     lost = differs.vanished & ~cleared

@@ -209,7 +209,8 @@ class TestFouls:
         assert table.slide("H3", "G3").look() + table.wait(3) == ["foul red onto-gap"]
 
     def test_the_wrong_tile_swapped_for_the_right_one(self, table):
-        assert table.slide("B8", "C7").take("C1").look() == ["foul red wrong-tile"]
+        assert table.slide("B8", "C7").take("C1").look() == []
+        assert table.wait(1) == ["foul red wrong-tile"]
         assert table.give_back("C1").take("B8").look() == ["move red B8 C7"]
 
     def test_a_foul_may_be_let_stand(self, table):
