@@ -47,8 +47,10 @@ def _in_plain_view(before: Position, story: Story, reading: Reading) -> bool:
     """Whether no hand hides any cell that the story depends on."""
     after = story.after
     depends = (sum(before.penguins) ^ sum(after.penguins) | before.ice ^ after.ice) & ~after.stood
+    if story.steps and (last := story.steps[-1].move) and not (reading.penguins | reading.strays) >> last.end & 1:
+        return False  # the penguin has been lifted, and more of its floe may be going
     for step in story.steps:
-        if step.move is None or (step.foul and before.placing):
+        if step.move is None or (step.foul and (before.placing or len(story.steps) > 1)):
             return False
         if step.foul and step.player not in reading.colours.get(step.move.end, (step.player,)):
             return False  # that is somebody else's penguin, and the missing one is under the hand

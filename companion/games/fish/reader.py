@@ -9,7 +9,7 @@ from companion.games.fish.flock import Flock
 from companion.games.fish.pace import Pace
 from companion.games.fish.reading import Reading
 from companion.games.fish.rules import Position
-from companion.games.fish.spotter import FISH, Look, Spotter
+from companion.games.fish.spotter import FISH, PENGUIN, Look, Spotter
 from companion.games.fish.survey import survey
 from companion.games.fish.tracking import Holds, Track, tile_label
 from companion.referee.match import Match
@@ -88,7 +88,10 @@ class Reader:
             return None  # the first penguin is better judged on the board as it was seen without it
         self._track = Track.of_new_board(found, earlier)
         self._glimpsed = self._hidden_since = None
-        return self._report(frame, self._track, None if match is None or match.turns else match, newly_laid=True)
+        unsure = (found.occupied & (found.tiles.kinds[:, PENGUIN] < 0.9)).any()
+        faint = _mask(self._track.holds == Holds.PENGUIN) if unsure else 0
+        game = None if match is None or match.turns else match
+        return self._report(frame, self._track, game, faint=faint, newly_laid=True)
 
     def _find_game(self, frame: Frame, position: Position) -> Track | None:
         found = survey(self._spotter, frame.pixels)

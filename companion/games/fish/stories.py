@@ -19,7 +19,7 @@ from companion.referee.plain import Entry, Illegal, Mark
 # What each part of a story costs. The cheapest story that explains the table is taken to be true.
 _TURN = 1.0
 _TAKE_BACK = 1.2
-_PLAYED_AGAIN = 0.8
+_PLAYED_AGAIN = 1.0
 _TILE_NOT_TAKEN = 0.6
 _FOUL = 3.0
 _EXTRA_PENGUIN = 1.0
@@ -187,7 +187,7 @@ def _continuations(story: Story, reading: Reading, differs: Difference, latest: 
         return
     fouls = foul_at is None and not story.undone and differs.unexplained.bit_count() <= _MOST_CELLS_WITH_FOUL
     for step, cost in _steps(position, reading, differs, fouls):
-        yield story.then(step, cost + _PLAYED_AGAIN * (story.undone > 1))
+        yield story.then(step, cost + _PLAYED_AGAIN * (story.undone > 1 or bool(story.undone and story.steps)))
     if differs.vanished and not position.placing:
         for step, cost in _scoops(position, differs, standing_too=not (story.steps or differs.forgotten)):
             # What was taken for a penguin's last move may turn out to have been a scoop, and no turn.

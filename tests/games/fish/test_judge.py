@@ -213,6 +213,12 @@ class TestFouls:
         assert table.wait(1) == ["foul red wrong-tile"]
         assert table.give_back("C1").take("B8").look() == ["move red B8 C7"]
 
+    def test_the_last_players_wrong_tile_is_not_retold_as_other_moves(self):
+        rows = [". . . 1 . 1 . 1 . 1", " 1", "1 1 1 1 . 1 . 1 . 1 . 1"]
+        table = KitchenTable.after_placing(rows, ["B1", "A4", "A6", "A8", "A10", "C6", "C8", "C10"])
+        table.move("B1-C2").look()
+        assert table.slide("C2", "C4").take("C1").look() + table.wait(1) == ["foul red wrong-tile"]
+
     def test_a_foul_may_be_let_stand(self, table):
         table.move("D1-E3").look()
         assert table.answer("stand") == ["move red D1 E3"]
@@ -279,6 +285,13 @@ class TestEnding:
         table.move("E8-E7").look()
         assert table.move("A3-A4", "A4-B3").lift("B3").take("B3").look()[-1] == "end"
         assert table.scores["red"] == 12
+
+    def test_a_floe_is_not_scored_while_a_hand_hides_some_of_it(self):
+        rows = [". 1 . . 1 . 1 . 1", " 1", ". 3 . . 1 . 1 . 1", " .", ". . . . 1 1 1"]
+        table = KitchenTable.after_placing(rows, ["B1", "E5", "A5", "C5", "A7", "C7", "A9", "C9"])
+        assert table.lift("B1").take("B1", "A2", "C2").look(hidden=["C2"]) == []
+        table.look()
+        assert table.scores["red"] == 1 + 3 + 3
 
     def test_a_scooped_floe_counts_for_what_it_is_really_worth(self):
         rows = [". 3 . . 1 . 1 . 1", " 1", ". 2 . . 1 . 1 . 1", " .", ". . . . 1 1 1"]

@@ -117,6 +117,8 @@ class Bag:
 
 def trespasser(position: Position, lay: Lay, player: str) -> Meeple | None:
     """A meeple for the new tile, on a road or city that is taken."""
+    if not position.in_hand(player):
+        return None
     board = position.board.with_tile(lay.at, lay.tile)
     for index, part in enumerate(lay.tile.parts):
         meeple = Meeple(player, lay.at, index, False)
