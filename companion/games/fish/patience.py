@@ -8,7 +8,7 @@ from companion.games.fish.reading import Reading
 from companion.games.fish.rules import Position
 from companion.games.fish.stories import Story
 
-WITH_HANDS_IN_VIEW = 1.0
+FOR_A_REACH = 1.0
 BEFORE_BELIEVING = 3.0
 BEFORE_ASKING = 4.0
 BEFORE_REMINDING = 5.0
@@ -28,11 +28,12 @@ def before_believing(position: Position, story: Story, reading: Reading) -> floa
     put_down = any(step.foul and step.foul.reason in ("onto-gap", "all-placed") for step in story.steps)
     put_down |= any(step.move and reading.strays >> step.move.end & 1 for step in story.steps)
     scooped_round = story.after.stood & ~story.start.stood & reading.penguins and story.steps[-1].move is None
-    if picked_up or put_down or scooped_round:
+    half_seen = reading.hidden and story.foul_at is not None
+    if picked_up or put_down or scooped_round or half_seen:
         return BEFORE_BELIEVING
     # A hand that is reaching for the right tile, and is hard to see, may hide another for a moment.
     reaching = not reading.snapshot and any(step.foul and step.foul.reason == "wrong-tile" for step in story.steps)
-    return WITH_HANDS_IN_VIEW if reaching or (reading.hidden and story.foul_at is not None) else 0.0
+    return FOR_A_REACH if reaching else 0.0
 
 
 def before_asking(differs: Difference, reading: Reading) -> float:

@@ -289,8 +289,9 @@ class TestEnding:
     def test_a_floe_is_not_scored_while_a_hand_hides_some_of_it(self):
         rows = [". 1 . . 1 . 1 . 1", " 1", ". 3 . . 1 . 1 . 1", " .", ". . . . 1 1 1"]
         table = KitchenTable.after_placing(rows, ["B1", "E5", "A5", "C5", "A7", "C7", "A9", "C9"])
-        assert table.lift("B1").take("B1", "A2", "C2").look(hidden=["C2"]) == []
+        assert table.lift("B1").take("B1", "A2", "C2").look(hidden=["C2"]) + table.wait(5) == []
         table.look()
+        table.wait(3)
         assert table.scores["red"] == 1 + 3 + 3
 
     def test_a_scooped_floe_counts_for_what_it_is_really_worth(self):
