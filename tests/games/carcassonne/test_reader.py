@@ -11,6 +11,8 @@ from hardware.camera import Frame
 from tests.games.carcassonne.games import lay, match
 from tests.games.carcassonne.pictured import VILLAGE, picture, pixel
 
+pytestmark = pytest.mark.vision
+
 GAME = match(*(lay(tile, *cell, stands=True) for cell, tile in VILLAGE.items()))
 
 

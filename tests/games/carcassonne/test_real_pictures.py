@@ -7,6 +7,8 @@ from companion.games.carcassonne import photo
 from companion.vision.sight import NoBoard
 from tests.games.carcassonne.real_pictures import HELD_OUT, TRAINED_ON, read_board, replay_game
 
+pytestmark = pytest.mark.vision
+
 
 @pytest.mark.parametrize("boards", [TRAINED_ON, HELD_OUT])
 def test_real_boards_are_read(shared, boards):

@@ -13,6 +13,8 @@ from companion.referee.referee import Referee
 from hardware.camera import Frame
 from tests.games.carcassonne.pictured import face, picture
 
+pytestmark = pytest.mark.vision
+
 STRANGE = "city:E road:W"
 CORNERS = [[414, 314], [486, 314], [486, 386], [414, 386]]
 
