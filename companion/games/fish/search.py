@@ -36,7 +36,7 @@ class Search:
         order, value = list(steps), 0.0
         with suppress(Spent):
             for depth in range(1, min(max_depth, free.bit_count() + 1) + 1):
-                values, alpha = {}, -math.inf
+                values, alpha = dict[Step, float](), -math.inf
                 for step in list(order):
                     values[step] = self._try(free, mine, theirs, placings, step, depth, alpha, math.inf, bool(values))
                     if values[step] > alpha:

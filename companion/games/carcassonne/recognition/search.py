@@ -82,7 +82,7 @@ def tiles_at(view: View, cells: Sequence[Cell], guesses: Floats) -> Grid:
     if not len(kept):
         return {}
     quads, there = _confirmed(view, quads)
-    return {cells[index]: quad for index, quad, p in zip(kept, quads, there, strict=True) if p > 0.5}
+    return {cells[index]: quad for index, quad, p in zip(kept.tolist(), quads, there, strict=True) if p > 0.5}
 
 
 def pale_tiles(view: View, grid: Grid, cells: Sequence[Cell]) -> Grid:
