@@ -172,7 +172,7 @@ def _follow_bump(now: Array, table: Array, different: Array) -> tuple[Array, Arr
     if len(starts) < 8 or np.median(np.hypot(*(ends - starts).T)) < 0.4:
         return None
     affine, _ = cv2.estimateAffine2D(starts, ends, ransacReprojThreshold=0.8)
-    if affine is None:
+    if affine is None or not 0.7 < np.linalg.det(affine[:, :2]) < 1.4:  # no knock changes the scale that much
         return None
     shift = np.vstack([affine, [0, 0, 1]])
     moved = cv2.warpAffine(table, affine, old.shape[::-1], now.copy(), borderMode=cv2.BORDER_TRANSPARENT)

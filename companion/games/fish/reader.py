@@ -20,6 +20,7 @@ from companion.vision.watch import Region, Watch
 from hardware.camera import Frame
 
 _SECONDS_BETWEEN_ADVICE = 5.0
+_SECONDS_BETWEEN_SURVEYS = 7.0
 _SECONDS_OF_SHADOW = 0.35
 _SECONDS_OF_SUSPICION = 10.0
 _NEW_BOARD = 12
@@ -35,7 +36,7 @@ class Reader:
         self._told: Reading | None = None
         self._glimpsed: Array | None = None
         self._clear_look: Look | None = None
-        self._advised_at = -np.inf
+        self._advised_at = self._surveyed_at = -np.inf
         self._hidden_since: float | None = None
 
     def see(self, frame: Frame, match: Match[Position] | None) -> Sight[Reading]:
@@ -65,6 +66,11 @@ class Reader:
             self._track = self._find_game(frame, match.position)
         if self._track is None:
             return self._read_new_board(frame, match) or self._lose_sight(frame)
+        # The next board may be laid anywhere, and the camera moved for it.
+        if match.over and not self._pace.covered and abs(frame.t - self._surveyed_at) >= _SECONDS_BETWEEN_SURVEYS:
+            self._surveyed_at = frame.t
+            if reading := self._read_new_board(frame, match, fewest=_on_table(match).bit_count() + _NEW_BOARD):
+                return reading
         return self._follow(frame, match, cover)
 
     def _hands_at_work(self, frame: Frame, cover: Region) -> bool:
@@ -73,16 +79,17 @@ class Reader:
         look = self._track.look(self._spotter, frame.pixels, cover)
         return bool(self._hidden(frame, self._track, look, cover).any())
 
-    def _read_new_board(self, frame: Frame, match: Match[Position] | None) -> Reading | None:
+    def _read_new_board(self, frame: Frame, match: Match[Position] | None, fewest: int = 0) -> Reading | None:
         earlier = self._track
         found = survey(self._spotter, frame.pixels, earlier.pitch if earlier else None)
-        if found is None:
+        if found is None or len(found.spots) < fewest:
             return None
         near_hand = found.look.hand_at(found.tiles.at, 0.75) > 0.7
         if (self._pace.covered and near_hand.any()) or (found.occupied & (near_hand | (not self._watch.still))).any():
             return None
         if match and match.turns:
-            if found.largest_floe < max(_NEW_BOARD, 0.9 * len(found.spots)) or found.occupied.sum() > match.over:
+            too_many_penguins = not fewest and found.occupied.sum() > match.over
+            if found.largest_floe < max(_NEW_BOARD, 0.9 * len(found.spots)) or too_many_penguins:
                 return None
         elif earlier and found.occupied.any() and earlier.explains(found):
             return None  # the first penguin is better judged on the board as it was seen without it
@@ -103,13 +110,13 @@ class Reader:
         if track is None or match is None:
             return self._lose_sight(frame)
         look = track.look(self._spotter, frame.pixels, cover)
-        if self._watch.still and track.seems_shifted(look, cover):
+        if self._watch.still and not match.over and track.seems_shifted(look, cover):
             if found := self._find_again(frame, track, look, match):
                 self._watch.accept()
                 self._track, self._pace.covered = found, False
                 track, cover = found, replace(cover, mask=np.zeros_like(cover.mask))
                 look = track.look(self._spotter, frame.pixels, cover)
-            elif track.is_lost(look) and not match.over:
+            elif track.is_lost(look):
                 return self._read_new_board(frame, match) or self._lose_sight(frame)
         hidden = self._hidden(frame, track, look, cover)
         if match.turns and not hidden.any() and _looks_newly_laid(track, look, match):
@@ -120,7 +127,7 @@ class Reader:
         to_beat = track.agreement(look.spots.tiles(), track.on_ice)
         if track.find_again(self._spotter.everywhere(frame.pixels, track.pitch).spots.tiles(), to_beat):
             return track
-        if match.turns and not match.over and to_beat < 0.3 * match.position.ice.bit_count() and not self._pace.covered:
+        if match.turns and to_beat < 0.3 * match.position.ice.bit_count() and not self._pace.covered:
             return self._find_game(frame, match.position)
         return None
 
@@ -204,9 +211,14 @@ def _looks_newly_laid(track: Track, look: Look, match: Match[Position]) -> bool:
         return False
     if match.over and len(tiles) == len(bare) >= 0.95 * track.real.sum():
         return True
-    left = match.position.ice | match.position.stood
+    left = _on_table(match)
     old = np.array([bool(left >> cell & 1) for cell in range(len(track.centres))])
     return len(bare) - track.agreement(bare, old) >= _NEW_BOARD
+
+
+def _on_table(match: Match[Position]) -> int:
+    """The tiles that may still be lying there."""
+    return match.position.ice | match.position.stood
 
 
 def _mask(flags: Array) -> int:

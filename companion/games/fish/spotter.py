@@ -20,6 +20,9 @@ PITCH = 32
 FISH, PENGUIN, STRAY, STACKED = slice(0, 3), 3, 4, 5
 """The columns of `Spots.kinds`: 1, 2 or 3 fish, a penguin on a tile, one on the table, the top of a pile."""
 _STRIDE = 8
+_SIGHT = 40
+"""How far round each place the network looks, in pixels."""
+_MOST_PIXELS = 350_000
 _FAINTEST = 0.15
 
 
@@ -110,12 +113,20 @@ class Spotter:
         straight = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
         return self._look(straight, (bare - corner) * PITCH, to_picture)
 
+    def _run(self, seen: Array, levels: Array) -> Array:
+        """The network's output. A large picture goes through in overlapping bands, to keep memory small."""
+        rows, bands = max(2 * _SIGHT, _MOST_PIXELS // seen.shape[1] // _STRIDE * _STRIDE), []
+        for start in range(0, len(seen), rows):
+            top = max(0, start - _SIGHT)
+            self._network.setInput(cv2.dnn.blobFromImage(cv2.LUT(seen[top : start + rows + _SIGHT], levels)))
+            bands.append(self._network.forward()[0, :, (start - top) // _STRIDE :][:, : rows // _STRIDE].copy())
+        return np.concatenate(bands, 1)
+
     def _look(self, seen: Array, bare: Array, to_picture: Array) -> Look:
         light = Light(seen, bare)
         gains = light.gains()
         levels = np.minimum(np.arange(256)[:, None, None] * gains / 255, 1) - 0.5
-        self._network.setInput(cv2.dnn.blobFromImage(cv2.LUT(seen, levels.astype(np.float32))))
-        found = self._network.forward()[0]
+        found = self._run(seen, levels.astype(np.float32))
         y, x = np.nonzero(found[0] > np.log(_FAINTEST / (1 - _FAINTEST)))
         votes = found[:, y, x].T.astype(float)
         votes[:, 1:3] = (votes[:, 1:3] + np.column_stack([x, y])) * _STRIDE

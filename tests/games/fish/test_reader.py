@@ -116,6 +116,18 @@ def test_a_newly_laid_board_starts_the_next_game():
     assert sitting.referee.match.header["board"] != first.header["board"]
 
 
+def test_the_next_board_is_found_in_another_place_and_size():
+    sitting = Sitting(seed=3)
+    while not sitting.referee.match.over:
+        sitting.play(1)
+    sitting.until("start")
+    sitting.lens = turned(40, 0.6, (-260, 0))
+    sitting.look()
+    sitting.play(2)
+    assert len(sitting.referee.match.turns) == 2
+    assert sitting.referee.match.position.board.tiles.bit_count() == 60
+
+
 def test_a_noisy_camera_is_not_taken_for_movement():
     trial, rng = fish_trial(1, ()), np.random.default_rng(0)
     pixels, reader = VirtualCamera(trial.scene, speed=None).read().pixels, trial.game.reader()
