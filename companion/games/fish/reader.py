@@ -67,9 +67,12 @@ class Reader:
         if self._track is None:
             return self._read_new_board(frame, match) or self._lose_sight(frame)
         # The next board may be laid anywhere, and the camera moved for it.
-        if match.over and not self._pace.covered and abs(frame.t - self._surveyed_at) >= _SECONDS_BETWEEN_SURVEYS:
+        if not match.over:
+            self._surveyed_at = frame.t
+        elif self._watch.still and abs(frame.t - self._surveyed_at) >= _SECONDS_BETWEEN_SURVEYS:
             self._surveyed_at = frame.t
             if reading := self._read_new_board(frame, match, fewest=_on_table(match).bit_count() + _NEW_BOARD):
+                self._watch.accept()  # so much has changed that the watch may take it for an arm
                 return reading
         return self._follow(frame, match, cover)
 
