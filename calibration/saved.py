@@ -1,7 +1,6 @@
 """What calibration found, and its file."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from calibration.correction import Correction, clockwise
 from calibration.geometry import CalibrationError, Points, Size
+from hardware.disk import write_whole
 
 VERSION = 1
 FILE_NAME = "calibration.json"
@@ -81,20 +81,15 @@ def load(path: Path) -> Calibration | None:
 
 
 def save(calibration: Calibration, path: Path) -> None:
-    """Replaces the file in one step, so that a power cut leaves the old one or the new. Raises CalibrationError."""
+    """Raises CalibrationError."""
     try:
         load(path)
     except NewerCalibration:
         raise
     except CalibrationError:
         pass
-    draft = path.with_suffix(".new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(calibration.model_dump_json() + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_whole(path, f"{calibration.model_dump_json()}\n".encode())
     except OSError as error:
         raise CalibrationError(f"The calibration could not be saved: {error.strerror}.") from error

@@ -1,1 +1,1 @@
-"""Drivers for cameras, LED strips, buttons and the buzzer. Nothing here knows about games."""
+"""Drivers for cameras, LED strips, buttons, the buzzer and the disk. Nothing here knows about games."""

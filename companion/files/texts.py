@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from companion.files.kinds import HEAD_BYTES, kind_of, open_file, too_large, unreadable
+from companion.files.kinds import HEAD_BYTES, kind_of, open_file, too_large, unreadable, unwritable
 from companion.files.limits import MAX_TEXT_BYTES
 from companion.referee.plain import BadInput
+from hardware.disk import write_whole
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -33,6 +34,14 @@ codecs.register_error(_WINDOWS, _as_windows)
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     with open_file(path, limit) as file:
         return "".join(text_lines(file, str(path), limit, limit))
+
+
+def write_text(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, text.encode())
+    except OSError as fault:
+        raise unwritable(path, fault) from None
 
 
 def decode_text(data: bytes, name: str, limit: int = MAX_TEXT_BYTES) -> str:

@@ -20,6 +20,7 @@ from companion.table.table import Table
 from companion.table.written import record_of
 from companion.vision.sight import Sight
 from hardware.camera import Frame
+from hardware.disk import write_whole
 
 MAX_BYTES = 500 * MEGABYTE
 """Some thirty games. A recording that was forgotten must not fill the card."""
@@ -41,7 +42,7 @@ class Recorder:
             raise BadInput(f"{folder} has other files in it; record into a new or empty folder.")
         try:
             if not self._begun:
-                (folder / ABOUT).write_bytes(self._about())
+                write_whole(folder / ABOUT, self._about())
         except OSError as fault:
             raise unwritable(folder, fault) from None
         lookout.listeners.append(self._keep_picture)
@@ -83,13 +84,8 @@ class Recorder:
 
     def _write(self, name: str, content: bytes) -> bool:
         """Whole or not at all, since half a picture would stop a replay."""
-        draft = self._folder / f".{name}"
         try:
-            try:
-                draft.write_bytes(content)
-                draft.replace(self._folder / name)
-            finally:
-                draft.unlink(missing_ok=True)
+            write_whole(self._folder / name, content)
         except OSError as fault:
             self._complain(fault)
             return False

@@ -2,13 +2,12 @@
 
 import contextlib
 import json
-import os
 import re
 import secrets
-import tempfile
 from pathlib import Path
 
 from companion.referee.plain import BadInput
+from hardware.disk import write_whole
 
 VERSION = 1
 _KEY = re.compile(r"[A-Za-z0-9_-]{16,64}")
@@ -57,21 +56,9 @@ class TableKey:
         return key if isinstance(key, str) and _KEY.fullmatch(key) else None
 
     def _write(self, key: str) -> None:
-        if not self._file:
-            return
-        folder = self._file.parent
-        folder.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=folder, prefix="key-")
-        try:
-            with os.fdopen(handle, "w") as file:
-                json.dump({"version": VERSION, "key": key}, file)
-                file.flush()
-                os.fsync(handle)
-            if os.name == "posix" and os.geteuid() == 0:  # after `sudo`, the table's own user must still read it
-                os.chown(draft, folder.stat().st_uid, folder.stat().st_gid)
-            Path(draft).replace(self._file)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        if self._file:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(self._file, json.dumps({"version": VERSION, "key": key}).encode(), private=True)
 
 
 def _new_key() -> str:

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, StrictInt
 
-from companion.files.kinds import unwritable
-from companion.files.texts import read_text
+from companion.files.texts import read_text, write_text
 from companion.games.carcassonne.box import OWN
 from companion.games.carcassonne.record import read_tile
 from companion.games.carcassonne.tile import Tile
@@ -79,7 +78,7 @@ class OwnTiles:
                 read_sets(text, OWN)
             except TileSetError as fault:
                 raise BadInput(fault.sentence) from None
-            write_whole(self._path, text)
+            write_text(self._path, text)
         return {"set": name, "tile": tile.text}
 
     def _text(self) -> str:
@@ -95,17 +94,3 @@ def _sets_in(text: str) -> dict[str, TileSet]:
 
 def _with(text: str, name: str, tile: Tile, copies: int) -> str:
     return "\n".join([*text.splitlines(), write_line(name, {tile: copies}), ""])
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Replaces the file in one step, so that a power cut leaves the old one or the new."""
-    draft = path.with_suffix(".new")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as fault:
-        raise unwritable(path, fault) from None

@@ -13,8 +13,7 @@ import numpy as np
 from pydantic import BaseModel, Field, StrictInt
 
 from companion.files.documents import compact, parse_json
-from companion.files.texts import read_text
-from companion.games.carcassonne.own_tiles import write_whole
+from companion.files.texts import read_text, write_text
 from companion.games.carcassonne.recognition.traits import Floats
 from companion.games.carcassonne.record import read_tile
 from companion.games.carcassonne.tile import Tile
@@ -137,7 +136,7 @@ class Taught:
         if self.trouble:
             raise BadInput(self.trouble)
         if self._path:
-            write_whole(self._path, compact({"version": VERSION, "lessons": [_stored(each) for each in lessons]}))
+            write_text(self._path, compact({"version": VERSION, "lessons": [_stored(each) for each in lessons]}))
         self.lessons, self._stamp = tuple(lessons), _stamp(self._path)
 
 

@@ -1,0 +1,24 @@
+import errno
+import os
+
+import pytest
+
+from hardware.disk import write_whole
+
+
+def test_a_file_is_made_and_replaced(tmp_path):
+    path = tmp_path / "tiles.txt"
+    for content in (b"a longer first", b"second"):
+        write_whole(path, content)
+    assert [(file, file.read_bytes()) for file in path.parent.iterdir()] == [(path, b"second")]
+
+
+def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
+    def fsync(handle):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write_whole(tmp_path / "tiles.txt", b"old")
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(OSError, match="No space"):
+        write_whole(tmp_path / "tiles.txt", b"new")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
