@@ -44,7 +44,9 @@ class Referee(Generic[P, R]):
         """Takes each frame's reading, or None with the time alone."""
         self._now = t
         if reading is not None:
-            self._reading, self._read_at = reading, t
+            if reading != self._reading:  # a flicker of the light must not start the players' time anew
+                self._read_at = t
+            self._reading = reading
         elif t - self._ruled_at < REPEAT_SECONDS:
             return []
         return self._rule()

@@ -84,6 +84,11 @@ class Watch:
             self._tried_bump = False
 
     @property
+    def small(self) -> tuple[Array, float]:
+        """The latest frame as it is watched, and its scale."""
+        return self._small, self._scale
+
+    @property
     def bumped(self) -> bool:
         return self.bump is not None
 

@@ -12,7 +12,7 @@ from companion.games.carcassonne.judging.memory import Memory
 from companion.games.carcassonne.likely import opens_a_game
 from companion.games.carcassonne.moves import AcceptTable
 from companion.games.carcassonne.position import Position
-from companion.games.carcassonne.reading import Reading
+from companion.games.carcassonne.reading import QUICK_TURNS, Reading
 from companion.games.carcassonne.sides import Cell, cell_name
 from companion.referee.log import Close, Open, TakeBack
 from companion.referee.match import Match
@@ -20,8 +20,6 @@ from companion.referee.plain import Illegal, Mark
 from companion.referee.verdict import Ruling, Verdict
 
 NEW_GAME = {"players": [], "open_seats": True}
-QUICK_TURNS = 4
-"""So many tiles may come between two clear views; the players are asked about more."""
 ANOTHER_TILE = 8.0
 """What a recorded tile must cost before the picture is believed over the record."""
 SEVERITY = ("foul", "question", "reminder")

@@ -12,23 +12,32 @@ from companion.games.carcassonne.judging.draft import CONFIRMED
 from companion.games.carcassonne.likely import kind_of, printed
 from companion.games.carcassonne.photo import short
 from companion.games.carcassonne.position import Position
-from companion.games.carcassonne.reading import Reading
+from companion.games.carcassonne.reading import QUICK_TURNS, Reading
+from companion.games.carcassonne.recognition.alignment import in_line
 from companion.games.carcassonne.recognition.grid import expected, rim
+from companion.games.carcassonne.recognition.looks import look_at
+from companion.games.carcassonne.recognition.naming import name, warm_up
 from companion.games.carcassonne.recognition.networks import View, sizes
+from companion.games.carcassonne.recognition.search import find_board
 from companion.games.carcassonne.recognition.taught import Lesson, Taught
 from companion.games.carcassonne.recognition.tracking import Tracker
 from companion.games.carcassonne.sides import Cell, cell_name
 from companion.referee.match import Match
 from companion.referee.plain import BadInput
 from companion.vision.advice import advise, too_dark
+from companion.vision.arrivals import Arrivals
 from companion.vision.sight import Label, Sight
 from companion.vision.watch import Region, Watch
 from hardware.camera import Frame
 
+# Seconds.
 SEARCH_EVERY = 1.0
-"""Seconds between searches for a board: each one costs as much as several turns."""
-SECOND_OPINION_AFTER = 0.25
-"""Seconds of stillness after which a supposed arm is checked against the tiles."""
+"""A search for a board costs as much as several turns."""
+LOOK_PAST_AFTER = 0.25
+"""So long must an arm keep still before the rest of the board is read past it."""
+LOOK_AGAIN = 1.0
+"""Something hidden is looked at again this often, even if nothing has moved."""
+SEARCH_PAST_EVERY = 3.0
 
 State = Literal["searching", "busy", "clear"]
 
@@ -36,106 +45,136 @@ State = Literal["searching", "busy", "clear"]
 class Reader:
     def __init__(self, data: Path | None) -> None:
         self._taught = Taught(data)
-        self._tracker = Tracker(self._taught)
-        self._watch = Watch()
+        self._tracker: Tracker | None = None
+        self._watch, self._arrivals = Watch(), Arrivals()
         self._sight: Sight[Reading] = Sight("searching")
-        self._read_at = self._stirred_at = -SEARCH_EVERY
+        self._told = Reading({})
+        self._bare: View | None = None
+        """The table as it was when it first had no board on it."""
+        self._read_at = self._searched_at = self._stirred_at = -SEARCH_PAST_EVERY
         self._on_game = False
         self._learnt: set[Cell] = set()
         self._stale = True
         """A reading is due even if nothing has changed."""
+        warm_up()
 
     def see(self, frame: Frame, match: Match[Position] | None) -> Sight[Reading]:
         watch, tracker = self._watch, self._tracker
         watch.see(frame)
-        if self._taught.refresh():
+        if self._taught.refresh() and tracker:
             tracker.rename_all()
             self._stale = True
         # Until a game is under way, what was found may be the wrong thing, and the board may turn up anywhere.
         seeking = not (self._on_game and match and match.position.board)
-        state: State = "clear" if tracker.looks else "searching"
+        hidden = bool(tracker and tracker.hidden)
+        state: State = "searching" if not tracker else "busy" if hidden else "clear"
+        if not watch.still or self._stirred_at > self._read_at or frame.snapshot:
+            self._arrivals.see(frame.t, watch.small[0])
         if not watch.still:
             self._stirred_at = frame.t
-            return self._without_reading("busy" if tracker.looks else state)
-        if not (frame.snapshot or self._stale or watch.changed(anywhere=seeking)):
+            return self._without_reading("busy" if tracker else state)
+        due = frame.snapshot or self._stale or (hidden and abs(frame.t - self._read_at) >= LOOK_AGAIN)
+        if not (due or watch.changed(anywhere=seeking)):
             return self._without_reading(state)
         if too_dark(frame.pixels):
             self._sight = replace(self._sight, advice=advise(frame.pixels))
             return self._without_reading("searching")
-        if seeking and not frame.snapshot and 0 <= frame.t - self._read_at < SEARCH_EVERY:
+        if seeking and not frame.snapshot and 0 <= frame.t - self._searched_at < SEARCH_EVERY:
             return self._without_reading(state)
-        cover = watch.cover()
-        if watch.bump is not None:
-            tracker.shift(watch.bump)
-            self._mind_board()
-        if tracker.looks and not frame.snapshot and watch.covers_board(cover) and not self._sees_through(frame, cover):
+        cover = None if frame.snapshot else watch.cover()
+        if not (cover and tracker and watch.covers_board(cover)):
+            cover = None
+        elif 0 <= frame.t - self._stirred_at < LOOK_PAST_AFTER:
             return self._without_reading("busy")
-        return self._read(frame, match)
+        return self._read(frame, match, cover)
 
-    def _sees_through(self, frame: Frame, cover: Region) -> bool:
-        """Shadows and coloured lights can pass for an arm, but they do not hide the tiles under them."""
-        if frame.t - self._stirred_at < SECOND_OPINION_AFTER:
-            return False
-        self._stirred_at = frame.t
-        grid = self._tracker.grid
-        quads = np.array(list(grid.values()))
-        reached = cover.reaches(quads.mean(axis=1), 0.5 * float(np.median(sizes(quads))))
-        under = [cell for cell, is_reached in zip(grid, reached, strict=True) if is_reached]
-        if not under:
-            return True
-        if self._tracker.hidden(View(frame.pixels), under) > len(under) // 8:
-            return False
-        self._watch.accept()
-        return True
-
-    def _read(self, frame: Frame, match: Match[Position] | None) -> Sight[Reading]:
+    def _read(self, frame: Frame, match: Match[Position] | None, cover: Region | None) -> Sight[Reading]:
         board = match.position.board if match else Board()
-        reading = replace(self._tracker.read(View(frame.pixels), board), snapshot=frame.snapshot)
+        tracker = self._tracker = self._track(View(frame.pixels), board, frame.t, cover)
         self._watch.note()
-        self._on_game = bool(reading.tiles) and (not board or reading.shows(board))
         self._stale, self._read_at = False, frame.t
-        self._mind_board()
-        if not reading.tiles:
+        if tracker is None:
+            self._watch.mind(None, 0)
+            self._on_game, self._told = False, Reading({}, snapshot=frame.snapshot)
             self._sight = Sight("searching", advice=advise(frame.pixels))
-            return replace(self._sight, reading=reading)
+            return replace(self._sight, reading=self._told)
+        told, reading = self._told, tracker.reading(board)
+        if reading.tiles is not told.tiles or reading.unseen != told.unseen:
+            self._told = replace(reading, arrivals=self._order_of(tracker, board), snapshot=frame.snapshot)
+        self._told = replace(self._told, past_a_hand=bool(tracker.hidden))
+        self._on_game = not board or reading.shows(board)
+        self._describe(frame, tracker, reading, board)
+        if tracker.hidden:
+            return self._sight if self._told.tiles is told.tiles else replace(self._sight, reading=self._told)
+        self._arrivals.forget()
+        if cover:  # It hides nothing, so it was a shadow or coloured light.
+            self._watch.accept()
         if match and reading.shows(board):
-            self._learn_confirmed(match)
-        grid = self._tracker.grid
+            self._learn_confirmed(tracker, match)
+        return replace(self._sight, reading=self._told)
+
+    def _track(self, view: View, board: Board, t: float, cover: Region | None) -> Tracker | None:
+        """The board as it was followed so far, unless it has been lost or is not the game's."""
+        tracker = self._tracker
+        held = tracker is not None and tracker.follow(view, board, t, cover)
+        if tracker and tracker.looks and tracker.hidden:
+            # A board that has moved too far to be followed looks like one that is all hidden.
+            if not tracker.hidden.issuperset(tracker.looks) or abs(t - self._searched_at) < SEARCH_PAST_EVERY:
+                return tracker
+            found = self._search(view, board, t)
+            return found if found and len(found.looks) >= len(tracker.looks) else tracker
+        if tracker and held and board and tracker.reading(board).shows(board):
+            return tracker
+        return self._search(view, board, t)
+
+    def _search(self, view: View, board: Board, t: float) -> Tracker | None:
+        self._searched_at = t
+        if not (grid := find_board(view, self._bare)):
+            self._bare = self._bare if self._bare and not self._tracker else view
+            return None
+        looks = look_at(view, grid, turns=1)
+        tiles = {cell: name(cell, look, self._taught).seen.likeliest for cell, look in looks.items()}
+        found = Tracker(self._taught, view, in_line(grid, tiles, board, self._tracker.grid if self._tracker else {}))
+        return found if found.follow(view, board if found.reading(()).shows(board) else (), t) else None
+
+    def _order_of(self, tracker: Tracker, board: Board) -> dict[Cell, float]:
+        new, scale = [cell for cell in tracker.looks if cell not in board], self._watch.small[1]
+        if not 1 < len(new) <= QUICK_TURNS:
+            return {}
+        quads = np.array([tracker.looks[cell].quad for cell in new]) * scale
+        places = zip(new, (quads.mean(axis=1) - 0.5).tolist(), sizes(quads).tolist(), strict=True)
+        return {cell: self._arrivals.time_of((x, y), 0.7 * size) for cell, (x, y), size in places}
+
+    def _describe(self, frame: Frame, tracker: Tracker, reading: Reading, board: Board) -> None:
+        grid = tracker.grid
         quads = np.array(list(grid.values()))
         others = sorted({*rim(grid), *board} - set(grid))
-        centres = dict(zip([*grid, *others], np.concatenate([quads, expected(grid, others)]).mean(axis=1), strict=True))
+        centres = np.concatenate([quads, expected(grid, others)]).mean(axis=1)
+        # The next tile will lie beside the board, so those cells are watched too.
+        self._watch.mind(centres, float(np.median(sizes(quads))))
         advice = advise(frame.pixels, quads.mean(axis=1), float(sizes(quads).mean()))
         self._sight = Sight(
-            "clear",
-            cells={cell_name(cell): (float(x), float(y)) for cell, (x, y) in centres.items()},
+            "busy" if tracker.hidden else "clear",
+            cells={cell_name(cell): (x, y) for cell, (x, y) in zip([*grid, *others], centres.tolist(), strict=True)},
             labels=_labels(reading),
             advice=(*advice, *filter(None, [self._taught.trouble])),
         )
-        return replace(self._sight, reading=reading)
 
     def _without_reading(self, state: State) -> Sight[Reading]:
         if state != self._sight.state:
             self._sight = replace(self._sight, state=state)
         return self._sight
 
-    def _mind_board(self) -> None:
-        """The next tile will lie beside the board, so those cells are watched too."""
-        if grid := self._tracker.grid:
-            quads = expected(grid, [*grid, *rim(grid)])
-            self._watch.mind(quads.mean(axis=1), float(np.median(sizes(quads))))
-        else:
-            self._watch.mind(None, 0)
-
-    def _learn_confirmed(self, match: Match[Position]) -> None:
+    def _learn_confirmed(self, tracker: Tracker, match: Match[Position]) -> None:
         """Keeps a picture of each unusual tile that the players vouched for, once no meeple hides any of it."""
         entries = [turn.entry for turn in match.turns if isinstance(turn.entry, dict) and CONFIRMED in turn.entry]
         confirmed = {(entry["at"][0], entry["at"][1]) for entry in entries}
         self._learnt &= confirmed
         for cell in confirmed - self._learnt:
-            look, tile = self._tracker.looks.get(cell), match.position.board.at(cell)
+            look, tile = tracker.looks.get(cell), match.position.board.at(cell)
             if look and tile and not look.figures:
                 self._learnt.add(cell)
-                if (tile.river or kind_of(tile) not in printed()) and not self._tracker.is_taught(cell):
+                if (tile.river or kind_of(tile) not in printed()) and not tracker.is_taught(cell):
                     with suppress(BadInput):  # The game goes on, and the tile will be asked about again.
                         self._taught.learn([Lesson(tile, look.picture)])
 

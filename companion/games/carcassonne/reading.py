@@ -4,18 +4,20 @@ A cost is a negative log-likelihood: 0 for the likeliest, 2.3 for what is ten ti
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from companion.games.carcassonne.part import BUILDINGS, CITY, MONASTERY, RIVER, ROAD, Part
-from companion.games.carcassonne.sides import HALVES, STEP, Cell
+from companion.games.carcassonne.sides import HALVES, STEP, Cell, around
 from companion.games.carcassonne.tile import Tile
 from companion.referee.plain import Point
 
 RULED_OUT = 25.0
 """The cost of whatever a reading does not list."""
 SURE_MEEPLE = 0.6
+QUICK_TURNS = 4
+"""So many tiles may come between two clear views; the players are asked about more."""
 TAKEN_BACK = 4
 """So many turns may be taken back at once."""
 _REACH = {CITY: 0.4, MONASTERY: 0.35, RIVER: 0.25, ROAD: 0.18}
@@ -66,6 +68,11 @@ class SeenMeeple:
         """How far its foot is outside a cell, in tiles; negative inside."""
         return max(abs(self.foot[0] - cell[0]), abs(self.foot[1] - cell[1])) - 0.5
 
+    def is_on(self, cells: Container[Cell], margin: float) -> bool:
+        """Whether its foot is on one of these cells, or less than a margin of under one tile beside it."""
+        nearest = round(self.foot[0]), round(self.foot[1])
+        return any(cell in cells and self.beyond(cell) < margin for cell in (nearest, *around(nearest)))
+
     def places(self, cell: Cell, tile: Tile) -> list[tuple[float, Part]]:
         """The parts of a tile that it may stand on with their costs, the likeliest first."""
         point = self.foot[0] - cell[0], self.foot[1] - cell[1]
@@ -90,6 +97,10 @@ class Reading:
     meeples: tuple[SeenMeeple, ...] = ()
     unseen: frozenset[Cell] = field(default_factory=frozenset)
     """Cells of the board that are out of the picture."""
+    arrivals: Mapping[Cell, float] = field(default_factory=dict)
+    """Where several tiles are new, the time at which each first showed between the hands."""
+    past_a_hand: bool = False
+    """Some cells are hidden, and given as they were. A tile may have been laid there unseen."""
     snapshot: bool = False
     """A picture on its own: nothing more will come of waiting."""
 

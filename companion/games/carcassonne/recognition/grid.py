@@ -39,11 +39,12 @@ def expected(grid: Mapping[Cell, Floats], cells: Sequence[Cell]) -> Floats:
     return np.asarray(mapped[..., :2] / np.maximum(mapped[..., 2:], 0.05) * size + centre, np.float32)
 
 
-def smoothed(grid: Grid) -> Grid:
+def smoothed(grid: Grid, only: Iterable[Cell] = ()) -> Grid:
     """Each tile keeps its own centre, and takes most of its shape from its neighbours."""
-    own, fitted = np.array(list(grid.values())), expected(grid, list(grid))
+    cells = list(only or grid)
+    own, fitted = np.array([grid[cell] for cell in cells]), expected(grid, cells)
     fitted += own.mean(axis=1, keepdims=True) - fitted.mean(axis=1, keepdims=True)
-    return dict(zip(grid, 0.7 * fitted + 0.3 * own, strict=True))
+    return dict(zip(cells, 0.7 * fitted + 0.3 * own, strict=True))
 
 
 def rim(cells: Iterable[Cell]) -> list[Cell]:

@@ -1,8 +1,8 @@
 """A close look at tiles whose place is known: what each shows, and the meeples on it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from math import dist
 
 import numpy as np
@@ -15,6 +15,7 @@ from companion.games.carcassonne.recognition.slivers import WARM_OR_DARK, shield
 from companion.games.carcassonne.recognition.traits import SPOTS, Floats
 from companion.games.carcassonne.sides import Cell
 from companion.referee.plain import Point
+from companion.vision.arrays import Array, project
 from hardware.camera import Picture
 
 FAINT_MEEPLE = 0.2
@@ -56,7 +57,7 @@ class Look:
         edges = np.sort(self.traits[t.EDGE_TRAITS].reshape(4, -1), axis=1)
         return int((edges[:, -1] - edges[:, -2] > 3).sum()) if self.there > 0.97 else 0
 
-    @property
+    @cached_property
     def outline(self) -> list[int]:
         """The likeliest of each trait: enough to tell whether two looks show the same."""
         edges = self.traits[t.EDGE_TRAITS].reshape(4, -1).argmax(axis=1)
@@ -66,6 +67,14 @@ class Look:
     def centre(self) -> Point:
         x, y = self.quad.mean(axis=0).tolist()
         return round(x, 1), round(y, 1)
+
+    def moved(self, homography: Array) -> "Look":
+        """The same, after the whole view has shifted."""
+        figures = []
+        for figure in self.figures:
+            x, y = project(homography, np.array(figure.meeple.at)).round(1).tolist()
+            figures.append(replace(figure, meeple=replace(figure.meeple, at=(x, y))))
+        return replace(self, quad=project(homography, self.quad).astype(np.float32), figures=tuple(figures))
 
 
 def look_at(view: View, grid: Mapping[Cell, Floats], turns: int = 4) -> dict[Cell, Look]:
@@ -100,7 +109,7 @@ def meeples_on(looks: Mapping[Cell, Look]) -> tuple[SeenMeeple, ...]:
     for figure in sorted((f for look in looks.values() for f in look.figures), key=lambda f: -f.merit):
         if all(dist(figure.body, other.body) > SAME_MEEPLE for other in kept):
             kept.append(figure)
-    return tuple(f.meeple for f in kept if min(map(f.meeple.beyond, looks)) <= OVERHANG)
+    return tuple(f.meeple for f in kept if f.meeple.is_on(looks, OVERHANG))
 
 
 def _figures(cell: Cell, quad: Floats, maps: Floats) -> tuple[Figure, ...]:

@@ -11,6 +11,7 @@ from companion.games.carcassonne.part import HUT
 from companion.games.carcassonne.reading import Reading, SeenTile
 from companion.games.carcassonne.recognition import traits as t
 from companion.games.carcassonne.recognition.looks import Look, meeples_on
+from companion.games.carcassonne.recognition.networks import locator, namer
 from companion.games.carcassonne.recognition.taught import Taught
 from companion.games.carcassonne.recognition.traits import Floats
 from companion.games.carcassonne.sides import Cell
@@ -29,6 +30,17 @@ class Named:
     hut: Point | None
     """Where the players marked the tile's hut, in cells."""
 
+    def placed(self, look: Look) -> "Named":
+        corners = tuple((round(x, 1), round(y, 1)) for x, y in look.quad.tolist())
+        return replace(self, seen=replace(self.seen, at=look.centre, corners=corners))
+
+
+def warm_up() -> None:
+    """Loads all that the first turn would otherwise wait for."""
+    _designs()
+    for network in (locator(), namer()):
+        network(np.zeros((1, t.CROP, t.CROP, 3), np.uint8))
+
 
 def name(cell: Cell, look: Look, taught: Taught) -> Named:
     """What the players taught counts for more than what the network makes of a tile."""
@@ -37,8 +49,7 @@ def name(cell: Cell, look: Look, taught: Taught) -> Named:
     if lesson := taught.recall(look.picture, meeples):
         costs = {tile: cost + TAUGHT_LEAD for tile, cost in costs.items()} | {lesson.tile: 0.0}
         hut = lesson.hut and (cell[0] + lesson.hut[0], cell[1] + lesson.hut[1])
-    corners = tuple((round(x, 1), round(y, 1)) for x, y in look.quad.tolist())
-    return Named(SeenTile(look.centre, costs, lesson is not None, corners), hut)
+    return Named(SeenTile(look.centre, costs, lesson is not None), hut).placed(look)
 
 
 def reading_of(looks: Mapping[Cell, Look], named: Mapping[Cell, Named]) -> Reading:

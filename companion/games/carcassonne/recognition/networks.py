@@ -49,6 +49,7 @@ class View:
     """One picture, with the smaller copies that keep a crop free of aliasing."""
 
     def __init__(self, picture: Picture) -> None:
+        self.picture = picture
         self.height, self.width = picture.shape[:2]
         self._levels: list[cv2.typing.MatLike] = [picture]
 

@@ -24,8 +24,11 @@ MOST_BOARDS = 6
 STRAY = 0.36  # how far, in tiles, a tile may lie from where its neighbours put it
 
 
-def find_board(view: View) -> Grid:
-    """The largest group of touching tiles; of lone ones a start tile, or else the most central. Empty if none."""
+def find_board(view: View, bare: View | None = None) -> Grid:
+    """The largest group of touching tiles; of lone ones a start tile, or else the most central. Empty if none.
+
+    `bare` is the table with no board on it. On a green cloth, it is all that says where to look for the first tile.
+    """
     centre = np.array([view.width, view.height]) / 2
 
     def merit(grid: Grid) -> tuple[int, bool, float]:
@@ -33,7 +36,7 @@ def find_board(view: View) -> Grid:
         opens = any(opens_a_game(next(iter(tile_costs(look.traits)))) for look in lone)
         return len(grid), opens, -float(np.hypot(*(np.mean(list(grid.values()), axis=(0, 1)) - centre)))
 
-    groups = sorted(find_groups(view), key=merit, reverse=True)
+    groups = sorted(find_groups(view, bare=bare), key=merit, reverse=True)
     return next((group for group in groups if is_convincing(view, group)), {})
 
 
@@ -45,10 +48,12 @@ def is_convincing(view: View, grid: Grid) -> bool:
     )
 
 
-def find_groups(view: View, most: int = MOST_BOARDS, guesses: int = GUESSES_PER_SIZE) -> list[Grid]:
+def find_groups(
+    view: View, most: int = MOST_BOARDS, guesses: int = GUESSES_PER_SIZE, bare: View | None = None
+) -> list[Grid]:
     """Groups of touching tiles."""
     groups: list[Grid] = []
-    for seed in _seeds(view, guesses):
+    for seed in _seeds(view, guesses, bare):
         if len(groups) < most and not any(_covers(group, seed) for group in groups):
             groups.append(upright(smoothed(grow(view, {(0, 0): seed}))))
     return groups
@@ -103,10 +108,10 @@ def _confirmed(view: View, quads: Floats) -> tuple[Floats, Floats]:
     return within(quads, SQUARE + answers[:, t.NUDGE].reshape(-1, 4, 2)), chance(answers[:, t.IS_TILE])
 
 
-def _seeds(view: View, guesses: int) -> list[Floats]:
+def _seeds(view: View, guesses: int, bare: View | None) -> list[Floats]:
     """Single tiles, the surest first. The locator pulls rough guesses onto them."""
     shorter = min(view.width, view.height)
-    tried = [_guesses(view, shorter / n, guesses) for n in TILES_ACROSS if shorter / n >= SMALLEST_TILE]
+    tried = [_guesses(view, shorter / n, guesses, bare) for n in TILES_ACROSS if shorter / n >= SMALLEST_TILE]
     quads = np.concatenate([np.zeros((0, 4, 2), np.float32), *tried])
     for share in (0.5, 0.6, 0.7, 1, 1):
         if not len(quads):
@@ -123,15 +128,16 @@ def _seeds(view: View, guesses: int) -> list[Floats]:
     return list(quads[there > 0.9])
 
 
-def _guesses(view: View, size: float, count: int) -> Floats:
+def _guesses(view: View, size: float, count: int, bare: View | None) -> Floats:
     """Squares of one size, on the places that look most like drawn-on grass."""
-    level = view.level(max(0, int(np.log2(size / 10))))
-    shape = round(view.width * 8 / size), round(view.height * 8 / size)
-    small = cv2.resize(level, shape, interpolation=cv2.INTER_AREA).astype(np.float32) + 10
-    blue, green, red = cv2.split(np.log(small))
+    small = _thumbnail(view, size)
+    blue, green, red = cv2.split(small)
     grass = np.clip(np.minimum(green - blue, green - red + 0.12) * 6, 0, 1)
     detail = sum(np.abs(plane - cv2.blur(plane, (3, 3))) for plane in (green, 2 * (red - green), blue - green))
     promise = cv2.blur(grass, (8, 8)) ** 0.5 * np.minimum(cv2.blur(np.asarray(detail), (6, 6)), 0.15)
+    if bare and bare.picture.shape == view.picture.shape:
+        change = small - _thumbnail(bare, size)
+        promise *= 1 + 20 * cv2.blur(np.abs(change - cv2.blur(change, (25, 25))).max(axis=2), (7, 7))
     centres = []
     for _ in range(count):
         _, best, _, (x, y) = cv2.minMaxLoc(promise)
@@ -140,6 +146,13 @@ def _guesses(view: View, size: float, count: int) -> Floats:
         centres.append((x + 0.5, y + 0.5))
         promise[max(0, y - 5) : y + 6, max(0, x - 5) : x + 6] = 0
     return np.asarray(np.reshape(centres, (-1, 1, 2)) * size / 8 + SQUARE * size, np.float32)
+
+
+def _thumbnail(view: View, size: float) -> Floats:
+    """The picture as logarithms, with eight pixels to a tile of this size."""
+    level = view.level(max(0, int(np.log2(size / 10))))
+    shape = round(view.width * 8 / size), round(view.height * 8 / size)
+    return np.asarray(np.log(cv2.resize(level, shape, interpolation=cv2.INTER_AREA).astype(np.float32) + 10))
 
 
 def _is_squarish(quads: Floats) -> Array:

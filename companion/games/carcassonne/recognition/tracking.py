@@ -1,6 +1,5 @@
-"""Follows the board from one clear view to the next, and looks closely only where something has changed."""
+"""Follows one board from view to view, and looks closely only where something has changed."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import chain
@@ -9,154 +8,188 @@ import numpy as np
 
 from companion.games.carcassonne.reading import Reading
 from companion.games.carcassonne.recognition.bare import is_bare, with_hindsight
-from companion.games.carcassonne.recognition.grid import Grid, expected, renamed, smoothed, turn_cell
+from companion.games.carcassonne.recognition.glances import Glance, Glances
+from companion.games.carcassonne.recognition.grid import Grid, expected, smoothed
+from companion.games.carcassonne.recognition.hands import Hands
 from companion.games.carcassonne.recognition.looks import Look, look_at
 from companion.games.carcassonne.recognition.naming import Named, name, reading_of
 from companion.games.carcassonne.recognition.networks import View, sizes
-from companion.games.carcassonne.recognition.search import find_board, pale_tiles, tiles_at
+from companion.games.carcassonne.recognition.search import pale_tiles, tiles_at
 from companion.games.carcassonne.recognition.taught import Taught
-from companion.games.carcassonne.recognition.traits import Floats
 from companion.games.carcassonne.sides import Cell, around
-from companion.games.carcassonne.tile import Tile
 from companion.vision.arrays import Array, project
+from companion.vision.shift import find_shift
+from companion.vision.watch import Region
 
-_GLANCE_SIDE, _GLANCE_SPAN = 10, 1.15
-_CHANGED = 0.13
-"""How much any spot of a cell must have changed, as a logarithm, for the cell to be read again."""
+# Shares of a cell whose pattern has changed.
+_ALTERED, _COVERED = 0.1, 0.25
 _FEW = 8
 """More tiles than this at once mean new light or a bump, and get a shorter look."""
-_SURELY = 0.998
 _IN_PLACE = 0.035  # tiles
 
 
 class Tracker:
-    def __init__(self, taught: Taught) -> None:
+    def __init__(self, taught: Taught, view: View, grid: Grid) -> None:
+        """Begins with the tiles that a search has found."""
         self.looks: dict[Cell, Look] = {}
-        self._taught = taught
+        self.hidden: set[Cell] = set()
+        """Under a hand or beside one. What they held before is taken to be there still."""
+        self._taught, self._view = taught, view
+        self._glances, self._hands = Glances(), Hands()
         self._named: dict[Cell, Named] = {}
         self._bare: dict[Cell, Look] = {}
         """The first look at each tile with no meeple on it."""
         self._weighed: dict[Cell, Look] = {}
-        self._glances: dict[Cell, tuple[Floats, Floats]] = {}
-        """Where each cell in and round the board was last looked at, and a tiny picture of it then."""
+        self._reading: Reading | None = None
+        looks = self._looks_at(view, grid)
+        self._take({cell: look for cell, look in looks.items() if _is_a_tile(look, 0.9, sides=2)})
+        self._glances.keep(self._glances.news(view, self.grid).items())
 
     @property
     def grid(self) -> Grid:
         return {cell: look.quad for cell, look in self.looks.items()}
 
-    def read(self, view: View, board: Mapping[Cell, Tile]) -> Reading:
-        """`board` is the game's: it says what the cells are called, and where else to look."""
-        before = self.grid
-        held = bool(before and board) and self._follow(view, board)
-        if not held or (board and not self._reading(view, board).shows(board)):
-            self._start_over(view, board, before)
-        return self._reading(view, board)
+    def follow(self, view: View, board: Collection[Cell], t: float, cover: Region | None = None) -> bool:
+        """Whether the lattice still holds. `board` is the game's: it says where else to look."""
+        if not self.looks:
+            return False
+        known, watched = set(self.looks), self._watched(board)
+        news = self._glances.news(view, watched)
+        if self._follow_bump(view, news):
+            news = self._glances.news(view, watched := self._watched(board))
+        seen = self._tiles_again(view, news) | self._new_tiles(view, news, watched, board)
+        foreign = {cell for cell, glance in news.items() if (glance.change or 0) > _COVERED and not seen.get(cell)}
+        self.hidden = self._hands.hide(foreign, known, _under(cover, watched), t)
+        seen = {cell: look for cell, look in seen.items() if cell not in self.hidden}
+        lost = sum(not look or look.outline[:4] != self.looks[c].outline[:4] for c, look in seen.items() if c in known)
+        self._take(seen)
+        # Whatever is new beside the board and yet no tile is tried again: it may be one, in better light.
+        unsettled = {cell for cell in foreign - known if not self._hands.is_stale(cell, t)}
+        self._glances.keep((cell, news[cell]) for cell in seen.keys() - unsettled)
+        self._view = view
+        if lost >= len(known) / 2:
+            return False
+        self._look_further(view, board, set(watched))
+        return True
 
-    def shift(self, homography: Array) -> None:
-        """The whole view has moved."""
-        for cell, look in self.looks.items():
-            self.looks[cell] = replace(look, quad=project(homography, look.quad).astype(np.float32))
-        self._glances.clear()
+    def reading(self, board: Collection[Cell]) -> Reading:
+        self._reading = self._reading or reading_of({cell: self._weighed[cell] for cell in self.looks}, self._named)
+        if not self.looks or not (lost := [cell for cell in board if cell not in self.looks]):
+            return self._reading
+        inside = self._view.holds(expected(self.grid, lost), margin=0.45)
+        return replace(self._reading, unseen=frozenset(c for c, held in zip(lost, inside, strict=True) if not held))
 
     def rename_all(self) -> None:
         """After something was taught."""
         self._named = {cell: name(cell, look, self._taught) for cell, look in self.looks.items()}
-
-    def hidden(self, view: View, cells: list[Cell]) -> int:
-        """How many of these tiles cannot be recognised just now."""
-        glimpses = look_at(view, {cell: self.looks[cell].quad for cell in cells}, turns=1)
-        return sum(
-            glimpse.plain_sides < self.looks[cell].plain_sides or glimpse.outline[:4] != self.looks[cell].outline[:4]
-            for cell, glimpse in glimpses.items()
-        )
+        self._reading = None
 
     def is_taught(self, cell: Cell) -> bool:
         return self._named[cell].seen.taught
 
-    def _follow(self, view: View, board: Mapping[Cell, Tile]) -> bool:
-        """Whether the lattice still holds."""
-        changed = self._changed(view, self.grid)
-        glimpses = look_at(view, {cell: self.looks[cell].quad for cell in changed}, turns=1)
-        doubted = [cell for cell in changed if not _is_same(glimpses[cell], self.looks[cell])]
-        known, old = len(self.looks), {cell: self._named[cell].seen.likeliest for cell in doubted}
-        quads = np.array([self.looks[cell].quad for cell in doubted]).reshape(-1, 4, 2)
-        # A pale tile gives the locator little to hold, so the namer's word is enough for one that was there.
-        found = {cell: self.looks[cell].quad for cell in doubted if glimpses[cell].there > 0.99}
-        found |= tiles_at(view, doubted, quads)
-        for cell in doubted:
-            del self.looks[cell]
-        self._take(view, found)
-        lost = sum(cell not in found or not self._named[cell].seen.looks_like(old[cell]) for cell in doubted)
-        self._bare = {cell: look for cell, look in self._bare.items() if cell in self.looks}
-        if lost >= known / 2:
+    def _watched(self, board: Collection[Cell], but: Collection[Cell] = ()) -> Grid:
+        """The tiles, the cells that touch one even at a corner, and any of the game's that were lost."""
+        grid = self.grid
+        empty = sorted({*board, *chain(*map(around, grid))}.difference(grid, but))
+        beside = dict(zip(empty, expected(grid, empty), strict=True)) if empty else {}
+        return {cell: quad for cell, quad in grid.items() if cell not in but} | beside
+
+    def _follow_bump(self, view: View, news: dict[Cell, Glance]) -> bool:
+        """Whether the whole view has moved, and the lattice with it."""
+        altered = sum((news[cell].change or 0) > _ALTERED for cell in self.looks if cell in news)
+        if altered <= 0.3 * len(self.looks):
             return False
-        self._glances = {cell: glance for cell, glance in self._glances.items() if cell in found or cell not in doubted}
-        self._look_round(view, board)
+        corners, before = np.concatenate(list(self.grid.values())), self._view.picture
+        shift = find_shift(before, view.picture, corners)
+        if shift is None:  # A few tiles give too little to go by, but the table has most likely moved with them.
+            shift = find_shift(before, view.picture)
+        if shift is None or np.abs(project(shift, corners) - corners).max() < 0.5:
+            return False
+        self._shift(shift)
         return True
 
-    def _look_round(self, view: View, board: Collection[Cell]) -> None:
-        """Finds new tiles, also those that touch only at a corner, and any of the game's that were lost."""
-        tried: set[Cell] = set()
-        while cells := sorted({*board, *chain(*map(around, self.looks))} - {*self.looks, *tried}):
-            tried.update(cells)
-            guesses = dict(zip(cells, expected(self.grid, cells), strict=True))
-            changed = self._changed(view, guesses)
-            found = tiles_at(view, changed, np.array([guesses[cell] for cell in changed]).reshape(-1, 4, 2))
-            found |= pale_tiles(view, self.grid, [cell for cell in changed if cell in board and cell not in found])
-            self._take(view, found)
-            for cell in found:  # Coloured light on a wooden table can look a little like a tile.
-                if cell not in board and not _is_surely_a_tile(self.looks[cell]):
-                    del self.looks[cell]
+    def _tiles_again(self, view: View, news: dict[Cell, Glance]) -> dict[Cell, Look | None]:
+        """What is now in each of the known cells that has changed."""
+        touched = {cell: look for cell, look in self.looks.items() if cell in news and news[cell].change != 0}
+        glimpses = look_at(view, {cell: look.quad for cell, look in touched.items()}, turns=1)
+        doubted = {cell: look.quad for cell, look in touched.items() if not _is_same(glimpses[cell], look)}
+        # A pale tile gives the locator little to hold, so the namer's word is enough for one that was there.
+        found = {cell: quad for cell, quad in doubted.items() if glimpses[cell].there > 0.99}
+        astray = [cell for cell in doubted if cell not in found or glimpses[cell].nudge > _IN_PLACE / 2]
+        found |= tiles_at(view, astray, _quads(doubted, astray))
+        seen: dict[Cell, Look | None] = touched | dict.fromkeys(doubted)
+        for cell, look in self._looks_at(view, found).items():
+            if _is_a_tile(look, 0.97, sides=3) or (look.there > 0.8 and look.outline[:4] == touched[cell].outline[:4]):
+                seen[cell] = look
+        return seen
 
-    def _changed(self, view: View, grid: Grid) -> list[Cell]:
-        """The cells that look different from when they were last read. The caller is to read them."""
-        cells, now = list(grid), np.array(list(grid.values()))
-        then = np.array([self._glances.get(cell, (quad,))[0] for cell, quad in zip(cells, now, strict=True)])
-        quads = np.where((np.abs(now - then).max(axis=(1, 2)) < 0.2 * sizes(now))[:, None, None], then, now)
-        glances = np.log(view.crops(quads, _GLANCE_SPAN, _GLANCE_SIDE).astype(np.float32) + 20)
-        glances -= glances.mean(axis=(1, 2), keepdims=True)
-        changed = []
-        for cell, quad, glance in zip(cells, quads, glances, strict=True):
-            if cell not in self._glances or np.abs(glance - self._glances[cell][1]).max() > _CHANGED:
-                self._glances[cell] = quad, glance
-                changed.append(cell)
-        return changed
+    def _new_tiles(
+        self, view: View, news: dict[Cell, Glance], watched: Grid, board: Collection[Cell]
+    ) -> dict[Cell, Look | None]:
+        """What is now in each of the empty cells that has changed, or that was never looked at."""
+        changes = {cell: glance.change for cell, glance in news.items() if cell not in self.looks}
+        cells = [cell for cell, change in changes.items() if change is None or change > _ALTERED]
+        found = tiles_at(view, cells, _quads(watched, cells))
+        likely = [cell for cell in cells if cell not in found and (cell in board or (changes[cell] or 0) > 0.5)]
+        found |= pale_tiles(view, self.grid, likely)
+        seen: dict[Cell, Look | None] = dict.fromkeys(cells)
+        for cell, look in self._looks_at(view, found).items():
+            # A patterned cloth can look a little like a tile, but it was there before.
+            if cell in board or _is_a_tile(look, 0.97 if (changes[cell] or 0) > _COVERED else 0.998, sides=3):
+                seen[cell] = look
+        return seen
 
-    def _take(self, view: View, found: Grid) -> None:
-        if found:
-            fitted = smoothed(self.grid | found)
-            looks = look_at(view, {cell: fitted[cell] for cell in found}, turns=4 if len(found) <= _FEW else 2)
-            self.looks |= looks
-            for cell, look in looks.items():
-                self._note_bare(cell, look)
-            self._named |= {cell: name(cell, look, self._taught) for cell, look in looks.items()}
+    def _look_further(self, view: View, board: Collection[Cell], tried: set[Cell]) -> None:
+        """Round the new tiles, where more may have been laid."""
+        while self.looks and (watched := self._watched(board, but=tried | self.hidden)):
+            tried.update(watched)
+            news = self._glances.news(view, watched)
+            seen = self._new_tiles(view, news, watched, board)
+            self._take(seen)
+            self._glances.keep((cell, news[cell]) for cell in seen)
 
-    def _note_bare(self, cell: Cell, look: Look) -> None:
-        if is_bare(cell, look) and (cell not in self._bare or self._bare[cell].outline != look.outline):
-            self._bare[cell] = look
-        bare = self._bare.get(cell)
-        self._weighed[cell] = with_hindsight(cell, look, bare.picture) if bare and look.figures else look
+    def _looks_at(self, view: View, found: Grid) -> dict[Cell, Look]:
+        fitted = smoothed(self.grid | found, found) if found else {}
+        return look_at(view, fitted, turns=4 if len(found) <= _FEW else 2)
 
-    def _start_over(self, view: View, board: Mapping[Cell, Tile], before: Grid) -> None:
-        grid = find_board(view)
-        self.looks, self._named, self._glances, self._bare, self._weighed = {}, {}, {}, {}, {}
-        if not grid:
-            return
-        tiles = {cell: name(cell, look, self._taught).seen.likeliest for cell, look in look_at(view, grid, 1).items()}
-        self._take(view, _in_line(grid, tiles, board, before))
-        self._look_round(view, board if self._reading(view, {}).shows(board) else ())
+    def _take(self, seen: Mapping[Cell, Look | None]) -> None:
+        for cell, look in seen.items():
+            if look is self.looks.get(cell):
+                continue
+            self._reading = None
+            if look is None:
+                del self.looks[cell]
+                self._bare.pop(cell, None)
+                continue
+            if is_bare(cell, look) and (cell not in self._bare or self._bare[cell].outline != look.outline):
+                self._bare[cell] = look
+            bare = self._bare.get(cell)
+            self.looks[cell], self._named[cell] = look, name(cell, look, self._taught)
+            self._weighed[cell] = with_hindsight(cell, look, bare.picture) if bare and look.figures else look
 
-    def _reading(self, view: View, board: Collection[Cell]) -> Reading:
-        reading = reading_of({cell: self._weighed[cell] for cell in self.looks}, self._named)
-        if not self.looks or not (lost := [cell for cell in board if cell not in self.looks]):
-            return reading
-        inside = view.holds(expected(self.grid, lost), margin=0.45)
-        return replace(reading, unseen=frozenset(cell for cell, held in zip(lost, inside, strict=True) if not held))
+    def _shift(self, homography: Array) -> None:
+        self._glances.shift(homography)
+        self.looks = {cell: look.moved(homography) for cell, look in self.looks.items()}
+        self._weighed = {cell: self._weighed[cell].moved(homography) for cell in self.looks}
+        self._named = {cell: self._named[cell].placed(look) for cell, look in self.looks.items()}
+        self._reading = None
 
 
-def _is_surely_a_tile(look: Look) -> bool:
+def _quads(grid: Grid, cells: list[Cell]) -> Array:
+    return np.array([grid[cell] for cell in cells], np.float32).reshape(-1, 4, 2)
+
+
+def _under(cover: Region | None, grid: Grid) -> list[Cell]:
+    if not cover:
+        return []
+    quads = np.array(list(grid.values()))
+    reached = cover.reaches(quads.mean(axis=1), 0.5 * float(np.median(sizes(quads))))
+    return [cell for cell, is_reached in zip(grid, reached, strict=True) if is_reached]
+
+
+def _is_a_tile(look: Look, least: float, sides: int) -> bool:
     """No box has a tile of nothing but grass, but green light on a pale cloth looks like one."""
-    return look.there > _SURELY and look.plain_sides > 2 and any(look.outline)
+    return look.there > least and look.plain_sides >= sides and any(look.outline)
 
 
 def _is_same(glimpse: Look, look: Look) -> bool:
@@ -168,24 +201,3 @@ def _is_same(glimpse: Look, look: Look) -> bool:
         if moved or new.meeple.colour != old.meeple.colour or new.meeple.sure != old.meeple.sure:
             return False
     return glimpse.outline == look.outline
-
-
-def _in_line(grid: Grid, tiles: Mapping[Cell, Tile], board: Mapping[Cell, Tile], before: Grid) -> Grid:
-    """The grid under the game's names for its cells: turned and shifted so that most tiles agree."""
-    places: dict[tuple[str, ...], list[Cell]] = {}
-    for cell, tile in board.items():
-        places.setdefault(tile.sides, []).append(cell)
-    votes: Counter[tuple[int, Cell]] = Counter()
-    for quarters in range(4):
-        for cell, tile in tiles.items():
-            x, y = turn_cell(cell, quarters)
-            votes.update((quarters, (px - x, py - y)) for px, py in places.get(tile.turned(quarters).sides, ()))
-    most = max(votes.values(), default=0)
-    if most < min(2, len(board)) or not votes:
-        return grid
-
-    def travel(candidate: Grid) -> float:
-        """A small board may fit in several ways. It has most likely moved least."""
-        return sum(float(np.abs(quad - before[cell]).sum()) for cell, quad in candidate.items() if cell in before)
-
-    return min((renamed(grid, *way) for way, count in votes.items() if count == most), key=travel)

@@ -1,0 +1,31 @@
+"""Gives a board that was found anew the names that the game has for its cells."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+
+from companion.games.carcassonne.recognition.grid import Grid, renamed, turn_cell
+from companion.games.carcassonne.sides import Cell
+from companion.games.carcassonne.tile import Tile
+
+
+def in_line(grid: Grid, tiles: Mapping[Cell, Tile], board: Mapping[Cell, Tile], before: Grid) -> Grid:
+    """The grid under the game's names for its cells: turned and shifted so that most tiles agree."""
+    places: dict[tuple[str, ...], list[Cell]] = {}
+    for cell, tile in board.items():
+        places.setdefault(tile.sides, []).append(cell)
+    votes: Counter[tuple[int, Cell]] = Counter()
+    for quarters in range(4):
+        for cell, tile in tiles.items():
+            x, y = turn_cell(cell, quarters)
+            votes.update((quarters, (px - x, py - y)) for px, py in places.get(tile.turned(quarters).sides, ()))
+    most = max(votes.values(), default=0)
+    if most < min(2, len(board)) or not votes:
+        return grid
+
+    def travel(candidate: Grid) -> float:
+        """A small board may fit in several ways. It has most likely moved least."""
+        return sum(float(np.abs(quad - before[cell]).sum()) for cell, quad in candidate.items() if cell in before)
+
+    return min((renamed(grid, *way) for way, count in votes.items() if count == most), key=travel)

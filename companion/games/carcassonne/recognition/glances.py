@@ -1,0 +1,77 @@
+"""A tiny picture of every cell in and round the board, by which to tell cheaply what has changed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from companion.games.carcassonne.recognition.grid import Grid
+from companion.games.carcassonne.recognition.networks import View, sizes
+from companion.games.carcassonne.recognition.traits import Floats
+from companion.games.carcassonne.sides import Cell
+from companion.vision.arrays import Array, project
+
+_SIDE, _SPAN = 20, 1.15
+_CHANGED = 0.13
+"""How much any spot of a cell must have changed, as a logarithm, for its pattern to be compared."""
+_NOISE = 0.004
+_UNLIKE = 0.45
+
+
+@dataclass(frozen=True)
+class Glance:
+    quad: Floats
+    picture: Floats
+    """Logarithms, a plane for each colour."""
+    change: float | None = None
+    """The share of the cell whose pattern is not what it was. None at the first glance."""
+
+
+class Glances:
+    def __init__(self) -> None:
+        self._kept: dict[Cell, Glance] = {}
+
+    def news(self, view: View, grid: Grid) -> dict[Cell, Glance]:
+        """The cells that do not look as they did when last kept."""
+        if not grid:
+            return {}
+        kept, now = self._kept, np.array(list(grid.values()))
+        then = np.array([kept[cell].quad if cell in kept else quad for cell, quad in grid.items()])
+        quads = np.where((np.abs(now - then).max(axis=(1, 2)) < 0.2 * sizes(now))[:, None, None], then, now)
+        pictures = np.log(np.ascontiguousarray(view.crops(quads, _SPAN, _SIDE).transpose(0, 3, 1, 2), np.float32) + 20)
+        before = np.array(
+            [kept[cell].picture if cell in kept else new for cell, new in zip(grid, pictures, strict=True)]
+        )
+        spots = _HALVE @ (pictures - before) @ _HALVE.T
+        changed = np.abs(spots - spots.mean(axis=(2, 3), keepdims=True)).max(axis=(1, 2, 3)) > _CHANGED
+        shares = np.zeros(len(grid))
+        shares[changed] = _unlike(pictures[changed], before[changed])
+        return {
+            cell: Glance(quads[index], pictures[index], float(shares[index]) if cell in kept else None)
+            for index, cell in enumerate(grid)
+            if changed[index] or cell not in kept
+        }
+
+    def keep(self, news: Iterable[tuple[Cell, Glance]]) -> None:
+        self._kept.update((cell, replace(glance, picture=glance.picture.copy())) for cell, glance in news)
+
+    def shift(self, homography: Array) -> None:
+        for cell, glance in self._kept.items():
+            self._kept[cell] = replace(glance, quad=project(homography, glance.quad).astype(np.float32))
+
+
+def _unlike(now: Floats, before: Floats) -> Floats:
+    """Lamps, shadows and the LEDs change the light smoothly, so they leave the fine pattern as it was."""
+    new, old = (_FINE @ pictures @ _FINE.T - _COARSE @ pictures @ _COARSE.T for pictures in (now, before))
+    difference, strength = (_COARSE @ each.sum(axis=1) @ _COARSE.T for each in ((new - old) ** 2, new**2 + old**2))
+    return np.asarray((difference > _UNLIKE * (strength + _NOISE))[:, 2:-2, 2:-2].mean(axis=(1, 2)), np.float32)
+
+
+def _blurring(spread: float) -> Floats:
+    """A matrix, since one product blurs all the pictures at once."""
+    weights = np.exp(-0.5 * (np.subtract.outer(np.arange(_SIDE), np.arange(_SIDE)) / spread) ** 2)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
+
+
+_FINE, _COARSE = _blurring(0.7), _blurring(2.0)
+_HALVE = np.repeat(np.eye(_SIDE // 2, dtype=np.float32), 2, axis=1) / 2

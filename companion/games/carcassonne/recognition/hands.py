@@ -1,0 +1,41 @@
+"""Tells a hand over the board from tiles that have come or gone. An arm has to come from somewhere."""
+
+from collections.abc import Collection, Iterator
+from itertools import chain
+
+from companion.games.carcassonne.sides import Cell, around
+
+PATIENCE = 12.0
+"""Seconds after which something that only looks like a hand is taken to be part of the table."""
+
+
+class Hands:
+    def __init__(self) -> None:
+        self._since: dict[Cell, float] = {}
+
+    def hide(self, foreign: set[Cell], tiles: Collection[Cell], covered: Collection[Cell], t: float) -> set[Cell]:
+        """The cells that are not to be read.
+
+        `foreign` cells show neither what they did nor a tile, `tiles` had one, and `covered` are under what the watch
+        takes for an arm. A shadow leaves no cell foreign, and a lifted tile leaves the table round it as it was.
+        """
+        self._since = {cell: self._since.get(cell, t) for cell in foreign}
+        hidden: set[Cell] = set()
+        for patch in _patches(foreign):
+            reaches_in = not patch.isdisjoint(tiles) and not patch.issubset(tiles)
+            if not patch.isdisjoint(covered) or (reaches_in and not all(self.is_stale(cell, t) for cell in patch)):
+                hidden.update(patch, *map(around, patch))
+        return hidden
+
+    def is_stale(self, cell: Cell, t: float) -> bool:
+        return t - self._since.get(cell, t) > PATIENCE
+
+
+def _patches(cells: set[Cell]) -> Iterator[set[Cell]]:
+    """Those that touch, also at a corner."""
+    left = set(cells)
+    while left:
+        patch = edge = {left.pop()}
+        while edge := left.intersection(chain(*map(around, edge))):
+            patch, left = patch | edge, left - edge
+        yield patch

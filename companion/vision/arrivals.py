@@ -1,0 +1,42 @@
+"""Which of several new things came first, from what showed between the hands."""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from companion.referee.plain import Point
+from companion.vision.arms import logarithm
+from companion.vision.arrays import Array
+
+_FRAMES = 120
+_ALIKE = 0.4
+"""A place has its new look once it differs from it by this share of what the old look did."""
+
+
+class Arrivals:
+    """Keeps the small pictures since the last clear view, which is the first of them."""
+
+    def __init__(self) -> None:
+        self._frames: deque[tuple[float, Array]] = deque()
+
+    def see(self, t: float, small: Array) -> None:
+        if self._frames and self._frames[-1][1].shape != small.shape:
+            self._frames.clear()
+        if len(self._frames) >= _FRAMES:
+            del self._frames[1]
+        self._frames.append((t, small))
+
+    def forget(self) -> None:
+        """All but the latest picture."""
+        while len(self._frames) > 1:
+            self._frames.popleft()
+
+    def time_of(self, at: Point, width: float) -> float:
+        """When a place of the small picture first looked as it does now."""
+        side = max(3, round(width))
+        patches = np.array([logarithm(cv2.getRectSubPix(small, (side, side), at)) for _, small in self._frames])
+        changes = patches - patches[-1]
+        brighter = np.median(changes, axis=(1, 2, 3), keepdims=True).clip(-0.15, 0.15)  # the camera's own exposure
+        unlike = np.median(np.abs(changes - brighter).max(axis=3), axis=(1, 2))
+        return self._frames[int(np.argmax(unlike <= _ALIKE * unlike[0]))][0]
