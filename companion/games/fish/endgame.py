@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
+from companion.games.fish.arena import Arena, Slide
+from companion.games.fish.bounds import Bounds
 from companion.games.fish.budget import Budget
-from companion.games.fish.floe import Floes
 from companion.games.fish.ice import Ice, Memo, Step
+from companion.games.fish.ordering import Ordering
 from companion.games.fish.rules import Move, Position
 from companion.games.fish.territory import prospects
 
 _ENDLESS = 1 << 20
-_CAREFUL_FROM = 11
-"""With so many free tiles it pays to judge every move before trying any."""
 
 
 class Duel:
@@ -21,93 +19,71 @@ class Duel:
     Private floes stay in the search, since a spare move on one can force the other player to give up a good post.
     """
 
-    def __init__(self, ice: Ice, collect: bool, budget: Budget) -> None:
-        self.ice, self.collect, self.budget = ice, collect, budget
-        floes = Floes(ice, collect, budget)
-        self._alone: Memo[tuple[int, int], int] = Memo(lambda floe: floes.most(*floe), limit=200_000)
-        self._known: dict[tuple[int, int, int], tuple[int, int, Step | None]] = {}
-        """The least and the most that a position is worth, and the step that last proved the least."""
+    def __init__(self, ice: Ice, collect: bool, free: int, mine: int, theirs: int, budget: Budget) -> None:
+        self._arena = arena = Arena(ice, collect, free, mine | theirs)
+        self._mine, self._theirs, self._budget = arena.pack(mine), arena.pack(theirs), budget
+        self._ordering, self._bounds = Ordering(arena), Bounds(arena, budget)
+        self._stages = Memo(self._ordering.stage, limit=50_000)
+        self._floors: dict[int, int] = {}
+        self._ceilings: dict[int, int] = {}
+        self._answers: dict[int, Slide] = {}
+        """The move that last did well with these free tiles and own penguins, wherever the others stood."""
 
-    def solve(self, free: int, mine: int, theirs: int) -> tuple[Step, int]:
+    def solve(self) -> tuple[Step, int]:
         """The best step and its value, where some ice is contested. Raises Spent."""
-        steps = list(self._promising_first(free, mine, theirs, None))
-        best, low, high = steps[0], -_ENDLESS, _ENDLESS
-        target = round(prospects(self.ice, free, mine, theirs))
+        free, mine, theirs, ordering = self._arena.free, self._mine, self._theirs, self._ordering
+        slides = [ordering.slides[rank & ordering.place] for rank in ordering.ranks(self._stages[free], mine, theirs)]
+        slides.sort(key=lambda slide: self._guess(free ^ slide[0], theirs, mine ^ slide[1]) - slide[2])
+        best, low, high = slides[0], -_ENDLESS, _ENDLESS
+        target = round(self._guess(free, mine, theirs))
         while low < high:
             most = -_ENDLESS
-            for step in (best, *steps):
-                gain = self.ice.fish[step[self.collect]]
-                most = max(
-                    most, gain - self._probe(free ^ step[1], theirs, mine ^ step[0] | step[1], gain - target + 1)
-                )
+            for slide in (best, *slides):
+                end, both, gain = slide
+                most = max(most, gain - self._probe(free ^ end, theirs, mine ^ both, gain - target + 1))
                 if most >= target:
-                    best, low, target = step, most, most + 1
+                    best, low, target = slide, most, most + 1
                     break
             else:
                 high = target = most
-        return best, low
+        return self._arena.step(best), low
+
+    def _guess(self, free: int, mine: int, theirs: int) -> float:
+        unpack = self._arena.unpack
+        return prospects(self._arena.ice, unpack[free], unpack[mine], unpack[theirs])
 
     def _probe(self, free: int, mine: int, theirs: int, target: int) -> int:
         """A floor under the value if that reaches `target`, and otherwise a ceiling below `target`."""
-        shore = self.ice.spread(free)
-        key = (free, mine := mine & shore, theirs := theirs & shore)
-        low, high, first = self._known.get(key) or self._bounds(free, mine, theirs)
-        if low >= target:
-            return low
-        if high < target:
-            return high
-        self.budget.spend()
-        fish, most = self.ice.fish, -_ENDLESS
-        for step in self._promising_first(free, mine, theirs, first):
-            start, end = step
-            gain = fish[step[self.collect]]
-            value = gain - self._probe(free ^ end, theirs, mine ^ start | end, gain - target + 1)
-            if value >= target:
-                self._known[key] = (value, high, step)
-                return value
-            if value > most:
-                most = value
-        self._known[key] = (low, most, first)
+        stage = self._stages[free]
+        mine &= stage.shore
+        theirs &= stage.shore
+        own = (free | mine) << self._arena.size | free
+        key = own | theirs
+        if key in self._floors and (value := self._floors[key]) >= target:
+            return value
+        if key in self._ceilings and (value := self._ceilings[key]) < target:
+            return value
+        if (decided := self._bounds.decide(stage, mine, theirs, target)) is not None:
+            return decided
+        self._budget.spend()
+        ordering, most = self._ordering, -_ENDLESS
+        if answer := self._answers.get(own):
+            end, both, gain = answer
+            most = gain - self._probe(free ^ end, theirs, mine ^ both, gain - target + 1)
+            if most >= target:
+                self._floors[key] = most
+                return most
+        for rank in ordering.ranks(stage, mine, theirs):
+            if (slide := ordering.slides[rank & ordering.place]) is not answer:
+                end, both, gain = slide
+                value = gain - self._probe(free ^ end, theirs, mine ^ both, gain - target + 1)
+                if value >= target:
+                    self._floors[key], self._answers[own] = value, slide
+                    return value
+                if value > most:
+                    most = value
+        self._ceilings[key] = most
         return most
-
-    def _bounds(self, free: int, mine: int, theirs: int) -> tuple[int, int, None]:
-        """Each side gets at least its private ice, and at most all that it can walk to."""
-        ice, alone = self.ice, self._alone
-        my_ice, their_ice = ice.flood(mine, free), ice.flood(theirs, free)
-        shared = my_ice & their_ice
-        if not shared:
-            value = alone[my_ice, mine] - alone[their_ice, theirs]
-            return value, value, None
-        low, high = -ice.worth(their_ice), ice.worth(my_ice)
-        if not self.collect:
-            low, high = low - ice.worth(theirs), high + ice.worth(mine)
-        if my_ice != shared:
-            low += alone[my_ice ^ shared, mine]
-        if their_ice != shared:
-            high -= alone[their_ice ^ shared, theirs]
-        return low, high, None
-
-    def _promising_first(self, free: int, mine: int, theirs: int, first: Step | None) -> Iterator[Step]:
-        if first:
-            yield first
-        ice, ranked = self.ice, []
-        fish, neighbours, each = ice.fish, ice.neighbours, ice.each
-        if free.bit_count() >= _CAREFUL_FROM:
-            for start, end in ice.steps(mine, free):
-                ranked.append((prospects(ice, free ^ end, theirs, mine ^ start | end) - fish[end], start, end))
-        else:  # a cramped penguin first, to a rich and roomy tile that the other side wants too
-            wanted = 0
-            for penguin in each[theirs]:
-                wanted |= ice.reach(penguin, free)
-            for start in each[mine]:
-                ends = each[ice.reach(start, free)]
-                for end in ends:
-                    appeal = 3 * fish[end] + (neighbours[end] & free).bit_count() + (4 if end & wanted else 0)
-                    ranked.append((len(ends) - appeal, start, end))
-        ranked.sort()
-        for _, start, end in ranked:
-            if (start, end) != first:
-                yield start, end
 
 
 class Melee:

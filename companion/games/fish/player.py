@@ -88,8 +88,8 @@ def solve(position: Position, front: Front, budget: Budget) -> Thought | None:
         return Thought(move, True, lead)
     if tiles > LARGE_DUEL:
         return None
-    duel = Duel(front.ice, front.collect, budget.share(0.95 if tiles <= SMALL_DUEL else 0.5))
-    step, to_come = duel.solve(front.in_play, front.mine, front.theirs)
+    share = budget.share(0.95 if tiles <= SMALL_DUEL else 0.5)
+    step, to_come = Duel(front.ice, front.collect, front.in_play, front.mine, front.theirs, share).solve()
     lead = banked(position, position.seat) - banked(position, 1 - position.seat) + to_come
     return Thought(front.ice.move(step), True, lead)
 
