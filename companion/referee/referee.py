@@ -140,7 +140,8 @@ class Referee(Generic[P, R]):
             raise BadInput("No game has begun yet.")
         self._log(events, after)
         self.match, self.dictated, self._objection = after, None, None
-        if after.position.over and not (before and before.position.over):
+        announced = before and before.position.over and before.position.scores == after.position.scores
+        if after.position.over and not announced:
             return [*calls, Call("end", {"scores": dict(after.position.scores)})]
         return list(calls)
 

@@ -1,27 +1,23 @@
 """Sets what the camera saw against the game: tiles taken back, tiles laid, meeples, and the end."""
 
-from contextlib import suppress
-from dataclasses import replace
-from itertools import permutations
+from itertools import combinations, permutations
 
-from companion.games.carcassonne.judging import whole_table
+from companion.games.carcassonne.judging import earlier_tiles, whole_table
 from companion.games.carcassonne.judging.draft import Draft
 from companion.games.carcassonne.judging.laying import lay_tile
 from companion.games.carcassonne.judging.meeples import Outcome, follow_meeples
 from companion.games.carcassonne.judging.memory import Memory
 from companion.games.carcassonne.likely import opens_a_game
-from companion.games.carcassonne.moves import AcceptTable
 from companion.games.carcassonne.position import Position
 from companion.games.carcassonne.reading import QUICK_TURNS, Reading
-from companion.games.carcassonne.sides import Cell, cell_name
+from companion.games.carcassonne.sides import Cell
 from companion.referee.log import Close, Open, TakeBack
 from companion.referee.match import Match
-from companion.referee.plain import Illegal, Mark
 from companion.referee.verdict import Ruling, Verdict
 
 NEW_GAME = {"players": [], "open_seats": True}
-ANOTHER_TILE = 8.0
-"""What a recorded tile must cost before the picture is believed over the record."""
+SWEPT = 2
+"""If so many earlier tiles have gone with the latest, nobody is taking a turn back."""
 SEVERITY = ("foul", "question", "reminder")
 
 
@@ -39,7 +35,12 @@ class Judge:
             return self._another_board(draft, waited)
         if match.over:
             return self._after_the_end(draft, waited)
-        return self._follow(_second_looks(_taken_back(draft)), waited)
+        back = earlier_tiles.taken_back(draft)
+        if sum(cell not in reading.tiles for cell in earlier_tiles.moved(back)) < SWEPT:
+            return self._follow(earlier_tiles.second_looks(back), waited)
+        if whole_table.is_nearly_over(match.position):
+            return draft.then(Close("ended")).ruling()
+        return self._follow(draft, waited)
 
     def _another_board(self, draft: Draft, waited: float) -> Ruling:
         """The tiles on the table are not the game's."""
@@ -66,32 +67,44 @@ class Judge:
             return ruling if any(call.event == "move" for call in ruling.calls) else Ruling()
         outcome = follow_meeples(reopened, waited, self._memory)
         if outcome.missing or not any(call.event == "meeple" for call in outcome.draft.calls):
-            return Ruling()
+            return earlier_tiles.second_looks(draft).ruling()
         return outcome.draft.then(Close("ended")).ruling()
 
     def _follow(self, draft: Draft, waited: float) -> Ruling:
-        board = draft.position.board
-        new = [cell for cell in draft.reading.tiles if cell not in board]
+        board, new = draft.position.board, _new_tiles(draft)
         if not board and not _has_begun(draft.reading):
             return draft.ruling()
         if len(new) > QUICK_TURNS:
             return draft.ruling(whole_table.unseen_turns(draft, new) if board else whole_table.under_way(draft))
-        outcome = min((self._story(draft, order, waited) for order in permutations(new)), key=_implausibility)
-        draft = outcome.draft
+        stubborn = {cell for cell in new if self._memory.played_past_tile(cell, new)}
+        outcome = self._likeliest_story(draft, stubborn, waited)
+        for unwound in earlier_tiles.unwound(draft, self._memory.loose):
+            if not _faults(outcome) or len(_new_tiles(unwound)) > QUICK_TURNS:
+                break
+            retold = self._likeliest_story(earlier_tiles.taken_back(unwound), stubborn, waited)
+            outcome = min(outcome, retold, key=_faults)
+        draft = earlier_tiles.recounted(outcome.draft) if new else outcome.draft
+        self._memory.note(draft, [cell for cell in new if cell in draft.position.board])
         self._memory.dispute_tiles([cell for cell in new if cell not in draft.position.board])
         for seen in outcome.disputed:
             self._memory.dispute_meeple(draft, seen)
-        objections = [*outcome.objections, *_tampered(draft)]
+        objections = [*outcome.objections, *earlier_tiles.tampered(draft)]
         gravest = min(objections, key=lambda verdict: SEVERITY.index(verdict.kind), default=None)
         settled = gravest is None or gravest.kind == "reminder"
         return (settled and whole_table.ending(draft, waited, outcome.missing)) or draft.ruling(gravest)
 
-    def _story(self, draft: Draft, order: tuple[Cell, ...], waited: float) -> Outcome:
-        """The new tiles laid in this order, as far as they can be, and then the meeples."""
+    def _likeliest_story(self, draft: Draft, stubborn: set[Cell], waited: float) -> Outcome:
+        orders = sorted(permutations(_new_tiles(draft)), key=lambda order: _against_arrivals(draft.reading, order))
+        return min((self._story(draft, order, stubborn, waited) for order in orders), key=_implausibility)
+
+    def _story(self, draft: Draft, order: tuple[Cell, ...], stubborn: set[Cell], waited: float) -> Outcome:
+        """The new tiles laid in this order, as far as they can be, and then the meeples. `stubborn` ones stand."""
         for cell in order:
-            laid = lay_tile(draft, cell, insist=self._memory.played_past_tile(cell, order))
+            laid = lay_tile(draft, cell, insist=cell in stubborn)
             if isinstance(laid, Verdict):
-                return Outcome(draft, (laid,))
+                # The tile that joins it to the board, or to the river, may lie under the hand.
+                early = draft.reading.past_a_hand and laid.kind == "foul" and laid.reason != "mismatch"
+                return Outcome(draft, () if early else (laid,))
             draft = laid
         return follow_meeples(draft, waited, self._memory)
 
@@ -99,6 +112,21 @@ class Judge:
 def _has_begun(reading: Reading) -> bool:
     """Any other tile that lies alone may only have been drawn or dropped."""
     return len(reading.tiles) > 1 or any(opens_a_game(seen.likeliest) for seen in reading.tiles.values())
+
+
+def _new_tiles(draft: Draft) -> list[Cell]:
+    return [cell for cell in draft.reading.tiles if cell not in draft.position.board]
+
+
+def _against_arrivals(reading: Reading, order: tuple[Cell, ...]) -> int:
+    times = [reading.arrivals[cell] for cell in order if cell in reading.arrivals]
+    return sum(first > second for first, second in combinations(times, 2))
+
+
+def _faults(outcome: Outcome) -> int:
+    """What another order of the latest turns might explain."""
+    fouls = sum(verdict.kind == "foul" for verdict in outcome.objections)
+    return max(fouls, len(_new_tiles(outcome.draft))) + len(earlier_tiles.moved(outcome.draft))
 
 
 def _implausibility(outcome: Outcome) -> tuple[int, ...]:
@@ -113,50 +141,3 @@ def _implausibility(outcome: Outcome) -> tuple[int, ...]:
         -len(position.seating.seen),
         -position.seating.lap,
     )
-
-
-def _differs(draft: Draft, cell: Cell) -> bool:
-    """Whether a tile of the game has gone, or has been turned or exchanged for one with other sides."""
-    seen, tile = draft.reading.tiles.get(cell), draft.position.board[cell]
-    if seen is None:
-        return cell not in draft.reading.unseen
-    if seen.looks_like(tile) or seen.cost(tile) < ANOTHER_TILE:
-        return False
-    laid = draft.lay_at(cell)
-    return bool(laid and not draft.is_vouched_for(laid[0]))
-
-
-def _taken_back(draft: Draft) -> Draft:
-    """Undoes the latest turns for as long as their tiles are no longer there."""
-    while draft.position.last is not None and _differs(draft, cell := draft.position.last):
-        if not draft.lay_at(cell):
-            break
-        while draft.position.board.at(cell) and not isinstance(draft.move(len(draft.match.turns)), AcceptTable):
-            draft = draft.take_back()
-        if draft.position.board.at(cell):
-            break
-    return draft
-
-
-def _second_looks(draft: Draft) -> Draft:
-    """A shield, a hut or a road's end that a meeple hid when the tile was laid shows once the meeple has gone."""
-    for cell, tile in list(draft.position.board.items()):
-        seen = draft.reading.tiles.get(cell)
-        if seen and seen.likeliest != tile and seen.cost(tile) >= ANOTHER_TILE:
-            laid = draft.lay_at(cell)
-            covered = any(meeple.beyond(cell) < 0.15 for meeple in draft.reading.meeples)
-            if laid and (seen.looks_like(tile) or laid[1].meeple) and not (covered or draft.is_vouched_for(laid[0])):
-                with suppress(Illegal):
-                    draft = draft.amend(laid[0], replace(laid[1], tile=seen.likeliest))
-    return draft
-
-
-def _tampered(draft: Draft) -> list[Verdict]:
-    """Earlier tiles that are not as they were laid. The game goes on meanwhile."""
-    cells = [cell for cell in draft.position.board if _differs(draft, cell)]
-    if not cells:
-        return []
-    text = "A tile from an earlier turn has been moved." if len(cells) == 1 else "Some earlier tiles have been moved."
-    marks = tuple(Mark(cell_name(cell), "put-back") for cell in cells)
-    mend = "Put the board back as the page shows it."
-    return [Verdict("reminder", text, mend, None, "tile-moved", marks, (whole_table.accept_table(draft),))]

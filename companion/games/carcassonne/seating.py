@@ -26,6 +26,10 @@ class Seating:
         due = {self._due(seats) for seats in self._possible_seats()}
         return due.pop() if len(due) == 1 else None
 
+    def may_be_next(self, player: str) -> bool:
+        """Whether a turn by this player, known or new, would keep to some order of play."""
+        return player == self.turn if self.fixed else bool(self._having_played(player)._possible_seats())
+
     def joined(self, player: str) -> "Seating":
         if player in self.players:
             return self
@@ -36,20 +40,23 @@ class Seating:
         """The seating after a turn, by `player` if we know who made it."""
         if player is None:
             return replace(self, number=self.number + 1)
-        seating = self.joined(player)
         if self.fixed:
+            seating = self.joined(player)
             return replace(seating, number=seating.players.index(player) + 1)
 
-        seen = dict(self.seen)
-        lap = gcd(self.lap, self.number - seen.get(player, self.number))
-        seen[player] = self.number
-        seating = replace(seating, number=self.number + 1, seen=tuple(seen.items()), lap=lap)
-        possible = seating._possible_seats()
+        seating = self._having_played(player)
+        seen, possible = dict(seating.seen), seating._possible_seats()
         if not possible:  # Somebody missed a turn or took two, so what we saw before is no guide.
             return replace(seating, seen=((player, self.number),), lap=0)
         if len(possible) == 1 and len(seen) == len(seating.players):
             return replace(seating, players=tuple(sorted(seen, key=lambda name: seen[name] % possible[0])))
         return seating
+
+    def _having_played(self, player: str) -> "Seating":
+        seen = dict(self.seen)
+        lap = gcd(self.lap, self.number - seen.get(player, self.number))
+        seen[player] = self.number
+        return replace(self.joined(player), number=self.number + 1, seen=tuple(seen.items()), lap=lap)
 
     def _possible_seats(self) -> list[int]:
         return [

@@ -264,3 +264,94 @@ def test_a_random_game_is_followed_to_its_end(seed):
                     table.lift(*meeple.at)
     assert "end" in table.wait(6)
     assert table.position.scores == match(**record, finished=True).position.scores
+
+
+def nearly_finished(seed, short_of=0):
+    """A random game followed up to its last tile, or so many before, with no meeples."""
+    table, lays = WatchedTable(start=None), [entry for entry in random_record(seed, [])["moves"] if "at" in entry]
+    for entry in lays[: len(lays) - short_of]:
+        table.lay(entry["tile"], *entry["at"]).look()
+    return table, [tuple(entry["at"]) for entry in lays]
+
+
+def test_a_meeple_that_comes_after_the_end_brings_the_new_result():
+    table, cells = nearly_finished(0)
+    assert table.wait(6) == ["end"]
+    part = next(part for part in table.position.board[cells[-1]].parts if part.kind != "field")
+    assert table.stand("red", part.name, *cells[-1]).look() == ["meeple", "end"]
+    assert table.calls[-1].details["scores"]["red"] > 0
+
+
+def test_packing_up_ends_the_game_and_takes_no_turn_back():
+    table, cells = nearly_finished(0, short_of=1)
+    for cell in (cells[-2], cells[20], cells[30]):
+        table.lift(*cell, tile=True)
+    assert table.look() == ["end"] and len(table.position.board) == len(cells) - 1
+
+
+def test_a_meeple_that_has_gone_home_does_not_account_for_a_new_one_beside_its_place():
+    table = WatchedTable()
+    table.lay("city:S", 0, -1).stand("red", "city", 0, -1).look()
+    table.lift(0, -1).look()
+    table.lay("city:N", 0, -2).stand("red", "field", 0, -2, foot=(0, -1.6), grounds={"field": 0, "city": 1})
+    assert table.look() == ["move", "meeple"]
+
+
+def test_quick_turns_that_fit_either_way_keep_the_order_in_which_they_showed():
+    for first, second in ((1, -1), (-1, 1)):
+        table = WatchedTable().lay("road:EW", 1, 0).lay("road:EW", -1, 0)
+        table.look(arrivals={(first, 0): 3.0, (second, 0): 4.5})
+        assert [entry["at"][0] for entry in table.entries[1:]] == [first, second]
+
+
+@pytest.mark.parametrize("lifted", [1, -1])
+def test_either_of_two_quick_turns_may_be_taken_back(lifted):
+    table = road_table(1).lay("monastery", 0, 1)
+    table.look()
+    table.lay("road:EW", 1, 0).lay("road:EW", -1, 0).look()
+    table.lift(lifted, 0, tile=True).look()
+    assert set(table.position.board) == {(0, 0), (0, 1), (-lifted, 0)} and table.said == ACCEPTED
+
+
+def test_a_tile_that_a_resting_hand_hid_is_put_before_the_one_that_was_seen():
+    table = WatchedTable()
+    table.lay("monastery", 0, 1).look()
+    table.lay("road:NW", 1, 0).stand("red", "road", 1, 0).look()
+    table.lay("city:S", 0, -1).look()
+    assert table.lay("road:NE", -1, 0).look() == ["move"]
+    table.lay("road:NS", 1, -1).look(past_a_hand=True)
+    table.lay("road:NS", -1, -1).look()
+    assert table.lift(1, -1, tile=True).look() == ["takeback", "takeback", "move"] and table.said == ACCEPTED
+
+
+def test_a_tile_is_not_called_detached_while_a_hand_may_hide_the_one_before():
+    table = WatchedTable()
+    assert table.lay("road:EW", 1, 1).look(past_a_hand=True) == []
+    assert table.lay("road:EW", 1, 0).look() == ["move", "move"]
+
+
+def test_a_foul_after_quick_turns_is_still_a_foul():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 0).lay("road:EW", -1, 0).look()
+    assert table.lay("road:NS", 2, 0).look() == ["foul"]
+    assert table.wait(3) == [] and table.said == ("foul", "mismatch")
+
+
+def test_a_tile_too_many_shows_which_one_a_meeple_hid_the_shield_of():
+    table = WatchedTable()
+    table.lay({"city:NS": 0, "city:NS+": 3}, 0, -1).stand("red", "city", 0, -1).look()
+    table.lay("city:NS", 0, -2).look()  # the box has one without a shield, and two with
+    assert [entry["tile"] for entry in table.entries[1:]] == ["city:NS+", "city:NS"]
+
+
+def test_a_doubt_about_a_hut_does_not_excuse_a_bad_join():
+    table = WatchedTable(expansions=["river", "fish-huts"], start="river:E")
+    table.lay({"river:NS": 0, "hut river:NS": 1}, 1, 0).look()
+    assert table.said == ("foul", "mismatch")
+
+
+def test_a_doubtful_colour_is_the_one_that_keeps_to_the_order_of_play():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 0).stand("red", "road", 1, 0).look()
+    table.lay("monastery", 0, 1).stand({"red": 0, "pink": 0.5}, "monastery", 0, 1).look()
+    assert table.position.players == ("red", "pink")

@@ -29,7 +29,8 @@ class WatchedTable:
         part = tile.parts[tile.find(place)]
         dx, dy = landmarks(part)[0]
         foot = foot or (x + 0.8 * dx, y + 0.8 * dy)
-        self.meeples[x, y] = SeenMeeple((0, 0), foot, {colour: 0, "grey": 12}, grounds or {part.kind: 0})
+        colours = colour if isinstance(colour, dict) else {colour: 0, "grey": 12}
+        self.meeples[x, y] = SeenMeeple((0, 0), foot, colours, grounds or {part.kind: 0})
         return self
 
     def lift(self, x, y, tile=False):
@@ -38,10 +39,10 @@ class WatchedTable:
             del self.tiles[x, y]
         return self
 
-    def look(self, unseen=()):
+    def look(self, unseen=(), **others):
         """The events of the calls that the table as it stands brings."""
         self.t += 1
-        reading = Reading(dict(self.tiles), tuple(self.meeples.values()), frozenset(unseen))
+        reading = Reading(dict(self.tiles), tuple(self.meeples.values()), frozenset(unseen), **others)
         self.calls = self.referee.hear(reading, self.t)
         return [call.event for call in self.calls]
 

@@ -38,12 +38,14 @@ def lay_tile(draft: Draft, cell: Cell, insist: bool = False) -> Draft | Verdict:
     try:
         laid = _prepared(draft, tile).lay(Lay(tile, cell), confirmed=draft.reading.tiles[cell].taught)
     except Illegal as foul:
-        if foul.reason == "mismatch" and ranking.lead < SURE_OF_FOUL:
+        if foul.reason == "mismatch" and _may_fit(draft, cell, ranking):
             return _ask_which(draft, cell, ranking)
         mend = _MENDS.get(foul.reason, "Take the tile back.")
         stand = _laid(draft.afresh(), cell, tile).choice("stand", "Let it stand")
         detail = _teach_detail(draft, cell, tile)
         return Verdict("foul", str(foul), mend, draft.position.turn, foul.reason, foul.marks, (stand,), detail)
+    if _may_have_a_hut(draft, cell, ranking):
+        return _ask_to_teach(draft, cell, ranking)
     if ranking.lead < WORTH_ASKING and not _will_show(draft, cell, ranking):
         return _ask_which(draft, cell, ranking)
     return laid
@@ -79,14 +81,21 @@ def _will_show(draft: Draft, cell: Cell, ranking: Ranking) -> bool:
 
 
 def _is_unknown(draft: Draft, cell: Cell, ranking: Ranking) -> bool:
-    position, (least, tile) = draft.position, ranking.tiles[0]
-    if draft.reading.tiles[cell].taught:
+    known = {*tiles_left(draft.position), *map(kind_of, draft.position.board.values())}
+    return not draft.reading.tiles[cell].taught and kind_of(ranking.best) not in known
+
+
+def _may_have_a_hut(draft: Draft, cell: Cell, ranking: Ranking) -> bool:
+    """Whether it is in doubt, either way."""
+    least, tile = ranking.tiles[0]
+    if draft.reading.tiles[cell].taught or not (draft.position.setup.fish_huts and tile.river):
         return False
-    if position.setup.fish_huts and tile.river:
-        rival = next((cost for cost, other in ranking.tiles if other.has(HUT) != tile.has(HUT)), None)
-        if rival is not None and rival - least < SURE_OF_HUT:
-            return True
-    return kind_of(tile) not in {*tiles_left(position), *map(kind_of, position.board.values())}
+    return any(other.has(HUT) != tile.has(HUT) and cost - least < SURE_OF_HUT for cost, other in ranking.tiles)
+
+
+def _may_fit(draft: Draft, cell: Cell, ranking: Ranking) -> bool:
+    least, board = ranking.tiles[0][0], draft.position.board
+    return any(cost - least < SURE_OF_FOUL and not board.clashes(cell, tile) for cost, tile in ranking.tiles)
 
 
 def _prepared(draft: Draft, tile: Tile) -> Draft:

@@ -25,6 +25,7 @@ LATE_BY = 2
 BENEFIT_OF_DOUBT = 2.5
 """A legal place is taken for granted if it costs no more than this above an illegal one."""
 MOVED = 4.0
+OUT_OF_TURN = 2.5
 HIDDEN_FEATURE = 7.5
 STRAY = ("old-tile", "second-meeple", "start-tile")
 """Fouls that may be no move at all, but a spare meeple put down on the board."""
@@ -41,13 +42,13 @@ class Outcome:
 
 
 def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
-    roll = roll_call(draft)
+    roll = roll_call(draft, memory.home)
     for meeple in roll.missing:
         draft = _lifted(draft, meeple)
     draft = _moved(draft, roll.present)
     objections, disputed = [], []
     # Earlier tiles first: a meeple on one of them may have been scored by a later tile.
-    for seen in sorted(roll_call(draft).new, key=partial(_turn_under, draft)):
+    for seen in sorted(roll_call(draft, memory.home).new, key=partial(_turn_under, draft)):
         if memory.is_overruled(seen):
             continue
         placed = _placed(draft, seen, insist=memory.played_past_meeple(draft, seen))
@@ -56,7 +57,7 @@ def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
         elif waited >= PATIENCE or not _is_glint(draft.position, placed):
             objections.append(placed)
             disputed.append(seen)
-    roll = roll_call(draft)
+    roll = roll_call(draft, memory.home)
     # The ruling on a turn says itself who is to take meeples back.
     due = waited >= PATIENCE or (draft.reading.snapshot and not draft.events)
     if due and roll.missing:
@@ -165,11 +166,12 @@ def _places(draft: Draft, seen: SeenMeeple) -> Iterator[tuple[float, Cell, Part]
 def _owner(draft: Draft, seen: SeenMeeple, cell: Cell) -> str:
     """The likeliest colour. The longer a game has run, the less likely is a colour not yet seen in it."""
     position, laid = draft.position, draft.lay_at(cell)
-    due = draft.match.after(laid[0] - 1).turn if laid else None
-    stranger = 6.0 if position.seating.fixed else min(4.0, 1 + len(position.board) / 6)
+    seating = draft.match.after(laid[0] - 1).seating if laid else None
+    stranger = 6.0 if position.seating.fixed else min(2.5, 1 + len(position.board) / 12)
 
     def cost(colour: str) -> float:
-        return colour_cost(seen, colour) + (0 if colour in position.players else stranger) - 1.5 * (colour == due)
+        out_of_turn = bool(seating and not seating.may_be_next(colour))
+        return colour_cost(seen, colour) + (0 if colour in position.players else stranger) + OUT_OF_TURN * out_of_turn
 
     return min((colour for colour in COLOURS if colour in seen.colours or colour in position.players), key=cost)
 

@@ -4,8 +4,10 @@ from collections.abc import Collection
 from math import dist
 
 from companion.games.carcassonne.judging.draft import Draft
+from companion.games.carcassonne.judging.roll_call import roll_call, scored
 from companion.games.carcassonne.moves import Lay
 from companion.games.carcassonne.reading import SeenMeeple
+from companion.games.carcassonne.scoring import Meeple
 from companion.games.carcassonne.sides import Cell
 from companion.referee.plain import Point
 
@@ -16,6 +18,11 @@ class Memory:
     """What has been objected to, so as to notice when play goes on regardless, and what players have overruled."""
 
     def __init__(self) -> None:
+        self.home: set[Meeple] = set()
+        """Scored meeples that have left the board."""
+        self.loose: set[Cell] = set()
+        """The latest tiles, if they may have been laid in another order than the game has them."""
+        self._past_a_hand = False
         self._tiles: set[Cell] = set()
         self._meeples: dict[Point, int] = {}
         """Where each meeple that was objected to stood, and how many tiles lay on the table then."""
@@ -37,6 +44,14 @@ class Memory:
                 feet = [seen.foot for seen in reading.meeples if seen.beyond(move.at) < 0.1]
                 overruled[repr(turn.entry)] = self._overruled.get(repr(turn.entry), feet)
         self._overruled = overruled
+
+    def note(self, draft: Draft, laid: Collection[Cell]) -> None:
+        """Takes the outcome of a reading, and the tiles that it has added."""
+        self.home = set(scored(draft)).difference(roll_call(draft, self.home).lingering)
+        if laid:
+            together = len(laid) > 1 or draft.reading.past_a_hand or self._past_a_hand
+            self.loose = {*self.loose, *laid} if together else set()
+        self._past_a_hand = draft.reading.past_a_hand
 
     def dispute_tiles(self, cells: Collection[Cell]) -> None:
         self._tiles = self._tiles or set(cells)

@@ -1,6 +1,6 @@
 """Which of the meeples in a picture the game knows already."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -28,11 +28,15 @@ class RollCall:
     new: list[SeenMeeple]
 
 
-def roll_call(draft: Draft) -> RollCall:
+def roll_call(draft: Draft, home: Container[Meeple] = ()) -> RollCall:
+    """`home` has the scored meeples that were seen to have gone."""
     position = draft.position
     unclaimed = list(draft.reading.meeples)
     present = _pair(position.meeples, unclaimed, NUDGED)
-    lingering = _pair(_scored(draft), unclaimed, NUDGED, position)
+    sent_home = scored(draft)
+    lingering = _pair([meeple for meeple in sent_home if meeple not in home], unclaimed, NUDGED, position)
+    # One that had gone may only have been overlooked, so it is no foul to find it in its old place.
+    lingering |= _pair([meeple for meeple in sent_home if meeple in home], unclaimed, 0, position)
     present |= _pair([meeple for meeple in position.meeples if meeple not in present], unclaimed, KNOCKED)
     missing = [m for m in position.meeples if m not in present and m.at not in draft.reading.unseen]
     return RollCall(present, missing, lingering, [seen for seen in unclaimed if _is_credible(position, seen)])
@@ -49,7 +53,7 @@ def _is_credible(position: Position, seen: SeenMeeple) -> bool:
     return seen.certainty > UNMISTAKABLE and min(map(seen.beyond, position.board), default=inf) < NUDGED
 
 
-def _scored(draft: Draft) -> list[Meeple]:
+def scored(draft: Draft) -> list[Meeple]:
     """Every meeple that has been sent home, the latest first."""
     positions = (turn.after for turn in reversed(draft.match.turns))
     return list(dict.fromkeys(meeple for after in positions for award in after.awards for meeple in award.meeples))
@@ -75,12 +79,12 @@ def _pair(
     return paired
 
 
-def _is_on_new_ground(position: Position, scored: Meeple, seen: SeenMeeple) -> bool:
+def _is_on_new_ground(position: Position, meeple: Meeple, seen: SeenMeeple) -> bool:
     """Whether a figure near a scored meeple's place is rather a new one, on another feature of the latest tile."""
     last, board = position.last, position.board
-    if last is None or seen.beyond(last) > 0 or scored.at not in board:
+    if last is None or seen.beyond(last) > 0 or meeple.at not in board:
         return False
-    old = board.feature(scored.spot).spots
+    old = board.feature(meeple.spot).spots
     costs: dict[bool, float] = {}
     for cost, part in seen.places(last, board[last]):
         costs.setdefault((last, board[last].parts.index(part)) in old, cost)

@@ -24,13 +24,15 @@ def is_bare(cell: Cell, look: Look) -> bool:
     return all(figure.meeple.beyond(cell) > 0.1 for figure in look.figures)
 
 
-def with_hindsight(cell: Cell, look: Look, bare: Picture) -> Look:
-    """The look, with each meeple on the tile weighed against the tile as it was."""
-    before = _logarithm(bare)
+def with_hindsight(cell: Cell, look: Look, bare: Look) -> Look:
+    """The look, with what a meeple hides of the tile as it was, and each meeple on it weighed against that."""
+    if look.outline[:4] != bare.outline[:4] and look.plain_sides == 4:
+        return look
+    before = _logarithm(bare.picture)
     change = _logarithm(look.picture) - before
     change = np.abs(change - np.median(change, axis=(0, 1))).max(axis=2)
     figures = (_weighed(cell, f, _grass(before), change) if f.meeple.beyond(cell) < -0.03 else f for f in look.figures)
-    return replace(look, figures=tuple(figures))
+    return replace(look, traits=bare.traits, figures=tuple(figures))
 
 
 def _weighed(cell: Cell, figure: Figure, grass: Array, change: Array) -> Figure:

@@ -12,6 +12,8 @@ from companion.games.carcassonne.sides import Cell
 from companion.vision.arrays import Array, project
 
 _SIDE, _SPAN = 20, 1.15
+_INNER = slice(3, -3)
+"""Clear of the neighbours' edges."""
 _CHANGED = 0.13
 """How much any spot of a cell must have changed, as a logarithm, for its pattern to be compared."""
 _NOISE = 0.004
@@ -25,6 +27,8 @@ class Glance:
     """Logarithms, a plane for each colour."""
     change: float | None = None
     """The share of the cell whose pattern is not what it was. None at the first glance."""
+    blot: float = 0.0
+    """How much its most changed spot stands out from the change round it, as a meeple does and light does not."""
 
 
 class Glances:
@@ -45,9 +49,10 @@ class Glances:
         spots = _HALVE @ (pictures - before) @ _HALVE.T
         changed = np.abs(spots - spots.mean(axis=(2, 3), keepdims=True)).max(axis=(1, 2, 3)) > _CHANGED
         shares = np.zeros(len(grid))
-        shares[changed] = _unlike(pictures[changed], before[changed])
+        shares[changed] = _unlike(pictures[changed][..., _INNER, _INNER], before[changed][..., _INNER, _INNER])
+        blots = np.abs(spots - _ROUND @ spots @ _ROUND.T)[..., 1:-1, 1:-1].max(axis=(1, 2, 3)).tolist()
         return {
-            cell: Glance(quads[index], pictures[index], float(shares[index]) if cell in kept else None)
+            cell: Glance(quads[index], pictures[index], float(shares[index]) if cell in kept else None, blots[index])
             for index, cell in enumerate(grid)
             if changed[index] or cell not in kept
         }
@@ -64,14 +69,15 @@ def _unlike(now: Floats, before: Floats) -> Floats:
     """Lamps, shadows and the LEDs change the light smoothly, so they leave the fine pattern as it was."""
     new, old = (_FINE @ pictures @ _FINE.T - _COARSE @ pictures @ _COARSE.T for pictures in (now, before))
     difference, strength = (_COARSE @ each.sum(axis=1) @ _COARSE.T for each in ((new - old) ** 2, new**2 + old**2))
-    return np.asarray((difference > _UNLIKE * (strength + _NOISE))[:, 2:-2, 2:-2].mean(axis=(1, 2)), np.float32)
+    return np.asarray((difference > _UNLIKE * (strength + _NOISE)).mean(axis=(1, 2)), np.float32)
 
 
-def _blurring(spread: float) -> Floats:
+def _blurring(spread: float, side: int) -> Floats:
     """A matrix, since one product blurs all the pictures at once."""
-    weights = np.exp(-0.5 * (np.subtract.outer(np.arange(_SIDE), np.arange(_SIDE)) / spread) ** 2)
+    weights = np.exp(-0.5 * (np.subtract.outer(np.arange(side), np.arange(side)) / spread) ** 2)
     return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 
 
-_FINE, _COARSE = _blurring(0.7), _blurring(2.0)
+_FINE, _COARSE = (_blurring(spread, len(range(_SIDE)[_INNER])) for spread in (0.7, 2.0))
+_ROUND = _blurring(1.6, _SIDE // 2)
 _HALVE = np.repeat(np.eye(_SIDE // 2, dtype=np.float32), 2, axis=1) / 2

@@ -81,7 +81,7 @@ class Tracker:
 
     def rename_all(self) -> None:
         """After something was taught."""
-        self._named = {cell: name(cell, look, self._taught) for cell, look in self.looks.items()}
+        self._named = {cell: name(cell, look, self._taught) for cell, look in self._weighed.items()}
         self._reading = None
 
     def is_taught(self, cell: Cell) -> bool:
@@ -110,7 +110,11 @@ class Tracker:
 
     def _tiles_again(self, view: View, news: dict[Cell, Glance]) -> dict[Cell, Look | None]:
         """What is now in each of the known cells that has changed."""
-        touched = {cell: look for cell, look in self.looks.items() if cell in news and news[cell].change != 0}
+        # New light changes every tile a little. Those that have changed no more than that wait their turn.
+        changed = sorted(news.keys() & self.looks.keys(), key=lambda cell: (-news[cell].blot, cell))
+        touched = {
+            c: self.looks[c] for rank, c in enumerate(changed) if rank < _FEW or (news[c].change or 0) > _ALTERED
+        }
         glimpses = look_at(view, {cell: look.quad for cell, look in touched.items()}, turns=1)
         doubted = {cell: look.quad for cell, look in touched.items() if not _is_same(glimpses[cell], look)}
         # A pale tile gives the locator little to hold, so the namer's word is enough for one that was there.
@@ -158,14 +162,14 @@ class Tracker:
                 continue
             self._reading = None
             if look is None:
-                del self.looks[cell]
+                del self.looks[cell], self._weighed[cell]
                 self._bare.pop(cell, None)
                 continue
             if is_bare(cell, look) and (cell not in self._bare or self._bare[cell].outline != look.outline):
                 self._bare[cell] = look
             bare = self._bare.get(cell)
-            self.looks[cell], self._named[cell] = look, name(cell, look, self._taught)
-            self._weighed[cell] = with_hindsight(cell, look, bare.picture) if bare and look.figures else look
+            weighed = with_hindsight(cell, look, bare) if bare and look.figures else look
+            self.looks[cell], self._weighed[cell], self._named[cell] = look, weighed, name(cell, weighed, self._taught)
 
     def _shift(self, homography: Array) -> None:
         self._glances.shift(homography)

@@ -1,0 +1,111 @@
+"""Tiles that the game has already: taken back, moved, or now better seen."""
+
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from companion.games.carcassonne.box import box
+from companion.games.carcassonne.judging.draft import Draft
+from companion.games.carcassonne.judging.whole_table import accept_table
+from companion.games.carcassonne.likely import kind_of
+from companion.games.carcassonne.moves import AcceptTable, Lay
+from companion.games.carcassonne.reading import QUICK_TURNS
+from companion.games.carcassonne.sides import Cell, cell_name
+from companion.games.carcassonne.tile import Tile
+from companion.referee.plain import Illegal, Mark
+from companion.referee.verdict import Verdict
+
+ANOTHER_TILE = 8.0
+"""What a recorded tile must cost before the picture is believed over the record."""
+MIXED_BOX = 3
+"""With so many tiles too many, the box is not as it was sold, and its counts say nothing."""
+
+
+def taken_back(draft: Draft) -> Draft:
+    """Undoes the latest turns for as long as their tiles are no longer there."""
+    while draft.position.last is not None and _differs(draft, cell := draft.position.last):
+        if not draft.lay_at(cell):
+            break
+        while draft.position.board.at(cell) and not isinstance(draft.move(len(draft.match.turns)), AcceptTable):
+            draft = draft.take_back()
+        if draft.position.board.at(cell):
+            break
+    return draft
+
+
+def unwound(draft: Draft, loose: Container[Cell]) -> Iterator[Draft]:
+    """The game with ever more of its loose turns undone, as far as the table still shows all that they did."""
+    for _ in range(QUICK_TURNS - 1):
+        number = len(draft.match.turns)
+        if draft.position.last not in loose or draft.position.awards or number < 2:
+            return
+        if not isinstance(draft.move(number), Lay) or draft.is_vouched_for(number):
+            return
+        yield (draft := draft.take_back())
+
+
+def moved(draft: Draft) -> list[Cell]:
+    return [cell for cell in draft.position.board if _differs(draft, cell)]
+
+
+def tampered(draft: Draft) -> list[Verdict]:
+    """Earlier tiles that are not as they were laid. The game goes on meanwhile."""
+    if not (cells := moved(draft)):
+        return []
+    text = "A tile from an earlier turn has been moved." if len(cells) == 1 else "Some earlier tiles have been moved."
+    marks = tuple(Mark(cell_name(cell), "put-back") for cell in cells)
+    mend = "Put the board back as the page shows it."
+    return [Verdict("reminder", text, mend, None, "tile-moved", marks, (accept_table(draft),))]
+
+
+def second_looks(draft: Draft) -> Draft:
+    """A shield, a hut or a road's end that a meeple hid when the tile was laid shows once the meeple has gone."""
+    for cell, tile in list(draft.position.board.items()):
+        seen = draft.reading.tiles.get(cell)
+        if seen and seen.likeliest != tile and seen.cost(tile) >= ANOTHER_TILE and not _is_covered(draft, cell):
+            laid = draft.lay_at(cell)
+            if laid and (seen.looks_like(tile) or laid[1].meeple):
+                draft = _exchanged(draft, cell, seen.likeliest) or draft
+    return draft
+
+
+def recounted(draft: Draft) -> Draft:
+    """Where the game has a tile more often than the box, the one that a meeple half hides is another."""
+    counts = box(draft.position)
+    if not 0 < counts.surplus.total() < MIXED_BOX:
+        return draft
+    surplus, left = set(map(kind_of, counts.surplus)), set(map(kind_of, +counts.left))
+    doubts = [
+        (cost - seen.cost(tile), cell, other)
+        for cell, tile in draft.position.board.items()
+        if kind_of(tile) in surplus and (seen := draft.reading.tiles.get(cell)) and _is_covered(draft, cell)
+        for other, cost in seen.costs.items()
+        if cost < ANOTHER_TILE and other.sides == tile.sides and kind_of(other) in left
+    ]
+    if not doubts:
+        return draft
+    _, cell, other = min(doubts, key=lambda doubt: doubt[0])
+    return _exchanged(draft, cell, other) or draft
+
+
+def _exchanged(draft: Draft, cell: Cell, tile: Tile) -> Draft | None:
+    laid = draft.lay_at(cell)
+    if laid and not draft.is_vouched_for(laid[0]):
+        with suppress(Illegal):
+            return draft.amend(laid[0], replace(laid[1], tile=tile))
+    return None
+
+
+def _is_covered(draft: Draft, cell: Cell) -> bool:
+    return any(meeple.beyond(cell) < 0.15 for meeple in draft.reading.meeples)
+
+
+def _differs(draft: Draft, cell: Cell) -> bool:
+    """Whether a tile of the game has gone, or has been turned or exchanged for one with other sides."""
+    seen, tile = draft.reading.tiles.get(cell), draft.position.board[cell]
+    if seen is None:
+        return cell not in draft.reading.unseen
+    if seen.looks_like(tile) or seen.cost(tile) < ANOTHER_TILE:
+        return False
+    laid = draft.lay_at(cell)
+    return bool(laid and not draft.is_vouched_for(laid[0]))
