@@ -3,13 +3,16 @@
 import random
 import statistics
 import time
+from dataclasses import replace
 
 import click
 
 from companion.games.fish.board import Board
 from companion.games.fish.budget import Budget
+from companion.games.fish.coach import Coach
 from companion.games.fish.floe import best_haul
-from companion.games.fish.player import choose, think
+from companion.games.fish.outlook import outlook
+from companion.games.fish.player import Front, choose, think
 from companion.games.fish.rules import PRESETS, Position
 from tests.benchmarks.rivals import greedy
 from tests.games.fish.positions import brute_force, island, opening, played_down_to
@@ -38,8 +41,8 @@ KINDS = {
     "greedy play": (played_by(greedy), 200),
     "medium level": (played_by(lambda position, rng: choose(position, "medium", Budget(), rng.getrandbits(32))), 200),
     "one floe, 4 penguins": (lambda rng: island(rng, FREE_TILES, (2, 2)), 50),
-    "one floe, 8 penguins": (lambda rng: island(rng, FREE_TILES, (4, 4)), 30),
-    "4 by 6 block, 8 penguins": (crowded_block, 10),
+    "one floe, 8 penguins": (lambda rng: island(rng, FREE_TILES, (4, 4)), 50),
+    "4 by 6 block, 8 penguins": (crowded_block, 50),
 }
 
 
@@ -52,28 +55,43 @@ def unfinished(make, count):
 
 
 def time_endgames():
+    """Each position gets a hint's budget. Where that proves nothing, it is solved again with no limit."""
     for name, (make, count) in KINDS.items():
-        seconds = []
+        seconds, exact, best = [], 0, 0
         for position in unfinished(make, count):
-            began = time.process_time()
-            assert think(position, Budget()).exact
-            seconds.append(time.process_time() - began)
-        in_time = f"{sum(taken < 0.95 for taken in seconds)} of {count} within a hint's second"
-        print(f"{name:25} {in_time}; median {statistics.median(seconds):.4f} s, most {max(seconds):.2f} s", flush=True)
+            began = time.thread_time()
+            hint = solved = think(position, Coach().budget(1))
+            if not hint.exact:
+                began = time.thread_time()
+                solved = think(position, Budget())
+            seconds.append(time.thread_time() - began)
+            exact += hint.exact
+            best += hint.move == solved.move or exact_lead(position.play(hint.move), position.seat) == solved.lead
+        took = f"solved in a median of {statistics.median(seconds):.4f} s, at most {max(seconds):.2f} s"
+        print(f"{name:25} of {count} hints {exact} proved and {best} best; {took}", flush=True)
 
 
-def check_endgames(count):
+def exact_lead(position, seat):
+    if Front(position, seat).shared:
+        return think(position, Budget()).lead * (1 if position.seat == seat else -1)
+    safe = list(outlook(position, Budget()).safe.values())
+    return safe[seat] - safe[1 - seat]
+
+
+def check_endgames(count, collect):
     def small(rng):
         if rng.random() < 0.5:
-            return played_down_to(rng.randint(8, 12), opening(rng.getrandbits(32)), rng)
-        return island(rng, rng.randint(4, 7), (rng.randint(1, 2), rng.randint(1, 2)), collect=rng.random() < 0.7)
+            return island(rng, rng.randint(4, 7), (rng.randint(1, 4), rng.randint(1, 4)), collect)
+        start = opening(rng.getrandbits(32))
+        start = replace(start, switches=replace(start.switches, collect_last_tiles=collect))
+        return played_down_to(rng.randint(8, 12), start, rng)
 
     agreed = 0
     for position in unfinished(small, count):
         final_lead, thought = brute_force(position.seat), think(position, Budget())
         best = final_lead(position)
         agreed += thought.exact and final_lead(position.play(thought.move)) == best and thought.lead in (None, best)
-    print(f"{agreed} of {count} endgames agree with brute force", flush=True)
+    print(f"last tiles {'won' if collect else 'lost'}: {agreed} of {count} endgames agree with brute force", flush=True)
 
 
 def time_floes(count=40):
@@ -89,7 +107,8 @@ def time_floes(count=40):
 @click.option("--checks", default=1000, show_default=True, help="Endgames to hold against brute force.")
 def main(checks):
     time_endgames()
-    check_endgames(checks)
+    for collect in (True, False):
+        check_endgames(checks // 2, collect)
     time_floes()
 
 

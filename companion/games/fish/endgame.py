@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from companion.games.fish.arena import Arena, Slide
 from companion.games.fish.bounds import Bounds
 from companion.games.fish.budget import Budget
@@ -29,8 +31,8 @@ class Duel:
         self._answers: dict[int, Slide] = {}
         """The move that last did well with these free tiles and own penguins, wherever the others stood."""
 
-    def solve(self) -> tuple[Step, int]:
-        """The best step and its value, where some ice is contested. Raises Spent."""
+    def ever_better(self) -> Iterator[tuple[Step, int]]:
+        """Steps with the value that each makes sure of, where some ice is contested. The last is best. Raises Spent."""
         free, mine, theirs, ordering = self._arena.free, self._mine, self._theirs, self._ordering
         slides = [ordering.slides[rank & ordering.place] for rank in ordering.ranks(self._stages[free], mine, theirs)]
         slides.sort(key=lambda slide: self._guess(free ^ slide[0], theirs, mine ^ slide[1]) - slide[2])
@@ -43,10 +45,10 @@ class Duel:
                 most = max(most, gain - self._probe(free ^ end, theirs, mine ^ both, gain - target + 1))
                 if most >= target:
                     best, low, target = slide, most, most + 1
+                    yield self._arena.step(best), low
                     break
             else:
                 high = target = most
-        return self._arena.step(best), low
 
     def _guess(self, free: int, mine: int, theirs: int) -> float:
         unpack = self._arena.unpack

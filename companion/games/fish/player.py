@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.games.fish.budget import Budget, Spent
 from companion.games.fish.endgame import Duel, Melee
@@ -79,24 +79,32 @@ def placings_left(position: Position, seat: int) -> int:
 
 
 def solve(position: Position, front: Front, budget: Budget) -> Thought | None:
-    """The best move on contested ice, or None if there is too much of it to try. Raises Spent."""
+    """A move on contested ice with the lead that it makes sure of, or None if there is too much ice. Raises Spent."""
     tiles = front.in_play.bit_count()
     if len(position.players) > 2:
         if tiles > SMALL_MELEE:
             return None
         move, lead = Melee(position.seat, budget.share(0.7)).solve(position)
         return Thought(move, True, lead)
-    if tiles > LARGE_DUEL:
-        return None
-    share = budget.share(0.95 if tiles <= SMALL_DUEL else 0.5)
-    step, to_come = Duel(front.ice, front.collect, front.in_play, front.mine, front.theirs, share).solve()
-    lead = banked(position, position.seat) - banked(position, 1 - position.seat) + to_come
-    return Thought(front.ice.move(step), True, lead)
+    return _duel(position, front, budget) if tiles <= LARGE_DUEL else None
 
 
 def banked(position: Position, seat: int) -> int:
     """The fish that a seat has, with those under its penguins if they will count."""
     return position.board.worth(position.won[seat] | position.penguins[seat] * position.switches.collect_last_tiles)
+
+
+def _duel(position: Position, front: Front, budget: Budget) -> Thought | None:
+    """About half of the work only shows that no move is better, so a small duel that is cut short keeps its best."""
+    small, found = front.in_play.bit_count() <= SMALL_DUEL, None
+    lead = banked(position, position.seat) - banked(position, 1 - position.seat)
+    duel = Duel(front.ice, front.collect, front.in_play, front.mine, front.theirs, budget.share(0.95 if small else 0.5))
+    try:
+        for step, to_come in duel.ever_better():
+            found = Thought(front.ice.move(step), False, lead + to_come)
+    except Spent:
+        return found if small else None
+    return found and replace(found, exact=True)
 
 
 def _look_ahead(position: Position, front: Front, budget: Budget, depth: int, rng: random.Random | None) -> Move:

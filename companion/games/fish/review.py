@@ -56,7 +56,11 @@ def _exact_lead(position: Position, seat: int, budget: Budget) -> float | None:
         scores = list(final.safe.values())
         return scores[seat] - scores[1 - seat] if final.finish or position.over else None
     with suppress(Spent):
-        if (solved := solve(position, Front(position, position.seat), budget)) and solved.lead is not None:
+        if (
+            (solved := solve(position, Front(position, position.seat), budget))
+            and solved.exact
+            and solved.lead is not None
+        ):
             return solved.lead if seat == position.seat else -solved.lead
     return None
 

@@ -34,6 +34,12 @@ def test_duels_agree_with_brute_force():
         agrees_with_brute_force(position)
 
 
+@pytest.mark.parametrize("collect", [True, False])
+def test_crowded_duels_agree_with_brute_force(collect):
+    for position in endgames(15, lambda rng: island(rng, 5, (4, 4), collect)):
+        agrees_with_brute_force(position)
+
+
 def test_endgames_of_three_and_four_agree_with_brute_force():
     for position in endgames(40, lambda rng: island(rng, 5, (1,) * rng.randint(3, 4), collect=rng.random() < 0.7)):
         agrees_with_brute_force(position)
@@ -49,6 +55,18 @@ def test_a_search_cut_short_does_not_claim_to_be_exact():
     thought = think(position, Budget(steps=50))
     assert not thought.exact
     assert thought.move in position.moves()
+
+
+def test_a_duel_cut_short_promises_no_more_than_its_move_makes_sure_of():
+    promises = 0
+    for position in endgames(10, lambda rng: island(rng, 6, (2, 2))):
+        final_lead = brute_force(position.seat)
+        for steps in range(0, 60, 3):
+            thought = think(position, Budget(steps))
+            if thought.lead is not None and not thought.exact:
+                promises += 1
+                assert thought.lead <= final_lead(position.play(thought.move))
+    assert promises
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
