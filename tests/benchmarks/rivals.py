@@ -78,6 +78,7 @@ class TreeSearch:
 
 def tree_search(position, rng, seconds):
     deadline, search = time.thread_time() + seconds, TreeSearch(position, rng)
-    while not search.root.children or time.thread_time() < deadline:
+    has_choice = len(search.root.untried) > 1
+    while not search.root.children or (has_choice and time.thread_time() < deadline):
         search.grow()
     return search.ice.move(max(search.root.children, key=lambda child: (child.visits, child.wins)).step)
