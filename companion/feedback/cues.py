@@ -43,4 +43,4 @@ def cue_for(before: Status, after: Status) -> Cue | None:
 
 
 def camera_failed(status: Status) -> bool:
-    return status.camera.trouble is not None and not status.by_taps
+    return status.camera.failed and not status.by_taps

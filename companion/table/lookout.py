@@ -7,6 +7,7 @@ from typing import Any
 
 from companion.referee.referee import Referee
 from companion.table.guards import Faults, GuardedReader
+from companion.table.status import NO_CAMERA
 from companion.table.table import Table
 from companion.vision.sight import Sight
 from hardware.camera import Camera, Frame
@@ -21,7 +22,7 @@ FAILED = "The camera has failed, and is being tried again."
 
 
 class NoCamera:
-    trouble = "This table has no camera."
+    trouble = NO_CAMERA
     ended = False
 
     def __init__(self) -> None:

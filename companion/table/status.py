@@ -10,6 +10,7 @@ from companion.referee.plain import Entry, Header, Json, Mark, Point
 from companion.referee.verdict import Verdict
 
 VERSION = 1
+NO_CAMERA = "This table has no camera."
 Phase: TypeAlias = Literal["setup", "playing", "over"]
 
 
@@ -48,6 +49,11 @@ class CameraStatus:
     """Width and height of the picture."""
     cells: Mapping[str, Point] = field(default_factory=dict)
     """Each cell's centre in the picture, under the name that marks use."""
+
+    @property
+    def failed(self) -> bool:
+        """A table that is meant to have no camera has not lost one."""
+        return self.trouble not in (None, NO_CAMERA)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion.appliance.doctor import devices, system
-from companion.appliance.settings import HardwareSettings, LedSettings
+from companion.appliance.settings import CameraSettings, HardwareSettings, LedSettings
 from companion.cli import companion
 from companion.files.lock import claim
 from hardware.pi import Pi
@@ -57,6 +57,10 @@ def test_a_port_in_use_a_bad_folder_and_a_stopped_avahi_are_named(tmp_path, make
     (tmp_path / "file").touch()
     assert "cannot be stored" in failures(system.check_disk(tmp_path / "file"))
     assert ".local" in failures(system.check_name(make_pi("4 Model B")))
+
+
+def test_a_table_that_is_meant_to_have_no_camera_is_well():
+    assert [finding.result for finding in devices.check_camera(CameraSettings(source="None"))] == ["ok"]
 
 
 def test_a_wled_controller_that_is_off_is_noticed(wled):

@@ -13,7 +13,7 @@ from companion.feedback.palette import AMBER, BLUE, GREEN, PLAYERS, RED, ROLES, 
 from companion.feedback.sounds import tune_for
 from companion.referee.plain import COLOURS, Mark, Role
 from companion.referee.verdict import Verdict
-from companion.table.status import CameraStatus, Player, Status
+from companion.table.status import NO_CAMERA, CameraStatus, Player, Status
 
 LOOKING = Status(0, 0, "fish", "Fish", "setup", Verdict("waiting", ""))
 LATER = 60
@@ -117,6 +117,13 @@ def test_a_lost_camera_outranks_a_foul_but_does_not_trouble_a_game_by_taps():
     lost = replace(FOUL, camera=STATES["fault"].camera)
     assert leds(after(lost).colours(0), AMBER) == [*range(7), *range(53, 60)]
     assert cue_for(PLAYING, replace(STATES["fault"], by_taps=True)) is None
+
+
+def test_only_a_camera_that_was_wanted_is_missed():
+    without, missing = (replace(LOOKING, camera=CameraStatus("none", why)) for why in (NO_CAMERA, "None was found."))
+    assert cue_for(LOOKING, without) is None
+    assert np.array_equal(after(without).colours(0), after(LOOKING).colours(0))
+    assert cue_for(LOOKING, missing) == Cue("fault")
 
 
 @given(st.lists(st.tuples(st.sampled_from(list(STATES.values())), st.integers(1, 12)), max_size=25))

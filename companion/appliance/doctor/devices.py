@@ -13,6 +13,7 @@ from companion.appliance.doctor.finding import REINSTALL, Finding
 from companion.appliance.settings import CameraSettings, HardwareSettings, LedSettings
 from companion.feedback import patterns
 from companion.feedback.cues import Cue
+from companion.table.status import NO_CAMERA
 from hardware.camera import CameraError
 from hardware.cameras import is_live, open_camera
 from hardware.pi import Pi
@@ -31,6 +32,9 @@ STOP_THE_SERVICE = "To try the devices themselves, first run sudo systemctl stop
 
 
 def check_camera(settings: CameraSettings) -> Iterator[Finding]:
+    if settings.source.lower() == "none":
+        yield Finding("camera", "ok", "No camera is set up, so games are scored by taps.")
+        return
     if not is_live(settings.source):
         yield Finding("camera", "note", f"{settings.source} is not a live camera.", 'Set camera.source to "auto".')
         return
@@ -114,7 +118,7 @@ def ask_running_table(host: str, port: int) -> Iterator[Finding]:
     yield Finding(
         "table", "ok", f"A table is running on port {port}, and was asked about its devices. {STOP_THE_SERVICE}"
     )
-    if trouble:
+    if trouble not in (None, NO_CAMERA):
         yield Finding("camera", "fail", trouble, "Check the camera and its cable; the table finds it again by itself.")
     for warning in warnings:
         yield Finding("table", "fail", warning, STOP_THE_SERVICE)
