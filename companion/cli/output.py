@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import click
 
+from companion.games.registry import DEFAULT_GAME, GAMES
 from companion.referee.plain import Json
 from companion.referee.verdict import Call
 
@@ -56,8 +57,10 @@ def score_words(scores: Json) -> str:
     return ", ".join(f"{player.capitalize()} {score}" for player, score in scores.items())
 
 
-def no_board(where: object, title: str) -> NoReturn:
-    click.echo(f"{where}: no board found for {title.rstrip('!')}.", err=True)
+def no_board(where: object, title: str, game_was_named: bool = True) -> NoReturn:
+    others = " or ".join(f"--game {name}" for name in GAMES if name != DEFAULT_GAME)
+    advice = "" if game_was_named else f" For another game, add {others}."
+    click.echo(f"{where}: no board found for {title.rstrip('!')}.{advice}", err=True)
     raise click.exceptions.Exit(1)
 
 

@@ -24,7 +24,7 @@ def command(photo: Path, overlay: Path | None, game: str | None, data: Path | No
     try:
         reading = chosen.read(picture)
     except NoBoard:
-        no_board(photo, chosen.title)
+        no_board(photo, chosen.title, game is not None)
     if overlay:
         write_picture(overlay, draw_overlay(picture, reading.labels))
     say(as_json, reading.found, reading.text)

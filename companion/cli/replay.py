@@ -39,7 +39,7 @@ def command(source: Path, game: str | None, rules: str | None, data: Path | None
                 clear()
                 say_call(as_json, call, t)
     except NoBoard:
-        no_board(source, chosen.title)
+        no_board(source, chosen.title, game is not None or read_about(source) is not None)
 
 
 def _game_and_rules(source: Path, game: str | None, data: Path | None) -> tuple[Game[Any], Json]:

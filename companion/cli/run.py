@@ -1,3 +1,4 @@
+import os
 from contextlib import closing
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from companion.cli import options
 from companion.cli.serving import assembled
 from companion.cli.setup import settings_from
 from companion.files.recordings import Paced, open_recording
+from companion.referee.plain import BadInput
 from companion.table.lookout import Lookout, NoCamera
 from companion.table.recorder import Recorder
 from hardware.camera import Camera
@@ -54,4 +56,7 @@ def _open(source: str, box: Box) -> Camera:
     if is_live(source):
         # A camera that was named must work. Otherwise taps will do, and one that is plugged in later is picked up.
         return box.open_camera(source, patient=source.lower() in ("auto", ""))
+    if not os.path.lexists(source):
+        cameras = "auto, picam, none, a webcam's number or an address such as http://HOST:PORT/video"
+        raise BadInput(f"{source} does not exist as a film or a folder. A camera is {cameras}.")
     return Paced(open_recording(Path(source)))

@@ -102,6 +102,18 @@ def test_no_board_is_status_1(companion, tmp_path, game, size, caplog):
     assert not caplog.records
 
 
+def test_no_board_points_to_the_other_game_unless_one_was_named(companion, tmp_path):
+    photo = save_grey(tmp_path / "1.png", 128, (8, 8))
+    assert "add --game carcassonne" in companion("read", photo).stderr
+    assert "--game" not in companion("read", photo, "--game", "fish").stderr
+
+
+def test_a_camera_that_is_no_file_either_is_told_what_a_camera_is(companion):
+    result = companion("run", "--camera", "webcam", "--host", "127.0.0.1", "--port", 0, "--leds", "none")
+    assert result.exit_code == 2
+    assert "webcam does not exist" in result.stderr and "a webcam's number" in result.stderr
+
+
 def test_replay_prints_each_call_with_its_picture_and_stores_nothing(companion, tmp_path, monkeypatch):
     monkeypatch.setitem(registry.GAMES, "fish", ScriptedFish)
     for number, grey in ((1, 0), (2, 1), (10, len(MOVES))):
