@@ -23,15 +23,17 @@ def list_webcams() -> list[str]:
         return ["0"]
     if stable := sorted(BY_ID.glob("*-video-index0")):
         return [str(path) for path in stable]
-    devices = [f"/dev/{entry.name}" for entry in sorted(VIDEO_CLASS.glob("video*"))]
-    return [device for device in devices if not is_pi_device(device)]
+    return _webcam_devices()
 
 
 def is_pi_device(device: str) -> bool:
-    try:
-        return (VIDEO_CLASS / Path(device).name / "name").read_text().startswith(PI_DEVICES)
-    except OSError:
-        return False
+    return _fact(device, "name").startswith(PI_DEVICES)
+
+
+def device_numbered(number: int) -> str:
+    """Linux gives most webcams two numbers, the second for metadata, so "1" can only mean the second webcam."""
+    device, webcams = f"/dev/video{number}", _webcam_devices()
+    return webcams[number] if _is_metadata(device) and number < len(webcams) else device
 
 
 class CaptureFeed:
@@ -61,7 +63,7 @@ class CaptureFeed:
 def open_webcam(device: str, options: CameraOptions) -> CaptureFeed:
     """`device` is a number, or on Linux a path."""
     if sys.platform == "linux":
-        path = f"/dev/video{device}" if device.isdecimal() else device
+        path = device_numbered(int(device)) if device.isdecimal() else device
         _check_device(path)
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "5")
         capture = cv2.VideoCapture(os.path.realpath(path), cv2.CAP_V4L2)
@@ -89,9 +91,30 @@ def open_video_stream(url: str, name: str, options: CameraOptions) -> CaptureFee
 
 
 def _check_device(path: str) -> None:
-    if not Path(path).exists():
-        raise CameraError(f"There is no camera at {path}; check that it is plugged in.")
+    if _is_metadata(path) or not Path(path).exists():
+        others = [f"{device.removeprefix('/dev/video')} ({_fact(device, 'name')})" for device in _webcam_devices()]
+        choice = f", or choose {' or '.join(others)}" if others else ""
+        raise CameraError(f"There is no camera at {path}; check that it is plugged in{choice}.")
     if is_pi_device(path):
         raise CameraError(f'{path} is not a webcam; for the Pi camera module, say "picam".')
     if not os.access(path, os.R_OK | os.W_OK):
         raise CameraError(f"This user may not use {path}; add the user to the group video.")
+
+
+def _webcam_devices() -> list[str]:
+    devices = (f"/dev/{entry.name}" for entry in VIDEO_CLASS.glob("video*"))
+    webcams = (device for device in devices if not (is_pi_device(device) or _is_metadata(device)))
+    return sorted(webcams, key=lambda device: (len(device), device))
+
+
+def _is_metadata(device: str) -> bool:
+    """Only uvcvideo is known to do this; a capture card's further nodes are further inputs."""
+    driver = (VIDEO_CLASS / Path(device).name / "device" / "driver").resolve().name
+    return driver == "uvcvideo" and _fact(device, "index") == "1"
+
+
+def _fact(device: str, name: str) -> str:
+    try:
+        return (VIDEO_CLASS / Path(device).name / name).read_text(errors="replace").strip()
+    except OSError:
+        return ""

@@ -234,6 +234,22 @@ class TestWebcams:
         (tmp_path / "usb-Webcam-video-index1").touch()
         assert capture.list_webcams() == [str(tmp_path / "usb-Webcam-video-index0")]
 
+    def test_1_is_the_second_webcam_where_the_first_has_two_numbers(self, tmp_path, monkeypatch):
+        def plug_in(name, first):
+            for index in (0, 1):
+                node = tmp_path / f"video{first + index}"
+                (node / "device").mkdir(parents=True)
+                (node / "device" / "driver").symlink_to(tmp_path / "uvcvideo")
+                (node / "name").write_text(f"{name}\n")
+                (node / "index").write_text(f"{index}\n")
+
+        monkeypatch.setattr(capture, "VIDEO_CLASS", tmp_path)
+        plug_in("Lid", 0)
+        with pytest.raises(CameraError, match=r"plugged in, or choose 0 \(Lid\)\."):
+            capture.open_webcam("1", CALM)
+        plug_in("HD Webcam", 2)
+        assert list(map(capture.device_numbered, range(3))) == ["/dev/video0", "/dev/video2", "/dev/video2"]
+
     @pytest.mark.parametrize(("source", "words"), [("/dev/null", "would not open"), ("987", "no camera at")])
     def test_the_real_opencv_is_refused_what_is_no_webcam(self, source, words):
         with pytest.raises(CameraError, match=words):
