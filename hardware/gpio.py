@@ -3,7 +3,9 @@
 import importlib
 import os
 import tempfile
-from contextlib import chdir, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
 from typing import Any
 
 
@@ -22,7 +24,7 @@ def open_pins() -> Any:
             device.ensure_pin_factory()
             return device.pin_factory
         # lgpio makes a FIFO in the working directory as it is imported.
-        with nullcontext() if os.access(".", os.W_OK) else chdir(tempfile.gettempdir()):
+        with nullcontext() if os.access(".", os.W_OK) else _in_scratch_folder():
             return importlib.import_module("gpiozero.pins.lgpio").LGPIOFactory()
     except ImportError as error:
         raise GpioError("GPIO needs the packages python3-gpiozero and python3-lgpio.") from error
@@ -30,3 +32,15 @@ def open_pins() -> Any:
         raise GpioError("GPIO needs a working directory that it may write to.") from error
     except Exception as error:
         raise GpioError(f"The GPIO pins could not be opened ({error}).") from error
+
+
+@contextmanager
+def _in_scratch_folder() -> Iterator[None]:
+    """Under `sudo`, the table's user is started in somebody's home, and may not be let back in."""
+    before = Path.cwd()
+    os.chdir(tempfile.gettempdir())
+    try:
+        yield
+    finally:
+        with suppress(PermissionError):
+            os.chdir(before)

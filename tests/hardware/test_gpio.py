@@ -113,3 +113,17 @@ def test_lgpio_is_started_where_it_may_write(monkeypatch, tmp_path):
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
     monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", SimpleNamespace(LGPIOFactory=Path.cwd))
     assert open_pins() != tmp_path == Path.cwd()
+
+
+def test_the_pins_open_from_a_home_folder_that_cannot_be_entered_again(monkeypatch, tmp_path):
+    def chdir(folder):
+        if folder == tmp_path:
+            raise PermissionError
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
+    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", SimpleNamespace(LGPIOFactory=lambda: "pins"))
+    with monkeypatch.context() as other_user:
+        other_user.setattr(os, "access", lambda path, mode: path != ".")
+        other_user.setattr(os, "chdir", chdir)
+        assert open_pins() == "pins"
