@@ -22,7 +22,7 @@ from companion.table.status import Status
 from companion.table.vantage import Vantage
 from companion.table.worker import Worker
 from companion.vision.sight import Sight
-from hardware.camera import Frame
+from hardware.camera import Frame, Picture
 
 C = TypeVar("C", bound=Command)
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class Table:
         self._news = threading.Condition()
         self._publishing = False
         Corrections(self._sitting, self._desk)
-        self.offer("teach", Teach, self._teach)
+        self.offer("teach", Teach, lambda command: self.teach(command.lesson))
         self._journal.save(self._sitting.memory)
         self.status = self._status(self._sitting.memory.changes)
 
@@ -101,6 +101,13 @@ class Table:
     def correct(self, *events: Event) -> None:
         """Applies events on the players' behalf, and waits for it. Raises BadInput or Illegal."""
         self.submit(lambda: self._sitting.correct(*events)).result()
+
+    def teach(self, lesson: Json, picture: Picture | None = None) -> Json:
+        """From a photo, or else the newest frame. It may take seconds, so it runs on the caller's thread."""
+        seen = self.seen
+        reply = self.game.teach(lesson, seen[0].pixels if seen and picture is None else picture)
+        self.submit(self._sitting.retell).result()
+        return reply
 
     def listen(self, listener: Callable[[Status], None]) -> None:
         """Calls `listener` with each new status, on the table's thread: it must be quick."""
@@ -166,11 +173,6 @@ class Table:
             self._sitting.lose_sight()
 
         self.submit(lose)
-
-    def _teach(self, command: Teach) -> Json:
-        reply = self.game.teach(command.lesson, self.seen[0].pixels if self.seen else None)
-        self._sitting.retell()
-        return reply
 
     def _tick(self) -> None:
         self._journal.catch_up()

@@ -82,9 +82,7 @@ def picture_routes(table: Table, access: Access) -> Blueprint:
     def teach() -> Json:
         with uploaded_photo() as picture:
             lesson = json_object(request.form.get("lesson", "").encode(), "The lesson")
-            if picture is None:
-                return table.send({"command": "teach", "lesson": lesson})
-            return table.submit(lambda: table.game.teach(lesson, picture)).result()
+            return table.teach(lesson, picture)
 
     return routes
 

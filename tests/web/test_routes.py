@@ -1,5 +1,6 @@
 import gzip
 import io
+from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
@@ -119,6 +120,18 @@ def test_a_lesson_comes_with_a_photo_or_with_the_cameras_picture(site):
     show(site.table)
     assert site.player.post("/api/teach", data={"lesson": '{"a": 1}', **photo()}).json == {"a": 1, "width": 64}
     assert site.player.post("/api/teach", data={"lesson": '{"a": 1}'}).json == {"a": 1, "width": 160}
+
+
+def test_play_goes_on_while_a_lesson_is_learnt(site):
+    deal(site.table, board=BOARD)
+    with ThreadPoolExecutor(1) as other_phone:
+
+        def teach(lesson, picture):
+            return other_phone.submit(site.table.send, {"command": "play", "entry": "A1"}).result(timeout=30)
+
+        site.table.game.teach = teach
+        assert site.player.post("/api/teach", data={"lesson": "{}", **photo()}).status_code == 200
+    assert site.table.status.turn == "blue"
 
 
 def test_a_fault_of_our_own_is_a_sentence_too(site):
