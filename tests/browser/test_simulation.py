@@ -15,7 +15,7 @@ from tests.browser.fingers import expect
 def simulation(serve):
     table = Table({name: make(None) for name, make in GAMES.items()}, "fish", {"rules": "printed"})
     camera = attach(table, players=2, seed=1)
-    table.send({"command": "sim-set", "playing": False})
+    table.send({"command": "sim-set", "playing": False, "speed": 2})
     lookout = Lookout(table, camera)
     while not table.status.board:
         lookout.step(1)
@@ -47,7 +47,7 @@ def test_a_foul_is_dragged_called_and_mended_by_taps(simulation, phone):
     page.mouse.down()
     page.mouse.move(*three_fish, steps=3)
     page.mouse.up()
-    expect(page.get_by_text("A penguin starts on a tile with one fish.").first).to_be_visible()
+    expect(page.locator("main").get_by_text("A penguin starts on a tile with one fish.")).to_be_in_viewport()
     accessible(page)
 
     page.touchscreen.tap(*three_fish)

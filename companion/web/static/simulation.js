@@ -17,10 +17,9 @@ export function mount(root, host) {
     role: "application",
     "aria-label": "The virtual table. Arrow keys go from cell to cell, Enter picks up and puts down, Escape lets go.",
   });
-  const note = html("p.sim-note");
-  const deed = html("span", { role: "status" });
+  const deed = html("strong", { role: "status" });
   const buttons = html("div.sim-buttons");
-  root.append(html("div.sim", {}, html("div.stack", {}, view, note, html("p.soft", {}, HOW, " ", deed)), buttons));
+  root.append(html("div.sim", {}, html("div.stack", {}, view, html("p.soft", {}, HOW, " ", deed)), buttons));
 
   const camera = host.camera(view, { overlay: false, fps: 10 });
   const pointer = steer(view, camera, host);
@@ -29,18 +28,13 @@ export function mount(root, host) {
   return {
     update({ note: lastDeed, ...panel }, status) {
       const yours = panel.person && status.turn === panel.person ? "Your turn." : "";
-      note.dataset.kind = status.verdict.kind;
-      write(note, host.say(`${status.verdict.text} ${status.verdict.mend || yours}`));
-      write(deed, lastDeed);
+      const news = `${lastDeed} ${yours}`.trim();
+      if (deed.textContent !== news) deed.textContent = news;
       drawButtons(panel, status.names);
       pointer.draw();
     },
     unmount: camera.stop,
   };
-}
-
-function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
 }
 
 function controls({ colours, person, playing, speed, speeds, dim }, host) {
