@@ -16,4 +16,5 @@ def find_chromium():
 
 def launch(playwright):
     """Chromium's sandbox refuses to run as root, and only there is it left off."""
-    return playwright.chromium.launch(executable_path=find_chromium(), chromium_sandbox=os.geteuid() != 0)
+    no_gpu = ["--disable-gpu", "--disable-software-rasterizer"]  # The page has no use for an emulated one.
+    return playwright.chromium.launch(executable_path=find_chromium(), chromium_sandbox=os.geteuid() != 0, args=no_gpu)

@@ -60,6 +60,8 @@ def test_a_game_with_a_scored_hut_is_entered_by_taps_alone(serve, phone, table):
     expect(page.locator(".carc-details")).to_contain_text("Take back 1 meeple for Red.")
     expect(page.locator(".carc-bonus")).to_have_count(2)
     expect(page.locator(".player .score")).to_have_text(["11", "0"])
+    undo, tabs = button(page, "Undo").bounding_box(), page.locator("#tabs").bounding_box()
+    assert undo["y"] + undo["height"] <= tabs["y"]
     accessible(page)
 
     button(page, "End").tap()
