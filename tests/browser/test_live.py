@@ -46,6 +46,16 @@ def test_a_whole_game_is_scored_by_taps(table, server, phone):
     accessible(page)
 
 
+def test_a_real_board_is_copied_from_a_photo_before_the_first_penguin(table, server, phone, shared):
+    deal(table, board=BOARD)
+    page = phone(server)
+    page.get_by_label("Copy your board from a photo").set_input_files(shared / "fish/photos/ffg-opening.jpg")
+    expect(page.locator("[data-tile]")).to_have_count(60)
+    assert table.status.board["rows"][:2] == [" 2 3 2 3 1 2 1", "1 1 3 2 1 3 2 2"]
+    tap(page, "A5")
+    expect(page.get_by_text("Copy your board")).to_have_count(0)
+
+
 def test_a_turn_is_played_by_keyboard_and_an_illegal_tap_is_explained(table, server, phone, tolerated):
     deal(table, entries=PLACINGS, board=BOARD)
     page = phone(server)

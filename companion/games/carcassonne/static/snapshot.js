@@ -1,41 +1,15 @@
 // A photo from the phone, with the tiles that were found in it drawn over it to be tapped.
 
 import { fill, html, svg, useStyles } from "/static/page/dom.js";
+import { photoButton } from "/static/page/photos.js";
 import { drawTile } from "./tiles.js";
 import { createViewport } from "./viewport.js";
 
-const LONGEST_SIDE = 2600;
-
-/** Buttons for the phone's camera and for its gallery. `onphoto` gets an upright photo, small enough to send quickly. */
+/** Buttons for the phone's camera and for its gallery. */
 export function photoButtons(onphoto) {
   useStyles(new URL("snapshot.css", import.meta.url));
-  const button = (tag, words, capture) => {
-    const input = html("input", { type: "file", accept: "image/*", capture, hidden: true, "aria-label": words });
-    input.addEventListener("change", async () => {
-      const [file] = input.files;
-      if (file) await onphoto(await upright(file));
-      input.value = "";
-    });
-    return [html(tag, { onclick: () => input.click() }, words), input];
-  };
-  return html("div.row.even", {}, button("button.primary", "Take a photo", "environment"), button("button", "Choose a photo"));
-}
-
-/** What this browser cannot open is sent as it is: the server reads it, or says what kind of file it is. */
-async function upright(file) {
-  try {
-    const bitmap = await createImageBitmap(file);
-    const scale = Math.min(1, LONGEST_SIDE / Math.max(bitmap.width, bitmap.height));
-    const canvas = html("canvas", { width: Math.round(bitmap.width * scale), height: Math.round(bitmap.height * scale) });
-    const context = canvas.getContext("2d");
-    context.imageSmoothingQuality = "high";
-    context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
-    bitmap.close();
-    const blob = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.92));
-    return { file: new File([blob], "table.jpg"), url: URL.createObjectURL(blob), size: [canvas.width, canvas.height] };
-  } catch {
-    return { file, url: null, size: null };
-  }
+  const camera = photoButton("button.primary", "Take a photo", onphoto, "environment");
+  return html("div.row.even", {}, camera, photoButton("button", "Choose a photo", onphoto));
 }
 
 /** The transform that lays a drawing of 100 by 100 on a tile's corners. */

@@ -2,6 +2,7 @@
 import { counted, fill, html, svg, useStyles } from "/static/page/dom.js";
 import { RADIUS, claim, hexagon, penguin, tile } from "./art.js";
 import { casualNote } from "./casual.js";
+import { copyButton } from "./copy.js";
 import { layOut } from "./layout.js";
 import { marksAbove, marksBelow, readMarks } from "./marks.js";
 import { tapsFor } from "./taps.js";
@@ -63,7 +64,8 @@ export function mount(root, host) {
       taps && board.cells.map((cell) => target(cell, layout, taps, describe(cell, host), cell.name === selected)),
     );
     fill(inWords, rowsInWords(board, host));
-    fill(view.controls, taps && html("p.fish-prompt", {}, taps.prompt), casualNote(view, host));
+    const prompt = taps && html("p.fish-prompt", {}, taps.prompt);
+    fill(view.controls, prompt, copyButton(view, host), casualNote(view, host));
     if (before) slide(ice, before.board, board, layout);
   }
 
