@@ -22,8 +22,7 @@ def tap(within, name):
 
 
 def send(page, title, content, name="table.jpg"):
-    page.get_by_role("link", name="Set-up").tap()
-    page.get_by_text(title).tap()
+    tap(page, title)
     content = content if isinstance(content, bytes) else cv2.imencode(".jpg", content)[1].tobytes()
     page.get_by_label("Choose a photo").set_input_files({"name": name, "mimeType": "image/jpeg", "buffer": content})
 
@@ -57,7 +56,9 @@ def test_a_heic_photo_that_the_browser_cannot_open_is_refused_by_name(page, tole
 def test_a_set_is_taught_with_its_hut_marked(page, tmp_path):
     send(page, "Teach a tile", picture({(0, 0): "river:EW", (1, 0): "city:NW"}, pitch=1.5))
     tap(page, "river at the right and left")
-    page.locator(".carc-hut svg").tap(position={"x": 95, "y": 38})
+    page.locator(".carc-hut svg").tap(position={"x": 75, "y": 30})
+    for name in ("fish hut", "Use this tile"):
+        expect(page.locator("dialog").get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
     accessible(page)
     tap(page.locator("dialog"), "Use this tile")
     tap(page, "Teach 2 tiles")

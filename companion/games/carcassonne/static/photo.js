@@ -1,6 +1,7 @@
 // "Score this table": one photo, the reading drawn over it to be mended, and the final scoring explained.
 
 import { counted, fill, html, svg, useStyles } from "/static/page/dom.js";
+import { tick } from "/static/page/fields.js";
 import { awardList } from "./awards.js";
 import { spotOf } from "./layout.js";
 import { fillGap, isAt, mendCell } from "./mend.js";
@@ -15,9 +16,10 @@ export function mount(root, host) {
   const snapshot = createSnapshot();
   const news = html("p", { role: "status" }, "Photograph the whole board from above, with its meeples standing where they are.");
   const [result, totals, awards] = [html("div.stack"), html("div"), html("div")];
-  const farmers = html("button", { "aria-pressed": true, onclick: toggleFarmers }, "Farmers count");
   const earlier = {};
-  let [photo, table, scoring, lit, withFarmers] = [null, null, null, null, true];
+  let [photo, table, scoring, lit] = [null, null, null, null];
+  let withFarmers = host.status.house_rules.farmers !== false;
+  const farmers = tick("Farmers count", withFarmers, setFarmers);
 
   async function read(taken) {
     news.textContent = "Reading the photo…";
@@ -29,7 +31,7 @@ export function mount(root, host) {
     if (photo?.url) URL.revokeObjectURL(photo.url);
     [photo, table] = [taken, answer.found];
     await score();
-    fill(result, snapshot.element, html("h3", {}, "Final scoring"), totals, html("div.row", {}, farmers), awards);
+    fill(result, snapshot.element, html("h3", {}, "Final scoring"), totals, farmers, awards);
   }
 
   async function score() {
@@ -39,9 +41,8 @@ export function mount(root, host) {
     show();
   }
 
-  function toggleFarmers() {
-    [withFarmers, lit] = [!withFarmers, null];
-    farmers.setAttribute("aria-pressed", withFarmers);
+  function setFarmers(count) {
+    [withFarmers, lit] = [count, null];
     show();
   }
 

@@ -59,9 +59,10 @@ function mountSet(root, host) {
     showProposal();
   }
 
-  async function learn() {
+  async function learn({ currentTarget: button }) {
+    Object.assign(button, { disabled: true, textContent: "Learning…" });
     const answer = await host.teach({ lesson: "learn", tiles: tiles.map(({ tile, corners, hut }) => ({ tile, corners, hut })) }, photo.file);
-    if (!answer) return;
+    if (!answer) return showProposal();
     news.textContent = `I have learnt ${counted(tiles.length, "tile")}.`;
     fill(proposal);
     showKnown(answer);
@@ -114,5 +115,5 @@ function lessonForm(host, photo, found, words, ondone) {
   picture.append(ring);
   picture.addEventListener("click", markHut);
   show();
-  return html("div.stack", {}, html("div.carc-hut", {}, picture), hint, editor, html("button.primary", { onclick: done }, words));
+  return html("div.stack", {}, html("div.carc-beside.carc-hut", {}, picture, hint), editor, html("button.primary.carc-done", { onclick: done }, words));
 }

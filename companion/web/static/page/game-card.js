@@ -28,9 +28,9 @@ export function gameCard() {
     fill(
       body,
       html("div.heading", {}, html("strong", {}, game.title), html("button.primary", { onclick: newGame }, "New game")),
+      pageButtons(pages),
       differs && html("p.notice", {}, "These rules are for the next game. The one under way keeps its own."),
       game.options.map((option, index) => ruleField(option, values[index], (value) => setRule(option.key, value))),
-      Object.entries(pages).map(([page, title]) => html("button", { onclick: () => openPage(page) }, title)),
     ),
   );
 
@@ -42,6 +42,9 @@ export function gameCard() {
   }
   return { element: card("Game", body), show };
 }
+
+export const pageButtons = (pages) =>
+  Object.entries(pages).map(([page, title]) => html("button", { onclick: () => openPage(page) }, title));
 
 function ruleField({ label, values, several }, present, set) {
   if (!several) return menu(label, values, present, set);

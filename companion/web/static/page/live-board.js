@@ -2,6 +2,7 @@
 import { get, post, send } from "./api.js";
 import { camera } from "./camera.js";
 import { fill, html, whenChanged } from "./dom.js";
+import { pageButtons } from "./game-card.js";
 import { makeHost } from "./host.js";
 import { icon } from "./icons.js";
 import { boardModule } from "./modules.js";
@@ -53,12 +54,12 @@ export function liveBoard() {
   const showBanner = whenChanged((text, label) =>
     fill(banner, text && [html("p", {}, text), html("button", { onclick: () => setTask(null) }, label)]),
   );
-  const showEmpty = whenChanged((shown, trusted) =>
+  const showEmpty = whenChanged((shown, trusted, pages) =>
     fill(
       empty,
       shown && [
         html("p", {}, "The board will appear here."),
-        trusted && html("button.primary", { onclick: newGame }, "Start a game"),
+        trusted && [html("button.primary", { onclick: newGame }, "Start a game"), pageButtons(pages)],
       ],
     ),
   );
@@ -72,7 +73,7 @@ export function liveBoard() {
     picture.hidden = !looking;
     swap.hidden = !mayLook || !status.board;
     swap.setAttribute("aria-pressed", looking);
-    showEmpty(!status.board && !looking, table.trusted);
+    showEmpty(!status.board && !looking, table.trusted, boardModule(status.game)?.pages ?? {});
     showBanner(task && instruction(task), task?.mode === "fix" ? "Done" : "Cancel");
   }
   return { element: stage.element, sea: stage.sea, show, begin };

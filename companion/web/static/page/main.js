@@ -9,7 +9,7 @@ import { liveScreen } from "./live.js";
 import { panelTab } from "./panel-tab.js";
 import { panels } from "./panels.js";
 import { replayScreen } from "./replay.js";
-import { route } from "./router.js";
+import { route, tabPath } from "./router.js";
 import { setupScreen } from "./setup.js";
 import { toast } from "./sheets.js";
 import { learn, table, watch } from "./table.js";
@@ -61,7 +61,7 @@ function show(status) {
     scrollTo(0, 0);
   }
   document.getElementById("title").textContent = status.title;
-  showTabs(tabs(), path);
+  showTabs(tabs(), tabPath());
   screen.show(status);
 }
 

@@ -3,6 +3,8 @@ let pageGiven;
 let cameFrom = "";
 
 export const route = () => location.hash.replace(/^#\/?/, "").split("/");
+/** An extra page belongs to the tab from which it was opened. */
+export const tabPath = () => (route()[0] === "page" ? cameFrom : route().join("/"));
 export const givenToPage = () => pageGiven;
 
 export function go(path) {

@@ -18,7 +18,7 @@ const SIGHTS = {
 };
 
 export function setupScreen() {
-  const [cards, panels] = [[cameraCard(), namesCard(), gameCard(), inviteCard()], panelsAt("setup")];
+  const [cards, panels] = [[cameraCard(), gameCard(), namesCard(), inviteCard()], panelsAt("setup")];
   const parts = [...cards, panels];
   const watching = card(
     "You are watching",
