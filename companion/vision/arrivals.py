@@ -33,10 +33,16 @@ class Arrivals:
             self._frames.popleft()
 
     def time_of(self, at: Point, width: float) -> float:
-        """When a place of the small picture first looked as it does now."""
+        """When a place of the small picture came to look as it does now."""
         side = max(3, round(width))
         patches = np.array([logarithm(cv2.getRectSubPix(small, (side, side), at)) for _, small in self._frames])
-        changes = patches - patches[-1]
-        brighter = np.median(changes, axis=(1, 2, 3), keepdims=True).clip(-0.15, 0.15)  # the camera's own exposure
-        unlike = np.median(np.abs(changes - brighter).max(axis=3), axis=(1, 2))
-        return self._frames[int(np.argmax(unlike <= _ALIKE * unlike[0]))][0]
+        from_old, from_new = _unlike(patches, patches[0]), _unlike(patches, patches[-1])
+        # A hand that passes may have the colour of what is to come, but then the old look returns.
+        last_empty = np.flatnonzero(from_old <= _ALIKE * from_old[-1])[-1]
+        return self._frames[int(last_empty + np.argmax(from_new[last_empty:] <= _ALIKE * from_new[0]))][0]
+
+
+def _unlike(patches: Array, other: Array) -> Array:
+    changes = patches - other
+    brighter = np.median(changes, axis=(1, 2, 3), keepdims=True).clip(-0.15, 0.15)  # the camera's own exposure
+    return np.asarray(np.median(np.abs(changes - brighter).max(axis=3), axis=(1, 2)))

@@ -55,9 +55,10 @@ def _refined(old: Array, new: Array, points: Array, rough: Array) -> Array:
 
 
 def _small(picture: Picture) -> tuple[Array, float]:
+    """With the light evened out, since following features takes them to be as bright as they were."""
     scale = _WIDTH / max(picture.shape[:2])
     grey = shrink(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), scale)
-    return cv2.convertScaleAbs(grey, alpha=110 / (grey.mean() + 5)), scale
+    return cv2.divide(grey, np.maximum(cv2.blur(grey, (25, 25)), 20), scale=110), scale
 
 
 def _shrinking(scale: float) -> Array:

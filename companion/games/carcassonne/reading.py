@@ -8,7 +8,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from companion.games.carcassonne.part import BUILDINGS, CITY, MONASTERY, RIVER, ROAD, Part
+from companion.games.carcassonne.part import BUILDINGS, CITY, FIELD, MONASTERY, RIVER, ROAD, Part
 from companion.games.carcassonne.sides import HALVES, STEP, Cell, around
 from companion.games.carcassonne.tile import Tile
 from companion.referee.plain import Point
@@ -83,10 +83,12 @@ class SeenMeeple:
         for part, gap in gaps.items():
             nearest_of_kind = min(other_gap for other, other_gap in gaps.items() if other.kind == part.kind)
             astray = 20 * (gap - nearest_of_kind) + 16 * max(0.0, gap - _REACH.get(part.kind, math.inf))
+            astray += on_road and part.kind == FIELD
             if MONASTERY in kinds and ROAD in kinds and RIVER not in kinds:
                 # The road to the door is so short that a figure on either overlaps both.
                 out = math.hypot(*point)
-                astray += 2.5 * (out < 0.15 if part.kind == ROAD else part.kind == MONASTERY and out > 0.25 and on_road)
+                off = 0.19 - out if part.kind == ROAD else (out - 0.15) * (part.kind == MONASTERY and on_road)
+                astray += min(2.5, 25 * max(0.0, off))
             places.append((self.grounds.get(part.kind, RULED_OUT) + astray, part))
         return sorted(places, key=lambda place: place[0])
 

@@ -9,7 +9,7 @@ from companion.referee.referee import Referee
 from companion.vision.sight import NoBoard
 from hardware.camera import Frame
 from tests.games.carcassonne.games import lay, match
-from tests.games.carcassonne.pictured import VILLAGE, picture, pixel
+from tests.games.carcassonne.pictured import VILLAGE, face, picture, pixel
 
 pytestmark = pytest.mark.vision
 
@@ -79,3 +79,29 @@ def test_nothing_is_read_while_an_arm_rests_on_the_board():
         said += [(call.event, pixels is covered) for call in referee.hear(sight.reading, number / 10)]
         assert pixels is not covered or sight.state == "busy"
     assert said == [("move", False), ("move", False)]
+
+
+def test_a_tile_is_read_past_an_arm_that_rests_elsewhere():
+    lacking = {cell: tile for cell, tile in VILLAGE.items() if cell != (-1, 0)}
+    game, reader = match(*(lay(tile, *cell, stands=True) for cell, tile in lacking.items())), Reader(None)
+    covered = picture(VILLAGE)
+    covered[380:, 490:570] = (120, 140, 200)
+    sights = [
+        reader.see(Frame(pixels, n / 10), game) for n, pixels in enumerate([picture(lacking)] * 3 + [covered] * 8)
+    ]
+    reading = [sight.reading for sight in sights if sight.reading][-1]
+    assert reading.past_a_hand and tiles_of(reading) == VILLAGE
+
+
+def test_a_meeple_that_comes_with_new_light_is_seen():
+    reader = Reader(None)
+    reader.see(Frame(picture(VILLAGE), 0, snapshot=True), GAME)
+    reading = reader.see(Frame(picture(VILLAGE, [("blue", (1.3, -1.3))], light=0.6), 1, snapshot=True), GAME).reading
+    assert [meeple.colour for meeple in reading.meeples if meeple.sure] == ["blue"]
+
+
+def test_a_shield_that_was_seen_is_not_forgotten_under_a_meeple():
+    white = face(VILLAGE[0, -1]).min(axis=2) > 230
+    reader, shield = Reader(None), np.median(np.argwhere(white), axis=0)[::-1] / len(white) - 0.5 + (0, -1)
+    reader.see(Frame(picture(VILLAGE), 0, snapshot=True), GAME)
+    assert tiles_of(reader.see(Frame(picture(VILLAGE, [("red", shield)]), 1, snapshot=True), GAME).reading) == VILLAGE

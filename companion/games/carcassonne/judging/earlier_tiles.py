@@ -17,6 +17,8 @@ from companion.referee.verdict import Verdict
 
 ANOTHER_TILE = 8.0
 """What a recorded tile must cost before the picture is believed over the record."""
+UNCOVERED = 3.0
+"""The same, for a detail that a meeple may have hidden."""
 MIXED_BOX = 3
 """With so many tiles too many, the box is not as it was sold, and its counts say nothing."""
 
@@ -62,9 +64,10 @@ def second_looks(draft: Draft) -> Draft:
     """A shield, a hut or a road's end that a meeple hid when the tile was laid shows once the meeple has gone."""
     for cell, tile in list(draft.position.board.items()):
         seen = draft.reading.tiles.get(cell)
-        if seen and seen.likeliest != tile and seen.cost(tile) >= ANOTHER_TILE and not _is_covered(draft, cell):
+        if seen and seen.likeliest != tile and seen.cost(tile) >= UNCOVERED and not _is_covered(draft, cell):
             laid = draft.lay_at(cell)
-            if laid and (seen.looks_like(tile) or laid[1].meeple):
+            had_meeple, same_sides = bool(laid and laid[1].meeple), seen.looks_like(tile)
+            if (had_meeple or same_sides) if seen.cost(tile) >= ANOTHER_TILE else (had_meeple and same_sides):
                 draft = _exchanged(draft, cell, seen.likeliest) or draft
     return draft
 

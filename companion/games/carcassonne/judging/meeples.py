@@ -8,7 +8,7 @@ from functools import partial
 from companion.games.carcassonne.judging.draft import Draft
 from companion.games.carcassonne.judging.memory import Memory
 from companion.games.carcassonne.judging.roll_call import colour_cost, roll_call
-from companion.games.carcassonne.likely import kind_of, printed
+from companion.games.carcassonne.likely import CLEAR_LEAD, kind_of, printed
 from companion.games.carcassonne.moves import LateMeeple, LateRecall, Lay
 from companion.games.carcassonne.part import GARDEN, MONASTERY, RIVER, Part
 from companion.games.carcassonne.position import Position
@@ -54,7 +54,7 @@ def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
         placed = _placed(draft, seen, insist=memory.played_past_meeple(draft, seen))
         if isinstance(placed, Draft):
             draft = placed
-        elif waited >= PATIENCE or not _is_glint(draft.position, placed):
+        elif waited >= PATIENCE or not _is_glint(draft.position, seen, placed):
             objections.append(placed)
             disputed.append(seen)
     roll = roll_call(draft, memory.home)
@@ -67,9 +67,10 @@ def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
     return Outcome(draft, tuple(objections), len(roll.missing), tuple(disputed))
 
 
-def _is_glint(position: Position, objection: Verdict) -> bool:
-    """A figure in nobody's colour and in no place for one is more likely a trick of the light, which passes."""
-    return objection.reason in STRAY and len(position.players) > 1 and objection.player not in position.players
+def _is_glint(position: Position, seen: SeenMeeple, objection: Verdict) -> bool:
+    """A figure in no player's plain colour and in no place for one is more likely a fingertip or a trick of light."""
+    stranger = len(position.players) > 1 and objection.player not in position.players
+    return objection.reason in STRAY and (stranger or sum(cost < CLEAR_LEAD for cost in seen.colours.values()) > 1)
 
 
 def _turn_under(draft: Draft, seen: SeenMeeple) -> int:

@@ -23,6 +23,7 @@ from companion.vision.watch import Region
 
 # Shares of a cell whose pattern has changed.
 _ALTERED, _COVERED = 0.1, 0.25
+_BLOT = 0.12
 _FEW = 8
 """More tiles than this at once mean new light or a bump, and get a shorter look."""
 _IN_PLACE = 0.035  # tiles
@@ -132,10 +133,12 @@ class Tracker:
     ) -> dict[Cell, Look | None]:
         """What is now in each of the empty cells that has changed, or that was never looked at."""
         changes = {cell: glance.change for cell, glance in news.items() if cell not in self.looks}
-        cells = [cell for cell, change in changes.items() if change is None or change > _ALTERED]
+        # Under glare a tile has hardly more pattern than the table, but its outline shows.
+        blotted = sorted((cell for cell in changes if news[cell].blot > _BLOT), key=lambda cell: -news[cell].blot)[:4]
+        cells = [cell for cell, change in changes.items() if change is None or change > _ALTERED or cell in blotted]
         found = tiles_at(view, cells, _quads(watched, cells))
-        likely = [cell for cell in cells if cell not in found and (cell in board or (changes[cell] or 0) > 0.5)]
-        found |= pale_tiles(view, self.grid, likely)
+        likely = [cell for cell in cells if cell in board or (changes[cell] or 0) > 0.5 or cell in blotted]
+        found |= pale_tiles(view, self.grid, [cell for cell in likely if cell not in found])
         seen: dict[Cell, Look | None] = dict.fromkeys(cells)
         for cell, look in self._looks_at(view, found).items():
             # A patterned cloth can look a little like a tile, but it was there before.

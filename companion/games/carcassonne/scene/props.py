@@ -26,6 +26,7 @@ COLUMNS, ROWS = range(-6, 7), range(-5, 6)
 """The cells of the table that the players use."""
 REACH = (6.6, 5.6)
 _STACK = Pose((-7.9, -4.2), 0.2)
+_MEEPLE_WIDTH = 0.35
 _STACK_HEIGHT = 0.4
 
 
@@ -107,7 +108,7 @@ class Props:
         spares = [figure for figure in self.stage.figures() if not self.in_reach(figure.at) and _is(figure, meeple)]
         if spares:
             farmer = board[meeple.at].parts[meeple.part].kind == FIELD
-            at = self.stage.near(self._stand(board, meeple), 0.025)
+            at = self._clear_of_others(self.stage.near(self._stand(board, meeple), 0.025))
             yield from self.stage.carry(hand, spares[0], Pose(at, self._rng.uniform(0, math.tau), flipped=farmer))
 
     def arrange(self, position: Position, person: Person, forgotten: Collection[Meeple] = ()) -> Act:
@@ -164,6 +165,13 @@ class Props:
         middle = piece.at if piece else self.place(meeple.at)
         x, y = placed([plan.stand(board[meeple.at], meeple.part)], middle, self._turns * QUARTER)[0]
         return float(x), float(y)
+
+    def _clear_of_others(self, at: Point) -> Point:
+        """Two meeples cannot stand in each other, as they would on either side of a tile's edge."""
+        for other in self.stage.figures():
+            if other.is_near(at, _MEEPLE_WIDTH):
+                at = towards(other.at, math.atan2(at[1] - other.at[1], at[0] - other.at[0]), _MEEPLE_WIDTH)
+        return at
 
     def _supply(self, colour: str) -> list[Point]:
         """Two rows in front of a player, beyond the reach of the board."""
