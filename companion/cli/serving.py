@@ -39,7 +39,7 @@ class Parts:
         if switches := options.house_rules(self.table.game, rules):
             self.table.send({"command": "rules", "rules": switches, "later": True})
 
-    def serve(self, lookout: Lookout, as_json: bool) -> None:
+    def serve(self, lookout: Lookout, as_json: bool, welcome: str = "") -> None:
         table = self.table
         # A pipe that nobody reads would fill up and stop the table, so calls go into one only on request.
         if as_json or sys.stdout.isatty():
@@ -50,6 +50,8 @@ class Parts:
             self.closing.callback(part.stop)
         server = self.closing.enter_context(self.make_server())
         say_invitation(as_json, server.address, server.invitation)
+        if welcome and not as_json:
+            click.echo(welcome)
         for warning in table.status.warnings:
             click.echo(warning, err=True)
         self.box.ready()

@@ -9,11 +9,15 @@ from companion.cli import options
 from companion.cli.serving import assembled
 from companion.cli.setup import settings_from
 from companion.simulation.controls import attach
+from companion.simulation.scene import Scene
 from companion.table.lookout import Lookout
+from companion.table.stand_in import StandIn
 from companion.table.written import check_seats
 
 _FOLDER = "simulation"
 """Within the data folder, so that simulated games never mix with the family's."""
+_WELCOME = "Computer players are playing at a virtual table. To see it or to join in, open Table on the page."
+_GONE_SECONDS = 60
 
 
 @click.command("simulate")
@@ -51,4 +55,11 @@ def command(
 
         virtual = attach(parts.table, players, seed, parts.box.colours, to_camera)
         camera = parts.closing.enter_context(closing(parts.box.correct(virtual)))
-        parts.serve(Lookout(parts.table, camera), as_json)
+        lookout = Lookout(parts.table, camera)
+        lookout.listeners.append(StandIn(parts.table, lambda: _only_watched(virtual.scene)))
+        parts.serve(lookout, as_json, _WELCOME)
+
+
+def _only_watched(scene: Scene) -> bool:
+    audience = scene.audience
+    return audience.playing and audience.person is None and scene.stage.t - audience.touched > _GONE_SECONDS

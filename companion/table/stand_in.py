@@ -1,0 +1,31 @@
+"""Answers the referee's questions at a table where nobody holds a phone, such as a simulation that is only watched."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from companion.referee.plain import BadInput, Illegal
+from companion.table.table import Table
+from companion.vision.sight import Sight
+from hardware.camera import Frame
+
+ANSWER_SECONDS = 8.0
+"""Long enough to read the question, and sooner than the virtual players give up and take their tile away."""
+
+
+class StandIn:
+    """A listener for the lookout. While `unattended`, it takes the best guess at a question that has been left open."""
+
+    def __init__(self, table: Table, unattended: Callable[[], bool]) -> None:
+        self._table, self._unattended = table, unattended
+        self._since = 0.0
+
+    def __call__(self, frame: Frame, sight: Sight[Any]) -> None:
+        status = self._table.status
+        guess = next((choice for choice in status.verdict.choices if choice.guess), None)
+        if status.verdict.kind != "question" or guess is None or not self._unattended():
+            self._since = frame.t
+        elif frame.t - self._since >= ANSWER_SECONDS:
+            self._since = frame.t
+            with suppress(BadInput, Illegal):  # A phone was quicker.
+                self._table.send({"command": "answer", "choice": guess.id, "seen": status.changes})

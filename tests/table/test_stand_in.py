@@ -1,0 +1,11 @@
+import pytest
+
+from companion.table.stand_in import StandIn
+from tests.table.scripted import DOUBT, MOVES, entries
+
+
+@pytest.mark.parametrize(("unattended", "played"), [(True, MOVES[:1]), (False, [])])
+def test_a_question_that_nobody_is_there_to_answer_gets_the_best_guess(room, unattended, played):
+    room.lookout.listeners.append(StandIn(room.table, lambda: unattended))
+    assert room.show(0, *[DOUBT] * 5).verdict.kind == "question"
+    assert entries(room.show(*[DOUBT] * 5)) == played
