@@ -167,3 +167,10 @@ def test_every_colour_has_a_shape_of_its_own_and_writing_that_can_be_read(server
         channels = np.array([list(bytes.fromhex(colour[1:])) for colour in pair]) / 255
         light = ((channels + 0.055) / 1.055) ** 2.4 @ (0.2126, 0.7152, 0.0722) + 0.05
         assert light.max() / light.min() >= 4.5, pair
+
+
+def test_a_player_whom_the_camera_has_yet_to_see_can_be_named(table, server, phone):
+    show(table, Open(HEADER))
+    page = phone(server)
+    visit(page, "Set-up")
+    expect(page.get_by_label("Yellow's name")).to_be_visible()

@@ -112,7 +112,7 @@ export function mount(root, host) {
     if (!board.left && view.verdict) {
       const words = board.certain ? "That was the last tile." : "That was the last tile that we know of.";
       const end = () => host.send("end", { how: "ended" });
-      return [html("p.notice", {}, words), button("button.primary", "Do the final scoring", end)];
+      return [button("button.primary", "Do the final scoring", end), html("p.soft", {}, words)];
     }
     return board.awards.length ? null : html("p.soft", {}, "Tap a gap to lay a tile.");
   }

@@ -7,11 +7,9 @@ import { badge } from "./players.js";
 import { toast } from "./sheets.js";
 import { table } from "./table.js";
 
-const STATES = { unfinished: "unfinished", abandoned: "abandoned" };
-
 export function aboutGame({ started, turns, state }) {
   const when = started && new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  return [when, counted(turns, "turn"), STATES[state]].filter(Boolean).join(" · ");
+  return [when, counted(turns, "turn"), state !== "ended" && state].filter(Boolean).join(" · ");
 }
 
 export function historyScreen() {
@@ -73,7 +71,7 @@ function gameLine(game) {
 
 function standingsCard({ name, title }, standings) {
   const rows = standings.filter(({ game }) => game === name);
-  const headings = ["Player", "Games", "Wins", "Best", "Average"].map((text) => html("th", { scope: "col" }, text));
+  const headings = ["Player", "Games", "Wins", "Best", "Mean"].map((text) => html("th", { scope: "col" }, text));
   const row = ({ name, played, won, best, average }) =>
     html(
       "tr",

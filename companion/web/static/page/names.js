@@ -21,9 +21,9 @@ export function namesCard() {
     );
   });
 
-  function show({ game, players, names }) {
+  function show({ game, players, names, by_taps }) {
     const playing = players.map(({ colour }) => colour);
-    const usual = playing.length > 1 ? [] : (boardModule(game)?.colours ?? []);
+    const usual = by_taps ? [] : (boardModule(game)?.colours ?? []); // a camera may not have seen everybody yet
     if (!element.querySelector("input:focus")) arrange([...new Set([...playing, ...usual])]);
     for (const [colour, field] of fields) {
       if (field.control !== document.activeElement) field.control.value = names[colour] ?? "";

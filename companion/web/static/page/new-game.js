@@ -67,7 +67,7 @@ function fields(plan, draw, close) {
           group("div.seats", "Players", [...colours].map(seat)),
         ]
       : html("p", {}, "Lay the game out under the camera. It finds the players as they take their first turns."),
-    html("p.soft", {}, "Names, rules and expansions are under Set-up."),
+    html("p.soft", {}, "Set-up has names, rules and expansions."),
     table.status.phase === "playing" && html("p.notice", {}, "The game under way will be put away unfinished."),
     html("button.primary", { "data-key": "start", disabled: !ready, onclick: () => close(true) }, "Start"),
   ];

@@ -8,6 +8,7 @@ import { name, say, table } from "./table.js";
 
 const HEADINGS = { foul: "Foul", reminder: "One more thing", question: "A question", over: "Game over" };
 const OPEN = ["foul", "reminder", "question"];
+const MANY_LETTERS = 90;
 
 export function verdictCard() {
   const [face, words, answers] = [html("div.face"), html("div.words"), html("div.row.answers")];
@@ -19,7 +20,7 @@ export function verdictCard() {
     fill(words, heading && html("h2", {}, heading), html("p.ruling", {}, text), mend && html("p.mend", {}, mend)),
   );
   const showAnswers = whenChanged((choices, pages, trusted) =>
-    fill(answers, trusted ? [pages.map(pageButton), choices.map(answerButton)] : choices.length > 0 && keyNeeded()),
+    fill(answers, trusted ? [choices.map(answerButton), pages.map(pageButton)] : choices.length > 0 && keyNeeded()),
   );
 
   function show(status) {
@@ -28,6 +29,7 @@ export function verdictCard() {
     const pages = titles.filter(([page]) => verdict.detail?.[page]).map((page) => [...page, verdict.detail[page[0]]]);
     const culprit = verdict.kind === "foul" && verdict.player ? ` by ${name(verdict.player)}` : "";
     element.dataset.kind = verdict.kind;
+    element.classList.toggle("wordy", verdict.text.length + verdict.mend.length > MANY_LETTERS);
     showFace(status.paused ? "asleep" : verdict.kind);
     showWords(HEADINGS[verdict.kind] && HEADINGS[verdict.kind] + culprit, say(verdict.text), say(verdict.mend));
     showAnswers(
@@ -41,7 +43,7 @@ export function verdictCard() {
 }
 
 const keyNeeded = () => html("p.soft", {}, "Answer on a phone that has scanned the table's QR code.");
-const pageButton = ([page, title, given]) => html("button.primary", { onclick: () => openPage(page, given) }, title);
+const pageButton = ([page, title, given]) => html("button", { onclick: () => openPage(page, given) }, title);
 const answerButton = ([choice, label]) =>
   html("button", { "data-key": choice, onclick: () => send("answer", { choice }) }, label);
 
