@@ -9,8 +9,13 @@ from tests.grading import FILMS, grade
 
 pytestmark = pytest.mark.vision
 
+EVERY_TIME = "family-4p"
+"""The film with the most going on."""
 
-@pytest.mark.parametrize("name", FILMS)
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.long] * (name != EVERY_TIME)) for name in FILMS]
+)
 def test_every_turn_foul_and_score(shared, name, caplog):
     film = open_recording(shared / f"fish/films/{name}.mp4")
     said = [{"event": call.event, "t": t, **call.details} for call, t in replay(film, Fish(), {"rules": "printed"})]

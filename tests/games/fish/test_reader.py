@@ -136,6 +136,7 @@ def test_a_noisy_camera_is_not_taken_for_movement():
     assert set(states[-10:]) == {"clear"}
 
 
+@pytest.mark.long
 def test_a_whole_messy_game():
     troubles = ("fouls", "resting-hands", "sleeves", "led-spill", "bumps", "lamps", "white-bellies", "other-layout")
     assert fish_trial(1001, troubles).grade().faults == []
