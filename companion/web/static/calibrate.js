@@ -1,13 +1,18 @@
 // The set-up panel for the LED map, the lens and the board's corners.
 import { fill, html, useStyles, whenChanged } from "/static/page/dom.js";
+import { onKeys } from "/static/page/keys.js";
 
 export const title = "Lights and lens";
 export const place = "setup";
 export const needsKey = true;
 
 const DOING = { leds: "Finding the LEDs. Keep hands out of the picture.", lens: "Measuring the board." };
-const CORNERS = { "Top left": [0.2, 0.15], "Top right": [0.8, 0.15], "Bottom right": [0.8, 0.85], "Bottom left": [0.2, 0.85] };
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const CORNERS = {
+  "Top left": [0.2, 0.15],
+  "Top right": [0.8, 0.15],
+  "Bottom right": [0.8, 0.85],
+  "Bottom left": [0.2, 0.85],
+};
 
 export function mount(root, host) {
   useStyles(new URL("calibrate.css", import.meta.url));
@@ -17,24 +22,31 @@ export function mount(root, host) {
   let leds = [];
 
   const drawActions = whenChanged((busy, mapped, lens, corners) => {
-    const button = (label, onclick, kind = "") => html(`button${kind}`, { onclick, disabled: busy, "data-key": label }, label);
+    const button = (label, onclick, kind = "") =>
+      html(`button${kind}`, { onclick, disabled: busy, "data-key": label }, label);
     const forget = (label, part) => button(label, () => host.send("forget-calibration", { part }), ".quiet");
     const part = (text, ...buttons) => [html("p.soft", {}, text), html("div.row", {}, buttons)];
     fill(
       actions,
       part(
-        mapped ? "The lights know where they are, and point at tiles." : "If you have an LED strip, it can point at tiles once the camera has found it.",
+        mapped
+          ? "The lights know where they are, and point at tiles."
+          : "If you have an LED strip, it can point at tiles once the camera has found it.",
         button("Find the LEDs", () => host.send("map-leds")),
         button("Test the strip", () => host.send("test-leds")),
         mapped && [button("Show the LEDs", () => showLeds(host, leds)), forget("Forget the LEDs", "leds")],
       ),
       part(
-        lens ? "The lens's bend is being corrected." : "If straight rows look bent, lay out the board and fit the lens.",
+        lens
+          ? "The lens's bend is being corrected."
+          : "If straight rows look bent, lay out the board and fit the lens.",
         button("Fit the lens", () => host.send("fit-lens")),
         lens && forget("Forget the lens", "lens"),
       ),
       part(
-        corners ? "The camera looks only within your corners." : "As a last resort, show the camera where the board is.",
+        corners
+          ? "The camera looks only within your corners."
+          : "As a last resort, show the camera where the board is.",
         corners ? forget("Forget the corners", "corners") : button("Drag the corners", () => dragCorners(host)),
       ),
     );
@@ -70,7 +82,9 @@ const position = ([x, y]) => ({ left: `${100 * x}%`, top: `${100 * y}%` });
 
 function showLeds(host, leds) {
   const inView = (led) => led?.every((thousandths) => thousandths >= 0 && thousandths <= 1000);
-  const dots = leds.filter(inView).map(([x, y]) => html("span.calibrate-led", { style: position([x / 1000, y / 1000]) }));
+  const dots = leds
+    .filter(inView)
+    .map(([x, y]) => html("span.calibrate-led", { style: position([x / 1000, y / 1000]) }));
   overPicture(host, "Where the LEDs are", dots, () => [html("p.soft", {}, "Each yellow dot should lie on an LED.")]);
 }
 
@@ -79,7 +93,11 @@ async function dragCorners(host) {
   const handles = Object.keys(CORNERS).map((name, index) => handle(name, corners[index]));
   await overPicture(host, "The board's corners", handles, (close) => [
     html("p.soft", {}, "Drag each ring to a corner of the area that the game takes up."),
-    html("button.primary", { onclick: async () => (await host.send("set-corners", { corners })) && close() }, "Use these corners"),
+    html(
+      "button.primary",
+      { onclick: async () => (await host.send("set-corners", { corners })) && close() },
+      "Use these corners",
+    ),
   ]);
 }
 
@@ -96,11 +114,6 @@ function handle(name, corner) {
     const box = ring.parentElement.getBoundingClientRect();
     moveTo((event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height);
   };
-  ring.onkeydown = (event) => {
-    const step = ARROWS[event.key];
-    if (!step) return;
-    event.preventDefault();
-    moveTo(corner[0] + step[0] / 100, corner[1] + step[1] / 100);
-  };
+  ring.onkeydown = onKeys(null, ([dx, dy]) => moveTo(corner[0] + dx / 100, corner[1] + dy / 100));
   return ring;
 }

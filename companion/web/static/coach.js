@@ -117,7 +117,9 @@ function standingOf(host, outlook, levels, trusted) {
         html("p", {}, outlookText(outlook)),
         html("ul.coach-safe", {}, Object.entries(outlook.safe).map(fish)),
       ),
-    outlook?.settled && trusted && html("button.primary", { onclick: finish, "data-key": "finish" }, "Finish with these scores"),
+    outlook?.settled &&
+      trusted &&
+      html("button.primary", { onclick: finish, "data-key": "finish" }, "Finish with these scores"),
     seats.length > 0 && html("p.soft", {}, `The computer plays ${listed(seats)}.`),
   ];
 }

@@ -1,5 +1,6 @@
 // The virtual table, to be played by hand. Only pixels are sent: the referee learns of a move through its camera.
 import { fill, html, svg, useStyles, whenChanged } from "/static/page/dom.js";
+import { ARROWS } from "/static/page/keys.js";
 import { badge } from "/static/page/players.js";
 
 export const title = "Table";
@@ -107,14 +108,14 @@ function steer(view, camera, host) {
   function step([dx, dy]) {
     const stride = size()[0] / 16;
     const aim = inside([cursor[0] + dx * stride, cursor[1] + dy * stride]);
-    const ahead = ([, at]) => (at[0] - cursor[0]) * dx + (at[1] - cursor[1]) * dy > stride / 3 && apart(at, aim) < stride;
+    const ahead = ([, at]) =>
+      (at[0] - cursor[0]) * dx + (at[1] - cursor[1]) * dy > stride / 3 && apart(at, aim) < stride;
     const cells = Object.entries(host.status.camera.cells).filter(ahead);
     const [name, at] = cells.sort((one, other) => apart(one[1], aim) - apart(other[1], aim))[0] ?? ["Bare table", aim];
     cursor = at;
     host.announce(name);
   }
 
-  const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   const handlers = {
     pointerdown(event) {
       view.setPointerCapture(event.pointerId);
@@ -133,10 +134,10 @@ function steer(view, camera, host) {
     pointercancel: () => (pressed = cursor = null),
     blur: () => (held = cursor = null),
     keydown(event) {
-      if (!(event.key in ways) && !["Enter", " ", "Escape"].includes(event.key)) return;
+      if (!(event.key in ARROWS) && !["Enter", " ", "Escape"].includes(event.key)) return;
       event.preventDefault();
       cursor ??= size().map((side) => side / 2);
-      if (event.key in ways) step(ways[event.key]);
+      if (event.key in ARROWS) step(ARROWS[event.key]);
       else if (event.key === "Escape") held = null;
       else tap(cursor);
     },

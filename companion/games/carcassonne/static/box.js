@@ -2,7 +2,8 @@
 
 import { fill, html, useStyles } from "/static/page/dom.js";
 import { editTile } from "./editor.js";
-import { tilePicture, tileWords } from "./tiles.js";
+import { tileWords } from "./notation.js";
+import { tilePicture } from "./tiles.js";
 
 const SUGGESTED = ["own", "fish-huts", "fishermen", "river", "base", "fluvium"];
 

@@ -1,6 +1,7 @@
 // The laid tiles with their meeples, marks and places to tap.
 
-import { counted, fill, html, svg, useStyles } from "/static/page/dom.js";
+import { counted, fill, svg, useStyles } from "/static/page/dom.js";
+import { onKeys } from "/static/page/keys.js";
 import { bonuses, shine, veil } from "./glow.js";
 import { spotOf } from "./layout.js";
 import { turned, turnedCell } from "./notation.js";
@@ -8,22 +9,19 @@ import { figure } from "./things.js";
 import { drawTile } from "./tiles.js";
 import { createViewport } from "./viewport.js";
 
-const ARROWS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };
 const FEWEST_CELLS = 4;
 
 /**
  * `update` takes `board` (tiles, meeples, last), and optionally `lit` (an award to light up), `scored` (awards just
- * made, whose meeples go home), `marks`, `rotation` and `targets`: `{at, look, label, text, onpick}`, with `look` "gap", "dead", "fits" or "tile".
+ * made, whose meeples go home), `marks`, `rotation` and `targets`: `{at, look, label, text, onpick}`, with `look`
+ * "gap", "dead", "fits" or "tile".
  */
 export function createMap(root) {
   useStyles(new URL("board.css", import.meta.url));
   const [tileLayer, glowLayer, markLayer, meepleLayer, targetLayer] = Array.from({ length: 5 }, () => svg("g", {}));
   const element = svg("svg.carc-map", { role: "group" }, tileLayer, glowLayer, markLayer, meepleLayer, targetLayer);
   const viewport = createViewport(element);
-  const zoomButton = (text, label, factor) =>
-    html("button", { "aria-label": label, onclick: () => viewport.zoomBy(factor) }, text);
-  const zoom = html("div.carc-zoom", {}, zoomButton("−", "Zoom out", 1 / 1.6), zoomButton("+", "Zoom in", 1.6));
-  fill(root, html("div.carc-frame", {}, element, zoom));
+  fill(root, viewport.element);
 
   let drawn = new Map();
   let focused = null;
@@ -81,12 +79,7 @@ export function createMap(root) {
     const buttons = targets.map((target) => {
       if (!target.onpick)
         return cell(`g.carc-target.${target.look}`, target.at, { "aria-hidden": "true" }, ...face(target));
-      const onkeydown = (event) => {
-        if (event.key === "Enter" || event.key === " ") target.onpick();
-        else if (event.key in ARROWS) step(target, ARROWS[event.key]);
-        else return;
-        event.preventDefault();
-      };
+      const onkeydown = onKeys(target.onpick, (direction) => step(target, direction));
       const attributes = {
         role: "button",
         tabindex: target === stop ? 0 : -1,

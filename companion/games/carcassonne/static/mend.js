@@ -2,12 +2,13 @@
 
 import { html } from "/static/page/dom.js";
 import { editTile } from "./editor.js";
-import { EXTRAS, whereWords } from "./notation.js";
+import { EXTRAS, tileWords, turned, whereWords } from "./notation.js";
 import { closeUp } from "./snapshot.js";
 import { figurePicture } from "./things.js";
-import { tilePicture, tileWords, turned } from "./tiles.js";
+import { tilePicture } from "./tiles.js";
+import { COLOURS } from "./turn.js";
 
-const COLOURS = ["red", "blue", "green", "yellow", "black", "pink", "purple", "grey", "white", "orange"];
+const ANY_COLOUR = [...COLOURS, "purple", "grey", "white", "orange"];
 
 export const isAt = (cell) => (thing) => `${thing.cell}` === `${cell}`;
 
@@ -16,15 +17,41 @@ export async function mendCell(host, photo, table, found) {
   const meeples = table.meeples.filter(isAt(found.cell));
   const deed = await host.dialog("Is this right?", (close) => {
     const button = (words, act, tag = "button") => html(tag, { onclick: () => close(act) }, words);
-    const other = (tile) => html("button.carc-stock", { "aria-label": `It is: ${tileWords(tile)}`, onclick: () => close(() => retile(host, table, found, tile)) }, tilePicture(tile));
+    const other = (tile) =>
+      html(
+        "button.carc-stock",
+        { "aria-label": `It is: ${tileWords(tile)}`, onclick: () => close(() => retile(host, table, found, tile)) },
+        tilePicture(tile),
+      );
     const describe = async () => retile(host, table, found, await editTile(host, "Describe the tile", found.tile));
     return [
       html("div.carc-beside", {}, photo.url && closeUp(photo, found.corners), tilePicture(found.tile)),
-      button("Yes, that is right", () => [found, ...meeples].forEach((thing) => (thing.doubtful = false)), "button.primary"),
-      found.others?.length > 0 && [html("p.soft", {}, "Or it may be:"), html("div.carc-grid", {}, found.others.map(other))],
-      html("div.row.even", {}, button("Turn it", () => retile(host, table, found, turned(found.tile, 1))), button("Another tile…", describe)),
-      meeples.map((meeple) => button([figurePicture(meeple.colour), ` Change ${host.name(meeple.colour)} on the ${meeple.on}…`], () => mendMeeple(host, table, found, meeple))),
-      html("div.row.even", {}, button("Add a meeple…", () => mendMeeple(host, table, found, null)), table.tiles.length > 1 && button("No tile here", () => remove(table, found), "button.danger")),
+      button(
+        "Yes, that is right",
+        () => [found, ...meeples].forEach((thing) => (thing.doubtful = false)),
+        "button.primary",
+      ),
+      found.others?.length > 0 && [
+        html("p.soft", {}, "Or it may be:"),
+        html("div.carc-grid", {}, found.others.map(other)),
+      ],
+      html(
+        "div.row.even",
+        {},
+        button("Turn it", () => retile(host, table, found, turned(found.tile, 1))),
+        button("Another tile…", describe),
+      ),
+      meeples.map((meeple) =>
+        button([figurePicture(meeple.colour), ` Change ${host.name(meeple.colour)} on the ${meeple.on}…`], () =>
+          mendMeeple(host, table, found, meeple),
+        ),
+      ),
+      html(
+        "div.row.even",
+        {},
+        button("Add a meeple…", () => mendMeeple(host, table, found, null)),
+        table.tiles.length > 1 && button("No tile here", () => remove(table, found), "button.danger"),
+      ),
     ];
   });
   await deed?.();
@@ -51,14 +78,23 @@ async function retile(host, table, found, text) {
 }
 
 async function mendMeeple(host, table, found, meeple) {
-  const colours = [...new Set([...table.meeples.map(({ colour }) => colour), ...COLOURS])];
-  const choices = colours.map((value) => ({ value, label: html("span", {}, figurePicture(value), ` ${host.name(value)}`) }));
-  const colour = await host.choose("Whose is it?", [...(meeple ? [{ value: "none", label: "There is no meeple" }] : []), ...choices]);
+  const colours = [...new Set([...table.meeples.map(({ colour }) => colour), ...ANY_COLOUR])];
+  const choices = colours.map((value) => ({
+    value,
+    label: html("span", {}, figurePicture(value), ` ${host.name(value)}`),
+  }));
+  const colour = await host.choose("Whose is it?", [
+    ...(meeple ? [{ value: "none", label: "There is no meeple" }] : []),
+    ...choices,
+  ]);
   if (colour === "none") table.meeples = table.meeples.filter((each) => each !== meeple);
   const answer = colour && colour !== "none" && (await host.ask({ ask: "tile", tile: found.tile }));
   if (!answer) return;
   const words = (part) => `The ${EXTRAS[part] ?? part.split(":")[0]} ${whereWords(part)}`.trim();
-  const place = await host.choose("Where does it stand?", answer.parts.map((part) => ({ value: placeOf(part), label: words(part) })));
+  const place = await host.choose(
+    "Where does it stand?",
+    answer.parts.map((part) => ({ value: placeOf(part), label: words(part) })),
+  );
   if (!place) return;
   if (!meeple) table.meeples.push((meeple = { cell: found.cell }));
   stand(Object.assign(meeple, { colour }), place, false);

@@ -1,13 +1,20 @@
 // A photo from the phone, with the tiles that were found in it drawn over it to be tapped.
 
 import { fill, html, svg, useStyles } from "/static/page/dom.js";
+import { onKeys } from "/static/page/keys.js";
 import { photoButton } from "/static/page/photos.js";
 import { drawTile } from "./tiles.js";
 import { createViewport } from "./viewport.js";
 
-/** Buttons for the phone's camera and for its gallery. */
-export function photoButtons(onphoto) {
+/** Buttons for the phone's camera and its gallery. `onread` gets the photo and what `read` made of its file. */
+export function photoButtons(news, read, onread) {
   useStyles(new URL("snapshot.css", import.meta.url));
+  async function onphoto(photo) {
+    news.textContent = "Reading the photo…";
+    const answer = await read(photo.file);
+    if (answer) await onread(photo, answer);
+    else news.textContent = "That photo could not be read. Try another, from straight above and without glare.";
+  }
   const camera = photoButton("button.primary", "Take a photo", onphoto, "environment");
   return html("div.row.even", {}, camera, photoButton("button", "Choose a photo", onphoto));
 }
@@ -16,31 +23,43 @@ export function photoButtons(onphoto) {
 export function onCorners([nw, ne, se, sw]) {
   const step = (a, b, c, d) => [0, 1].map((axis) => (b[axis] - a[axis] + d[axis] - c[axis]) / 200);
   const [east, south] = [step(nw, ne, sw, se), step(nw, sw, ne, se)];
-  const origin = [0, 1].map((axis) => (nw[axis] + ne[axis] + se[axis] + sw[axis]) / 4 - 50 * (east[axis] + south[axis]));
+  const origin = [0, 1].map(
+    (axis) => (nw[axis] + ne[axis] + se[axis] + sw[axis]) / 4 - 50 * (east[axis] + south[axis]),
+  );
   return new DOMMatrix([...east, ...south, ...origin]);
 }
 
-const backdrop = ({ url, size }, more = {}) => url && svg("image", { href: url, width: size[0], height: size[1], ...more });
+const backdrop = ({ url, size }, more = {}) =>
+  url && svg("image", { href: url, width: size[0], height: size[1], ...more });
 
 /** One tile cut out of the photo and made square. */
 export function closeUp(photo, corners, margin = 12) {
   const viewBox = `${-margin} ${-margin} ${100 + 2 * margin} ${100 + 2 * margin}`;
-  return svg("svg.carc-tile", { viewBox, role: "img", "aria-label": "The tile in the photo" }, backdrop(photo, { transform: onCorners(corners).inverse() }));
+  return svg(
+    "svg.carc-tile",
+    { viewBox, role: "img", "aria-label": "The tile in the photo" },
+    backdrop(photo, { transform: onCorners(corners).inverse() }),
+  );
 }
 
 /** `update` takes the photo and its `things`: `{corners, tile, look, label, key, onpick, over}`; `over` is drawn on top. */
 export function createSnapshot() {
   const [ground, tiles, figures] = [svg("g"), svg("g"), svg("g.over")];
-  const picture = svg("svg.carc-map.carc-snapshot", { role: "group", "aria-label": "The photo, with what was read in it" }, ground, tiles, figures);
+  const picture = svg(
+    "svg.carc-map.carc-snapshot",
+    { role: "group", "aria-label": "The photo, with what was read in it" },
+    ground,
+    tiles,
+    figures,
+  );
   const viewport = createViewport(picture);
-  const zoom = (text, label, factor) => html("button", { "aria-label": label, onclick: () => viewport.zoomBy(factor) }, text);
-  const frame = html("div.carc-frame", {}, picture, html("div.carc-zoom", {}, zoom("−", "Zoom out", 1 / 1.6), zoom("+", "Zoom in", 1.6)));
-  const [holder, layers] = [html("div.carc-photo", {}, frame), html("div.segments")];
+  const [holder, layers] = [html("div.carc-photo", {}, viewport.element), html("div.segments")];
   let shown = null;
 
   function showLayer(chosen) {
     picture.dataset.layer = chosen;
-    const button = (layer) => html("button", { "aria-pressed": layer === chosen, "data-key": layer, onclick: () => showLayer(layer) }, layer);
+    const button = (layer) =>
+      html("button", { "aria-pressed": layer === chosen, "data-key": layer, onclick: () => showLayer(layer) }, layer);
     fill(layers, ["Photo", "Both", "Reading"].map(button));
   }
 
@@ -53,7 +72,10 @@ export function createSnapshot() {
       fill(ground, backdrop((shown = photo)));
     }
     fill(tiles, things.map(target));
-    fill(figures, things.flatMap(({ over }) => over ?? []));
+    fill(
+      figures,
+      things.flatMap(({ over }) => over ?? []),
+    );
   }
 
   showLayer("Both");
@@ -61,14 +83,18 @@ export function createSnapshot() {
 }
 
 function target({ corners, tile, look, label, key, onpick }) {
-  const onkeydown = (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    onpick();
-  };
   return svg(
     "g.thing",
-    { class: look, transform: onCorners(corners), role: "button", tabindex: tile ? 0 : -1, "aria-label": label, "data-key": key, onclick: onpick, onkeydown },
+    {
+      class: look,
+      transform: onCorners(corners),
+      role: "button",
+      tabindex: tile ? 0 : -1,
+      "aria-label": label,
+      "data-key": key,
+      onclick: onpick,
+      onkeydown: onKeys(onpick),
+    },
     tile && svg("g.drawn", {}, drawTile(tile)),
     svg("rect", { x: 3, y: 3, width: 94, height: 94, rx: 6 }),
     look === "doubtful" && svg("text", { x: 84, y: 30 }, "?"),

@@ -2,8 +2,9 @@
 
 import { counted, fill, html, svg, useStyles } from "/static/page/dom.js";
 import { tileEditor } from "./editor.js";
+import { tileWords } from "./notation.js";
 import { closeUp, createSnapshot, photoButtons } from "./snapshot.js";
-import { tilePicture, tileWords } from "./tiles.js";
+import { tilePicture } from "./tiles.js";
 
 export function mount(root, host, given) {
   useStyles(new URL("board.css", import.meta.url));
@@ -19,7 +20,12 @@ function mountAsked(root, host, given) {
     host.toast("I know that tile now.");
     host.closePage();
   };
-  const show = () => fill(root, html("p", {}, "This is what I see, the way up that the camera has it. Tap a side to change it."), lessonForm(host, photo, given, "Teach this tile", teach));
+  const show = () =>
+    fill(
+      root,
+      html("p", {}, "This is what I see, the way up that the camera has it. Tap a side to change it."),
+      lessonForm(host, photo, given, "Teach this tile", teach),
+    );
   host.teach({ lesson: "show", tiles: [given] }).then((answer) => {
     photo = answer && { url: answer.picture, size: answer.size, corners: answer.corners };
     show();
@@ -29,31 +35,45 @@ function mountAsked(root, host, given) {
 
 function mountSet(root, host) {
   const snapshot = createSnapshot();
-  const news = html("p", { role: "status" }, "Lay the tiles out face up, without meeples, and photograph them from above. I will say what I see, and you mend it.");
+  const news = html(
+    "p",
+    { role: "status" },
+    "Lay the tiles out face up, without meeples, and photograph them from above. I will say what I see, and you mend it.",
+  );
   const [proposal, known] = [html("div.stack"), html("div.stack")];
   let [photo, tiles] = [null, []];
 
-  async function propose(taken) {
-    news.textContent = "Reading the photo…";
-    const answer = await host.teach({ lesson: "propose" }, taken.file);
-    if (!answer) {
-      news.textContent = "That photo could not be read. Try another, from straight above and without glare.";
-      return;
-    }
+  const propose = (file) => host.teach({ lesson: "propose" }, file);
+
+  function adopt(taken, answer) {
     [photo, tiles] = [taken, answer.tiles];
     showProposal();
   }
 
   function showProposal() {
     news.textContent = `${counted(tiles.length, "tile")}. Tap each one that is wrong, and each that has a hut.`;
-    const thing = (found) => ({ ...found, key: `${found.at}`, look: found.doubtful ? "doubtful" : null, label: tileWords(found.tile) || "grass", onpick: () => mend(found) });
+    const thing = (found) => ({
+      ...found,
+      key: `${found.at}`,
+      look: found.doubtful ? "doubtful" : null,
+      label: tileWords(found.tile) || "grass",
+      onpick: () => mend(found),
+    });
     snapshot.update(photo, tiles.map(thing));
-    fill(proposal, snapshot.element, html("button.primary", { onclick: learn }, `Teach ${counted(tiles.length, "tile")}`));
+    fill(
+      proposal,
+      snapshot.element,
+      html("button.primary", { onclick: learn }, `Teach ${counted(tiles.length, "tile")}`),
+    );
   }
 
   async function mend(found) {
-    const leave = (close) => tiles.length > 1 && html("button.quiet", { onclick: () => close("leave") }, "Leave this one out");
-    const lesson = await host.dialog("What is on this tile?", (close) => [lessonForm(host, photo, found, "Use this tile", close), leave(close)]);
+    const leave = (close) =>
+      tiles.length > 1 && html("button.quiet", { onclick: () => close("leave") }, "Leave this one out");
+    const lesson = await host.dialog("What is on this tile?", (close) => [
+      lessonForm(host, photo, found, "Use this tile", close),
+      leave(close),
+    ]);
     if (lesson === "leave") tiles = tiles.filter((each) => each !== found);
     else if (lesson) Object.assign(found, lesson, { doubtful: false });
     showProposal();
@@ -61,7 +81,10 @@ function mountSet(root, host) {
 
   async function learn({ currentTarget: button }) {
     Object.assign(button, { disabled: true, textContent: "Learning…" });
-    const answer = await host.teach({ lesson: "learn", tiles: tiles.map(({ tile, corners, hut }) => ({ tile, corners, hut })) }, photo.file);
+    const answer = await host.teach(
+      { lesson: "learn", tiles: tiles.map(({ tile, corners, hut }) => ({ tile, corners, hut })) },
+      photo.file,
+    );
     if (!answer) return showProposal();
     news.textContent = `I have learnt ${counted(tiles.length, "tile")}.`;
     fill(proposal);
@@ -72,12 +95,23 @@ function mountSet(root, host) {
     if (!answer) return;
     const row = (tile) => {
       const forget = async () => showKnown(await host.teach({ lesson: "forget", tile }));
-      return html("div.carc-owned", {}, tilePicture(tile), html("span", {}, tile), html("button.quiet", { "aria-label": `Forget ${tileWords(tile)}`, onclick: forget }, "Forget"));
+      return html(
+        "div.carc-owned",
+        {},
+        tilePicture(tile),
+        html("span", {}, tile),
+        html("button.quiet", { "aria-label": `Forget ${tileWords(tile)}`, onclick: forget }, "Forget"),
+      );
     };
-    fill(known, answer.trouble && html("p.notice", {}, answer.trouble), answer.taught.length > 0 && html("h3", {}, "Tiles that you have taught"), answer.taught.map(row));
+    fill(
+      known,
+      answer.trouble && html("p.notice", {}, answer.trouble),
+      answer.taught.length > 0 && html("h3", {}, "Tiles that you have taught"),
+      answer.taught.map(row),
+    );
   }
 
-  fill(root, news, photoButtons(propose), proposal, known);
+  fill(root, news, photoButtons(news, propose, adopt), proposal, known);
   host.teach({ lesson: "list" }).then(showKnown);
   return { unmount: () => photo?.url && URL.revokeObjectURL(photo.url) };
 }
@@ -96,15 +130,21 @@ function lessonForm(host, photo, found, words, ondone) {
 
   function markHut({ clientX, clientY }) {
     const { left, top, width, height } = picture.getBoundingClientRect();
-    hut = [(clientX - left) / width, (clientY - top) / height].map((share) => Math.max(-0.5, Math.min(0.5, share - 0.5)));
+    hut = [(clientX - left) / width, (clientY - top) / height].map((share) =>
+      Math.max(-0.5, Math.min(0.5, share - 0.5)),
+    );
     if (!hasHut()) editor.show((tile = `${tile} hut`));
     show();
   }
 
   function show() {
     const [cx, cy] = hut ? hut.map((offset) => 100 * offset + 50) : [0, 0];
-    for (const [name, value] of Object.entries({ cx, cy, visibility: hut && hasHut() ? "visible" : "hidden" })) ring.setAttribute(name, value);
-    hint.textContent = hut && hasHut() ? "The hut is marked. Tap again to move the ring." : "If it has a fish hut, tap the hut in the picture.";
+    for (const [name, value] of Object.entries({ cx, cy, visibility: hut && hasHut() ? "visible" : "hidden" }))
+      ring.setAttribute(name, value);
+    hint.textContent =
+      hut && hasHut()
+        ? "The hut is marked. Tap again to move the ring."
+        : "If it has a fish hut, tap the hut in the picture.";
   }
 
   async function done() {
@@ -115,5 +155,11 @@ function lessonForm(host, photo, found, words, ondone) {
   picture.append(ring);
   picture.addEventListener("click", markHut);
   show();
-  return html("div.stack", {}, html("div.carc-beside.carc-hut", {}, picture, hint), editor, html("button.primary.carc-done", { onclick: done }, words));
+  return html(
+    "div.stack",
+    {},
+    html("div.carc-beside.carc-hut", {}, picture, hint),
+    editor,
+    html("button.primary.carc-done", { onclick: done }, words),
+  );
 }

@@ -6,8 +6,6 @@ import { POND, WIDTHS, layoutOf } from "./layout.js";
 import { tileWords } from "./notation.js";
 import { THINGS, shield } from "./things.js";
 
-export { tileWords, turned } from "./notation.js";
-
 const drawn = new Map();
 
 /** A group that fills the square from 0,0 to 100,100. */

@@ -1,5 +1,7 @@
 // Pans and zooms an SVG by finger, mouse and keyboard. Until someone zooms in, it shows the whole board.
 
+import { html } from "/static/page/dom.js";
+
 const DRAG_PIXELS = 8;
 const NARROWEST = 250;
 
@@ -68,7 +70,12 @@ export function createViewport(element) {
     { passive: false },
   );
 
+  const zoomButton = (text, label, factor) =>
+    html("button", { "aria-label": label, onclick: () => viewport.zoomBy(factor) }, text);
+  const buttons = html("div.carc-zoom", {}, zoomButton("−", "Zoom out", 1 / 1.6), zoomButton("+", "Zoom in", 1.6));
+
   const viewport = {
+    element: html("div.carc-frame", {}, element, buttons),
     frame(bounds) {
       whole = bounds;
       show();

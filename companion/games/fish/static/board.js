@@ -1,5 +1,6 @@
 // The ice of Hey, That's My Fish! on the page.
 import { counted, fill, html, svg, useStyles } from "/static/page/dom.js";
+import { onKeys } from "/static/page/keys.js";
 import { RADIUS, claim, hexagon, penguin, tile } from "./art.js";
 import { casualNote } from "./casual.js";
 import { copyButton } from "./copy.js";
@@ -105,17 +106,12 @@ const reachable = (name, layout) =>
 
 /** Any cell takes a tap, but the keyboard stops only where there is something to do. */
 function target(cell, layout, { offered, tap }, label, selected) {
-  const press = (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    tap(cell);
-  };
   const button = {
     role: "button",
     tabindex: 0,
     "aria-label": label,
     "aria-pressed": selected || null,
-    onkeydown: press,
+    onkeydown: onKeys(() => tap(cell)),
   };
   return svg(
     "g.target",

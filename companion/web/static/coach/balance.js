@@ -28,7 +28,9 @@ export function balanceChart({ balance, costliest }, host) {
     ];
   }
 
-  const ending = costliest.map(({ player }) => `${host.name(player)} ${signed(balance.at(-1).leads[player])}`).join(", ");
+  const ending = costliest
+    .map(({ player }) => `${host.name(player)} ${signed(balance.at(-1).leads[player])}`)
+    .join(", ");
   const chart = svg(
     "svg.chart.coach-balance",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `The balance turn by turn, ending at ${ending}` },
@@ -38,7 +40,12 @@ export function balanceChart({ balance, costliest }, host) {
     costliest.map(line),
     costliest.map(mark),
   );
-  return html("figure", {}, chart, html("figcaption.soft", {}, "How many fish each could expect to end ahead or behind."));
+  return html(
+    "figure",
+    {},
+    chart,
+    html("figcaption.soft", {}, "How many fish each could expect to end ahead or behind."),
+  );
 }
 
 const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));

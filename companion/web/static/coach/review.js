@@ -9,10 +9,18 @@ import { inWords } from "./words.js";
 export function reviewOf(root, host, { retry, show }) {
   function findings(review) {
     if (review.trouble) {
-      return [html("p.notice", {}, review.trouble), host.trusted && html("button", { onclick: retry }, "Go on with the review")];
+      return [
+        html("p.notice", {}, review.trouble),
+        host.trusted && html("button", { onclick: retry }, "Go on with the review"),
+      ];
     }
     if (!review.costliest) {
-      return html("label.field", {}, "Going through the game…", html("progress", { max: review.turns, value: review.done }));
+      return html(
+        "label.field",
+        {},
+        "Going through the game…",
+        html("progress", { max: review.turns, value: review.done }),
+      );
     }
     return [
       review.balance.length > 1 && balanceChart(review, host),
@@ -23,17 +31,24 @@ export function reviewOf(root, host, { retry, show }) {
   function costliest(slip) {
     const { player, turn, cost, played, better } = slip;
     const name = host.name(player);
-    if (!turn) return html("li", {}, html("p.coach-line", {}, badge(player), `The coach found no better move for ${name}.`));
+    if (!turn)
+      return html("li", {}, html("p.coach-line", {}, badge(player), `The coach found no better move for ${name}.`));
     const words = `${name}'s costliest move was ${inWords(played.entry)} in turn ${turn}: ${better.exact ? "" : "about "}${cost} fish.`;
-    const instead = () => html("p", {}, html("strong", {}, `Better: ${inWords(better.entry)}. `), host.say(better.reason));
+    const instead = () =>
+      html("p", {}, html("strong", {}, `Better: ${inWords(better.entry)}. `), host.say(better.reason));
     const marks = [...played.marks, ...better.marks];
-    const onclick = () => (show ? show(turn - 1, marks) : openBoard(host, turn, marks, [html("p", {}, words), instead()]));
+    const onclick = () =>
+      show ? show(turn - 1, marks) : openBoard(host, turn, marks, [html("p", {}, words), instead()]);
     return html(
       "li.stack",
       {},
       html("p.coach-line", {}, badge(player), words),
       instead(),
-      html("button", { onclick, "data-key": player, "aria-label": `Show on the board: ${name}'s move` }, "Show on the board"),
+      html(
+        "button",
+        { onclick, "data-key": player, "aria-label": `Show on the board: ${name}'s move` },
+        "Show on the board",
+      ),
     );
   }
 
@@ -44,7 +59,11 @@ async function openBoard(host, turn, marks, words) {
   const before = await get(`/api/turns/${turn - 1}`);
   if (!before) return;
   const frame = html("div.coach-board");
-  const closed = host.dialog(`Before turn ${turn}`, (close) => [frame, words, html("button.primary", { onclick: () => close() }, "Done")]);
+  const closed = host.dialog(`Before turn ${turn}`, (close) => [
+    frame,
+    words,
+    html("button.primary", { onclick: () => close() }, "Done"),
+  ]);
   host.board(frame).update({ ...before, marks });
   await closed;
 }

@@ -26,7 +26,11 @@ export function seatComputers(host) {
     const choice = ([level, words]) =>
       html(
         "button",
-        { "aria-pressed": (levels[colour] ?? null) === level, "data-key": `${colour} ${level}`, onclick: () => seat(colour, level) },
+        {
+          "aria-pressed": (levels[colour] ?? null) === level,
+          "data-key": `${colour} ${level}`,
+          onclick: () => seat(colour, level),
+        },
         words,
       );
     return html(
