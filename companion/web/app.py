@@ -16,7 +16,7 @@ from companion.web.access import Access
 from companion.web.events import Events, Lights
 from companion.web.history import history_routes
 from companion.web.key import TableKey
-from companion.web.limits import Pace
+from companion.web.pace import Pace
 from companion.web.page import page_routes
 from companion.web.pictures import picture_routes
 from companion.web.play import play_routes

@@ -8,7 +8,8 @@ from companion.archive.history import History
 from companion.files.documents import compact
 from companion.referee.plain import BadInput, Json
 from companion.web.access import Access
-from companion.web.limits import UPLOAD_BYTES, limit_body
+from companion.web.bodies import limit_body
+from companion.web.limits import UPLOAD_BYTES
 from companion.web.play import answer, shown_after
 
 _NUMBER = "<int(max=999999999):number>"

@@ -17,7 +17,8 @@ from companion.table.table import Table
 from companion.vision.overlay import draw_overlay
 from companion.vision.sight import Sight
 from companion.web.access import Access
-from companion.web.limits import UPLOAD_BYTES, json_object, limit_body
+from companion.web.bodies import json_object, limit_body
+from companion.web.limits import UPLOAD_BYTES
 from hardware.camera import Frame, Picture
 
 _VIEW_PIXELS = 1280

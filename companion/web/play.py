@@ -12,8 +12,8 @@ from companion.referee.plain import Json
 from companion.referee.shapes import checked
 from companion.table.table import Table
 from companion.web.access import Access
+from companion.web.bodies import json_body
 from companion.web.events import Events
-from companion.web.limits import json_body
 
 
 class Question(BaseModel):
