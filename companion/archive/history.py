@@ -15,7 +15,7 @@ from companion.referee.plain import BadInput, Illegal, Json
 from companion.table.status import turn_line
 from companion.table.written import located
 
-MAX_PAGE = 100
+PAGE = 20
 _BATCH = 200
 """Rows read at a time, so that an export does not keep the table from storing a turn."""
 _LAST_NUMBER = 2**63 - 1
@@ -44,18 +44,16 @@ class History:
         self._database, self._games = database, games
         self._latest: tuple[str, StoredGame] | None = None
 
-    def page(self, before: int | None = None, limit: int = 20, game: str | None = None) -> Json:
+    def page(self, before: int | None = None) -> Json:
         """The newest games. Give the answer's `next` as `before` for those that follow."""
-        if not 1 <= limit <= MAX_PAGE:
-            raise BadInput(f"A page has 1 to {MAX_PAGE} games.")
         before = _LAST_NUMBER if before is None else _storable(before)
-        chosen = "FROM games WHERE game = coalesce(?, game)"
-        query = f"SELECT {_SUMMARY} {chosen} AND number < ? ORDER BY number DESC LIMIT ?"
-        rows = self._rows(query, game, before, limit + 1)
+        rows = self._rows(
+            f"SELECT {_SUMMARY} FROM games WHERE number < ? ORDER BY number DESC LIMIT ?", before, PAGE + 1
+        )
         return {
-            "games": [self._summary(row) for row in rows[:limit]],
-            "next": rows[limit - 1]["number"] if len(rows) > limit else None,
-            "total": self._rows(f"SELECT count(*) {chosen}", game)[0][0],
+            "games": [self._summary(row) for row in rows[:PAGE]],
+            "next": rows[PAGE - 1]["number"] if len(rows) > PAGE else None,
+            "total": self._rows("SELECT count(*) FROM games")[0][0],
         }
 
     def story(self, number: int) -> Json:

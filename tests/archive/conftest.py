@@ -27,7 +27,10 @@ class Home(Room):
 
     def stored(self):
         """The state and length of each game, the oldest first."""
-        return [(game["state"], game["turns"]) for game in reversed(self.history.page(limit=100)["games"])]
+        pages = [self.history.page()]
+        while pages[-1]["next"]:
+            pages.append(self.history.page(pages[-1]["next"]))
+        return [(game["state"], game["turns"]) for page in pages for game in page["games"]][::-1]
 
 
 @pytest.fixture

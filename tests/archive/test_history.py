@@ -14,15 +14,15 @@ def lines(*records):
     return "\n".join(map(json.dumps, records)).encode()
 
 
-def test_pages_give_every_game_once_the_newest_first(home):
+def test_pages_give_every_game_once_the_newest_first(home, monkeypatch):
+    monkeypatch.setattr("companion.archive.history.PAGE", 3)
     home.history.take_in(lines(*(write_record(random_game(seed, turns=2)) for seed in range(7))))
     numbers, before = [], None
     for length in (3, 3, 1):
-        page = home.history.page(before, limit=3)
+        page = home.history.page(before)
         assert (len(page["games"]), page["total"]) == (length, 7)
         numbers, before = numbers + [game["number"] for game in page["games"]], page["next"]
     assert (numbers, before) == ([7, 6, 5, 4, 3, 2, 1], None)
-    assert home.history.page(game="carcassonne") == {"games": [], "next": None, "total": 0}
 
 
 def test_a_stored_game_is_stepped_through_as_it_was_played(home):
