@@ -42,6 +42,10 @@ class CameraSettings(Section):
     def _allow_a_bare_number(cls, source: object) -> object:
         return str(source) if type(source) is int else source
 
+    @property
+    def wanted(self) -> bool:
+        return self.source.lower() != "none"
+
     def options(self) -> CameraOptions:
         return CameraOptions(self.width, self.height, self.fps, self.focus_cm or None, self.mains_hz or None)
 

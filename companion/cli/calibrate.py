@@ -19,6 +19,7 @@ from companion.cli.setup import settings_from
 from companion.files.kinds import unwritable
 from companion.files.lock import claim, make_folder
 from companion.files.pictures import write_picture
+from companion.games.registry import make_game
 from companion.referee.plain import BadInput
 from companion.vision.overlay import draw_overlay
 from companion.vision.sight import Label
@@ -71,7 +72,7 @@ def command(
     settings = settings_from(config, data=data, leds=leds, camera=camera)
     folder, count = make_folder(settings.data_folder), settings.leds.count
     surveys = {
-        "lens": steps.fit_lens(options.make_game(game or settings.table.game, folder).read, count),
+        "lens": steps.fit_lens(make_game(game or settings.table.game, folder).read, count),
         "leds": steps.map_leds(count),
     }
     has_strip = Driver.parse(settings.leds.driver).on(Pi()).is_real

@@ -5,6 +5,7 @@ import click
 from companion.archive.archive import FILE_NAME, Archive
 from companion.cli import options
 from companion.cli.setup import settings_from
+from companion.games.registry import make_games
 from companion.referee.plain import BadInput
 
 
@@ -17,6 +18,6 @@ def command(as_csv: bool, data: Path | None, config: Path | None) -> None:
     folder = settings_from(config, data=data).data_folder
     if not (folder / FILE_NAME).exists():
         raise BadInput(f"No games are stored in {folder}.")
-    with Archive(folder, options.make_games(folder), guest=True) as archive:
+    with Archive(folder, make_games(folder), guest=True) as archive:
         for line in archive.history.results_csv() if as_csv else archive.history.export():
             click.echo(line.encode(), nl=False)

@@ -8,6 +8,7 @@ from companion.cli.output import say
 from companion.cli.setup import settings_from
 from companion.files.lock import claim
 from companion.files.records import read_records
+from companion.games.registry import make_games
 from companion.referee.plain import counted
 
 
@@ -22,7 +23,7 @@ def command(record: Path, data: Path | None, config: Path | None, as_json: bool)
     While the table is running, import on the phone instead.
     """
     folder = settings_from(config, data=data).data_folder
-    with claim(folder), Archive(folder, options.make_games(folder)) as archive:
+    with claim(folder), Archive(folder, make_games(folder)) as archive:
         tally = archive.history.add(read_records(record))
         for aside in archive.database.set_aside:
             click.echo(f"The file of stored games was damaged, and is set aside as {aside}.", err=True)

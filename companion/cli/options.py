@@ -36,14 +36,6 @@ def serving(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def make_games(folder: Path | None = None) -> dict[str, Game[Any]]:
-    return {name: make(folder) for name, make in GAMES.items()}
-
-
-def make_game(name: str | None, folder: Path | None = None) -> Game[Any]:
-    return GAMES[name or DEFAULT_GAME](folder)
-
-
 def house_rules(of: Game[Any], preset: str | None) -> Json:
     """What `--rules` means for a game: nothing, unless it has such a switch."""
     return {"rules": preset} if preset and any(option.key == "rules" for option in of.options) else {}

@@ -5,6 +5,7 @@ import click
 from companion.cli import options
 from companion.cli.output import no_board, say
 from companion.files.pictures import read_picture, write_picture
+from companion.games.registry import make_game
 from companion.referee.plain import BadInput
 from companion.vision.overlay import draw_overlay
 from companion.vision.sight import NoBoard
@@ -18,7 +19,7 @@ from companion.vision.sight import NoBoard
 @options.as_json
 def command(photo: Path, overlay: Path | None, game: str | None, data: Path | None, as_json: bool) -> None:
     """Say what is on the table in one picture."""
-    picture, chosen = read_picture(photo), options.make_game(game, data)
+    picture, chosen = read_picture(photo), make_game(game, data)
     if overlay and overlay.resolve() == photo.resolve():
         raise BadInput("The overlay would replace the photo; give it another name.")
     try:

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from companion.cli.options import house_rules, make_games
+from companion.cli.options import house_rules
 from companion.cli.output import say
 from companion.files.records import read_records
 from companion.games.kit import Game
-from companion.games.registry import DEFAULT_GAME
+from companion.games.registry import DEFAULT_GAME, make_games
 from companion.referee.match import IllegalTurn, Match
 from companion.referee.plain import Json
 from companion.table.written import game_named, located, referee_record

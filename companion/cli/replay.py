@@ -12,6 +12,7 @@ from companion.cli import options
 from companion.cli.output import no_board, say_call
 from companion.files.recordings import open_recording
 from companion.games.kit import Game
+from companion.games.registry import make_game, make_games
 from companion.referee.plain import Json
 from companion.table.recording import read_about
 from companion.table.replay import replay
@@ -46,9 +47,9 @@ def _game_and_rules(source: Path, game: str | None, data: Path | None) -> tuple[
     """A folder from `run --record` says what was played in it."""
     about = read_about(source)
     if about is None or game not in (None, about["game"]):
-        return options.make_game(game, data), {}
+        return make_game(game, data), {}
     with located(str(source)):
-        return game_named(options.make_games(data), about["game"]), about["house_rules"]
+        return game_named(make_games(data), about["game"]), about["house_rules"]
 
 
 @contextmanager

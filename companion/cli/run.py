@@ -1,5 +1,4 @@
 import os
-from contextlib import closing
 from pathlib import Path
 
 import click
@@ -42,7 +41,8 @@ def command(
     """
     settings = settings_from(config, data=data, leds=leds, camera=camera, host=host, port=port)
     with assembled(settings, settings.data_folder) as parts:
-        source = parts.closing.enter_context(closing(_open(settings.camera.source, parts.box)))
+        source = _open(settings.camera.source, parts.box) if settings.camera.wanted else NoCamera()
+        parts.closing.callback(source.close)
         lookout = Lookout(parts.table, parts.box.correct(source))
         if record:
             Recorder(record, parts.table, lookout)
@@ -51,8 +51,6 @@ def command(
 
 
 def _open(source: str, box: Box) -> Camera:
-    if source.lower() == "none":
-        return NoCamera()
     if is_live(source):
         # A camera that was named must work. Otherwise taps will do, and one that is plugged in later is picked up.
         return box.open_camera(source, patient=source.lower() in ("auto", ""))

@@ -17,6 +17,7 @@ from companion.cli import options
 from companion.cli.output import say_call, say_invitation
 from companion.coaching.coaching import attach
 from companion.files.lock import claim
+from companion.games.registry import make_games
 from companion.settings import Settings
 from companion.table.lookout import Lookout
 from companion.table.table import Table
@@ -65,7 +66,7 @@ def assembled(settings: Settings, folder: Path) -> Iterator[Parts]:
     with ExitStack() as stack:
         stopped = stack.enter_context(_until_signalled())
         stack.enter_context(claim(folder))
-        games = options.make_games(folder)
+        games = make_games(folder)
         archive = stack.enter_context(Archive(folder, games))
         table = Table(games, settings.table.game, journal=archive.journal)
         box = stack.enter_context(Box(settings, folder))

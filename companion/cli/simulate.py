@@ -8,6 +8,7 @@ from calibration.geometry import Points
 from companion.cli import options
 from companion.cli.serving import assembled
 from companion.cli.setup import settings_from
+from companion.games.registry import make_game
 from companion.simulation.controls import attach
 from companion.simulation.scene import Scene
 from companion.table.lookout import Lookout
@@ -42,7 +43,7 @@ def command(
     """
     settings = settings_from(config, data=data, leds=leds, host=host, port=port)
     chosen = game or settings.table.game
-    check_seats(options.make_game(chosen), players)
+    check_seats(make_game(chosen), players)
     with assembled(settings, settings.data_folder / _FOLDER) as parts:
         status = parts.table.status
         # The virtual table is laid anew at each start, so only a game by taps can go on.

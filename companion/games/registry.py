@@ -21,3 +21,11 @@ def _carcassonne(data: Path | None) -> Game[Any]:
 
 GAMES: dict[str, Callable[[Path | None], Game[Any]]] = {"fish": _fish, "carcassonne": _carcassonne}
 DEFAULT_GAME = "fish"
+
+
+def make_games(folder: Path | None = None) -> dict[str, Game[Any]]:
+    return {name: make(folder) for name, make in GAMES.items()}
+
+
+def make_game(name: str | None, folder: Path | None = None) -> Game[Any]:
+    return GAMES[name or DEFAULT_GAME](folder)

@@ -1,4 +1,4 @@
-"""A strip that exists only in memory, for the page and the virtual table to draw."""
+"""A strip that exists only in memory, for a table that has no real one."""
 
 from hardware.strip import Colours, StripOptions
 

@@ -32,7 +32,7 @@ STOP_THE_SERVICE = "To try the devices themselves, first run sudo systemctl stop
 
 
 def check_camera(settings: CameraSettings) -> Iterator[Finding]:
-    if settings.source.lower() == "none":
+    if not settings.wanted:
         yield Finding("camera", "ok", "No camera is set up, so games are scored by taps.")
         return
     if not is_live(settings.source):
