@@ -57,10 +57,10 @@ def score_words(scores: Json) -> str:
     return ", ".join(f"{player.capitalize()} {score}" for player, score in scores.items())
 
 
-def no_board(where: object, title: str, game_was_named: bool = True) -> NoReturn:
+def no_board(where: object, title: str, why: str, game_was_named: bool) -> NoReturn:
     others = " or ".join(f"--game {name}" for name in GAMES if name != DEFAULT_GAME)
-    advice = "" if game_was_named else f" For another game, add {others}."
-    click.echo(f"{where}: no board found for {title.rstrip('!')}.{advice}", err=True)
+    advice = why or ("" if game_was_named else f"For another game, add {others}.")
+    click.echo(f"{where}: no board found for {title.rstrip('!')}. {advice}".rstrip(), err=True)
     raise click.exceptions.Exit(1)
 
 

@@ -7,6 +7,7 @@ from companion.cli.output import no_board, say
 from companion.files.pictures import read_picture, write_picture
 from companion.games.registry import make_game
 from companion.referee.plain import BadInput
+from companion.table.colourless import read_photo
 from companion.vision.overlay import draw_overlay
 from companion.vision.sight import NoBoard
 
@@ -23,9 +24,9 @@ def command(photo: Path, overlay: Path | None, game: str | None, data: Path | No
     if overlay and overlay.resolve() == photo.resolve():
         raise BadInput("The overlay would replace the photo; give it another name.")
     try:
-        reading = chosen.read(picture)
-    except NoBoard:
-        no_board(photo, chosen.title, game is not None)
+        reading = read_photo(chosen, picture)
+    except NoBoard as fault:
+        no_board(photo, chosen.title, str(fault), game is not None)
     if overlay:
         write_picture(overlay, draw_overlay(picture, reading.labels))
     say(as_json, reading.found, reading.text)

@@ -39,8 +39,8 @@ def command(source: Path, game: str | None, rules: str | None, data: Path | None
             for call, t in replay(recording, chosen, house_rules, advance):
                 clear()
                 say_call(as_json, call, t)
-    except NoBoard:
-        no_board(source, chosen.title, game is not None or read_about(source) is not None)
+    except NoBoard as fault:
+        no_board(source, chosen.title, str(fault), game is not None or read_about(source) is not None)
 
 
 def _game_and_rules(source: Path, game: str | None, data: Path | None) -> tuple[Game[Any], Json]:

@@ -5,11 +5,11 @@ from typing import Any
 
 from companion.games.kit import Game
 from companion.referee.match import Match
-from companion.referee.plain import Header
+from companion.referee.plain import BadInput, Header
 from companion.referee.referee import Referee
 from companion.referee.verdict import Call
+from companion.table.colourless import NO_COLOUR, colourless, no_board_in
 from companion.table.guards import GuardedJudge, GuardedReader
-from companion.vision.sight import NoBoard
 from hardware.camera import Camera
 
 _GUESSES_A_FRAME = 8
@@ -19,14 +19,16 @@ _GUESSES_A_FRAME = 8
 def replay(
     camera: Camera, game: Game[Any], house_rules: Header, progress: Callable[[], object] = lambda: None
 ) -> Iterator[tuple[Call, float]]:
-    """Each call with its time. Raises NoBoard at the end if the game was never in view."""
+    """Each call with its time. Raises NoBoard at the end if the game was never in view, or BadInput."""
     reader = GuardedReader(game)
     referee: Referee[Any, Any] = Referee(game.rules, GuardedJudge(game), house_rules)
-    found = False
+    found, last = False, None
     while not camera.ended:
         if (frame := camera.read(1.0)) is None:
             continue
-        sight = reader.see(frame, referee.match)
+        sight, last = reader.see(frame, referee.match), frame.pixels
+        if sight.reading is not None and sight.cells and colourless(last):
+            raise BadInput(NO_COLOUR)
         found |= sight.state != "searching"
         calls = referee.hear(sight.reading, frame.t)
         if calls or sight.reading is not None:
@@ -35,7 +37,7 @@ def replay(
             yield call, frame.t
         progress()
     if not found:
-        raise NoBoard
+        raise no_board_in(last)
 
 
 def _in_words(calls: list[Call], match: Match[Any] | None) -> list[Call]:

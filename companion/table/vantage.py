@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.referee.match import Match
 from companion.referee.verdict import Verdict
+from companion.table.colourless import NO_COLOUR, colourless
 from companion.table.guards import LOST_TRACK
 from companion.table.status import CameraStatus
 from companion.vision.sight import Sight
@@ -42,7 +43,8 @@ class Vantage:
         if sight.state != self.camera.state or sight.reading is not None or frame.t < self._since:
             self._since = frame.t
         size = (frame.pixels.shape[1], frame.pixels.shape[0])
-        self.camera, self.t = CameraStatus(sight.state, None, sight.advice, size, sight.cells), frame.t
+        advice = (NO_COLOUR, *sight.advice) if colourless(frame.pixels) else sight.advice
+        self.camera, self.t = CameraStatus(sight.state, None, advice, size, sight.cells), frame.t
 
     def expect_pictures(self) -> None:
         self.camera = CameraStatus("searching")

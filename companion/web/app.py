@@ -89,5 +89,5 @@ def _refusal(fault: Exception) -> tuple[Response, int]:
         case ArchiveTrouble():
             return jsonify(error=str(fault), reason="archive-trouble"), 503
         case NoBoard():
-            return jsonify(error="No board was found in that picture.", reason="no-board"), 422
+            return jsonify(error=f"No board was found in that picture. {fault}".rstrip(), reason="no-board"), 422
     return jsonify(error=str(fault), reason="bad-input"), 400
