@@ -44,6 +44,13 @@ def _written(document: object, where: str) -> Written:
     if not isinstance(document, dict):
         raise BadInput(f'{where} is not a game record, which is an object with "players" and "moves".')
     record = lower_keys(document, where)
-    if isinstance(moves := record.get("moves"), list):
-        record["moves"] = [lower_keys(entry, where) if isinstance(entry, dict) else entry for entry in moves]
+    if "moves" in record:
+        record["moves"] = _in_small_letters(record["moves"], where)
     return Written(record, where)
+
+
+def _in_small_letters(value: object, where: str) -> object:
+    """Every key within the moves is one of ours. Elsewhere in a record there may be another program's."""
+    if isinstance(value, dict):
+        return {key: _in_small_letters(item, where) for key, item in lower_keys(value, where).items()}
+    return [_in_small_letters(item, where) for item in value] if isinstance(value, list) else value

@@ -1,6 +1,7 @@
 """What phones and buttons may ask of a table. Other parts add commands of their own through `Table.offer`."""
 
 import re
+import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, StrictInt, StringConstraints
@@ -12,7 +13,7 @@ from companion.referee.shapes import Colour
 def _one_line(name: str) -> str:
     if _NOT_FOR_NAMES.search(name):
         raise ValueError("a name is one line of plain text")
-    return name
+    return unicodedata.normalize("NFC", name)  # A Mac may write an accent apart from its letter.
 
 
 _NOT_FOR_NAMES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

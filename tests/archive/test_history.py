@@ -120,3 +120,8 @@ def test_any_game_can_be_deleted_but_the_one_under_way(home):
     home.restart()
     home.send("new")
     assert home.stored() == []
+
+
+def test_an_accent_written_apart_from_its_letter_names_the_same_player(home):
+    home.history.take_in(lines(*({**RECORD, "names": {"red": name}} for name in ("Zoe\u0308", "Zo\u00eb"))))
+    assert {row["name"]: row["played"] for row in home.history.standings()} == {"Zo\u00eb": 2, "Blue": 2}

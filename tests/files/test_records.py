@@ -41,6 +41,9 @@ def test_whole_numbers_written_with_a_point():
 
 def test_keys_in_any_case():
     assert records(LINE.replace("moves", " Moves").replace("stand", "STAND").encode()) == [RECORD]
+    assert records(b'{"moves": [{"Table": {"Meeples": [{"AT": 1}]}}]}') == [
+        {"moves": [{"table": {"meeples": [{"at": 1}]}}]}
+    ]
 
 
 def test_a_line_separator_in_a_text_does_not_end_the_line():

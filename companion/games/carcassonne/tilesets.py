@@ -4,6 +4,7 @@ A line is `[SET:] [COUNT x] TILE`, with `;` between further tiles of the same se
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -78,7 +79,7 @@ def read_sets(text: str, default: str) -> dict[str, TileSet]:
 
 def read_line(line: str, default: str) -> tuple[str, Counter[Tile]]:
     """The name of the set that a line adds to, and the copies of each design."""
-    name, named = default, _NAMED.fullmatch(line.strip())
+    name, named = default, _NAMED.fullmatch(_composed(line.strip()))
     if named and _names_a_set(named[1], named[2]):
         name, line = set_name(named[1]), named[2]
     tiles: Counter[Tile] = Counter()
@@ -115,10 +116,15 @@ def without(text: str, default: str, name: str, design: Tile) -> str:
 
 def set_name(text: str) -> str:
     """A set's name as we store it: `Fish Huts` gives `fish-huts`."""
-    name = "-".join(re.findall(r"[^\W_]+", text.lower()))
+    name = "-".join(re.findall(r"[^\W_]+", _composed(text.lower())))
     if not name or name[0].isdigit() or len(name) > MAX_NAME:
         raise TileSetError(f"A set's name starts with a letter and has {MAX_NAME} at most.")
     return name
+
+
+def _composed(text: str) -> str:
+    """A Mac may write an accent apart from its letter."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _names_a_set(before: str, after: str) -> bool:

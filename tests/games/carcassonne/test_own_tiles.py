@@ -116,3 +116,7 @@ def test_an_unreadable_file_is_reported_and_left_alone_and_the_game_goes_on(tmp_
 def test_nothing_is_stored_without_a_data_folder():
     with pytest.raises(BadInput, match="no data folder"):
         Carcassonne().teach({"add": {"tile": "pigsty"}}, None)
+
+
+def test_an_accent_written_apart_from_its_letter_names_the_same_set():
+    assert len(read_sets("bru\u0308cken: road:NS\nBr\u00fccken: road:NS", "own")["br\u00fccken"]) == 2
