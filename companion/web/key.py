@@ -46,7 +46,7 @@ class TableKey:
             stored = json.loads(self._file.read_bytes()) if self._file else None
         except PermissionError:
             raise BadInput(f"{self._file} may not be read. Run this as the user who runs the table.") from None
-        except (OSError, ValueError):
+        except (OSError, ValueError, RecursionError):
             return None
         if not isinstance(stored, dict):
             return None

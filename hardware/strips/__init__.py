@@ -31,7 +31,7 @@ class Driver:
                 return cls("wled", url.hostname, url.port or wled.PORT)
         except ValueError:
             pass
-        raise StripError(f'"{spec}" is not an LED driver; use {DRIVERS_IN_WORDS}.')
+        raise StripError(f"{spec!r} is not an LED driver; use {DRIVERS_IN_WORDS}.")
 
     @property
     def is_wired(self) -> bool:

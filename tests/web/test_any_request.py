@@ -7,9 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.appliance.box import Box
+from companion.appliance.systemd import Systemd
 from companion.archive.archive import Archive
+from companion.coaching.coaching import attach as attach_coach
 from companion.games.registry import GAMES
+from companion.simulation.controls import attach as attach_simulation
 from companion.table.table import Table
+from tests.appliance.lit_table import SETTINGS
 from tests.web.clients import Site, refusal
 from tests.web.tables import BOARD, PLACINGS, deal
 
@@ -118,3 +123,42 @@ def test_any_address_and_header(site, method, start, rest, header, value):
     client = site.app.test_client(use_cookies=False)
     overrides = {f"HTTP_{header.upper().replace('-', '_')}": value}
     check(site, client.open(start + rest, method=method, headers=headers, environ_overrides=overrides))
+
+
+ATTACHED = {
+    "hint": ["tile"],
+    "hints": ["allowed"],
+    "computer": ["colour", "level"],
+    "settle": [],
+    "review": ["number"],
+    "sim-drag": ["start", "end"],
+    "sim-turn": ["at"],
+    "sim-set": ["speed", "dim", "playing", "person"],
+    "set-corners": ["corners"],
+    "forget-calibration": ["part"],
+}
+points = st.lists(st.floats(0, 1) | st.floats() | st.integers(0, 700), min_size=2, max_size=2)
+arguments = (
+    st.sampled_from(["red", "easy", "lens", 1, True]) | points | st.lists(points, min_size=4, max_size=4) | plain
+)
+
+
+@pytest.fixture(scope="module")
+def simulation():
+    table = Table({"fish": GAMES["fish"](None)}, "fish")
+    with Box(SETTINGS, None, Systemd({})) as box, attach_coach(table, lambda number: table.match):
+        camera = attach_simulation(table, 2, 1)
+        camera.speed = None
+        box.correct(camera).read(0)
+        box.attach(table)
+        deal(table, **OPENINGS["fish"])
+        yield Site(table, step=1.0), camera
+
+
+@given(st.sampled_from(list(ATTACHED)), st.data())
+def test_any_command_of_the_coach_the_simulation_or_the_calibration(simulation, name, data):
+    site, camera = simulation
+    command = {"command": name, **{field: data.draw(arguments) for field in ATTACHED[name]}}
+    assert site.player.post("/api/commands", data=json.dumps(command), mimetype="application/json").status_code < 500
+    camera.skip()
+    assert json.dumps(site.table.status.as_json(), allow_nan=False)

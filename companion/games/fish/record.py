@@ -105,7 +105,7 @@ class FishRules:
 def read_move(board: Board, text: str) -> Move:
     found = _MOVE.fullmatch(text.strip().upper()) if len(text) < 100 else None
     if not found:
-        raise BadInput(f'"{text[:20]}" is not a move; write "D1" to place a penguin or "B8-C7" to move one.')
+        raise BadInput(f'{text[:20]!r} is not a move; write "D1" to place a penguin or "B8-C7" to move one.')
     start = _cell(board, found[1] + found[2]) if found[1] else None
     return Move(start, _cell(board, found[3] + found[4]))
 
@@ -113,7 +113,7 @@ def read_move(board: Board, text: str) -> Move:
 def read_cell(board: Board, text: str) -> int:
     start, cell = read_move(board, text)
     if start is not None:
-        raise BadInput(f'"{text}" should be one cell, such as "D1".')
+        raise BadInput(f'{text!r} should be one cell, such as "D1".')
     return cell
 
 
