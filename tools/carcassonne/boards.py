@@ -11,6 +11,7 @@ from numpy.random import Generator
 from companion.games.carcassonne.recognition.traits import GROUNDS, SQUARE, Floats
 from tools.carcassonne.faces import SIZE, Face, Pixels
 from tools.carcassonne.figures import some_paint, some_sprite
+from tools.carcassonne.hands import reach_over
 from tools.carcassonne.tables import as_pixels, photographed, some_table, some_tint
 
 CELLS = 6
@@ -65,6 +66,8 @@ class Workshop:
         for cell in board.corners:
             if rng.random() < (0.45 if cell in board.faces else 0.08):
                 self._stand_figure(board, cell)
+        if rng.random() < 0.16:
+            _hide(board, reach_over(rng, board.picture))
         board.picture = photographed(rng, board.picture)
         return board
 
@@ -116,9 +119,23 @@ class Workshop:
         foot = (board.corners[cell].mean(axis=0) + point - SIZE / 2).round().astype(np.float32)
         if any(np.hypot(*(foot - other.foot)) < 0.4 * SIZE for other in board.figures):
             return
-        lies = rng.random() < (0.75 if GROUNDS[ground] == "field" else 0.06)
+        lies = rng.random() < (0.85 if GROUNDS[ground] == "field" else 0.05)
         pose = "disc" if rng.random() < 0.14 else "lying" if lies else "standing"
         sprite = self._sprites[pose][rng.integers(len(self._sprites[pose]))]
         colour, paint = some_paint(rng)
         sprite.paint(board.picture, foot, paint)
         board.figures.append(Figure(foot, foot + sprite.body, pose == "lying", colour, ground))
+
+
+def _hide(board: Board, hand: Pixels) -> None:
+    """A tile under a hand counts as none. One that a finger only grazes is left out, being neither."""
+
+    def hidden(centre: Floats, side: int) -> float:
+        return float(cv2.getRectSubPix(hand, (side, side), centre.tolist()).mean()) / 255
+
+    for cell in list(board.faces):
+        if (share := hidden(board.corners[cell].mean(axis=0), SIZE)) > 0.04:
+            del board.faces[cell]
+            if share < 0.2:
+                del board.corners[cell]
+    board.figures = [figure for figure in board.figures if hidden(figure.body, SIZE // 3) < 0.5]

@@ -45,7 +45,7 @@ def locator_example(rng: Generator, board: Board, tint: Floats) -> Example:
 
 def namer_example(rng: Generator, board: Board, tint: Floats) -> Example:
     """A view of one cell, about as well aligned as the locator leaves it."""
-    cell = _some_cell(rng, board, 0.88)
+    cell = _some_cell(rng, board, 0.82)
     quad = _disturbed(
         rng,
         board.corners[cell],

@@ -23,8 +23,12 @@ def some_table(rng: Generator, size: int, photos: list[Pixels]) -> Pixels:
     table = as_pixels(cv2.merge([cv2.convertScaleAbs(shades, alpha=c) for c in _surface_colour(rng).tolist()]))
     if rng.random() < 0.2:
         table = _foliage(rng, size)
+    elif rng.random() < 0.25:
+        table = _gingham(rng, size)
     if rng.random() < 0.3:
         _stripe(rng, table)
+    for _ in range(rng.integers(1, 4) * (rng.random() < 0.25)):
+        _leds(rng, table)
     for _ in range(rng.integers(0, 7)):
         _clutter(rng, table)
     return table
@@ -47,6 +51,9 @@ def photographed(rng: Generator, board: Pixels) -> Pixels:
         light *= 1 - rng.uniform(0.2, 0.5) * np.clip(clouds(rng, rough, 5, 5) * 8, 0, 1)
     glare = np.clip(clouds(rng, rough, 8, 8) * 0.5, 0, 1) * rng.uniform(0, 0.8) ** 2
     gain = _spread(light * (1 - glare) * 128, size)
+    if rng.random() < 0.15:  # The referee's own LEDs throw colour on the board.
+        spill = np.exp(rng.normal(0, 0.22, (3, 3, 3))).astype(np.float32)
+        gain = cv2.multiply(gain, cv2.resize(cv2.convertScaleAbs(spill * 100), (size, size)), scale=1 / 100)
     lit = cv2.add(cv2.multiply(board, gain, scale=1 / 128), _spread(glare * 245, size))
     seen = cv2.GaussianBlur(lit, (0, 0), 0.4 + rng.uniform(0, 1.1) ** 2)
     if rng.random() < 0.3:
@@ -94,14 +101,37 @@ def _foliage(rng: Generator, size: int) -> Pixels:
     return as_pixels(cv2.merge([cv2.convertScaleAbs(shades * (a + (b - a) * patches)) for a, b in pairs]))
 
 
+def _gingham(rng: Generator, size: int) -> Pixels:
+    """A checked cloth at any angle. A green one has squares of grass with pale roads between them."""
+    along = np.arange(size, dtype=np.float32)
+    angle, step = rng.uniform(0, np.pi / 2) * (rng.random() < 0.5), rng.uniform(12, 90)
+    x, y = (np.add.outer(along * np.sin(a) / step, along * np.cos(a) / step) for a in (angle, angle + np.pi / 2))
+    width = rng.choice([1, rng.uniform(0.2, 1.8)])
+    dye = (((x + rng.uniform(0, 2)) % 2 < width).astype(np.float32) + ((y + rng.uniform(0, 2)) % 2 < width)) / 2
+    green = np.array([rng.uniform(0.2, 0.75), 1, rng.uniform(0.4, 0.85)]) * rng.uniform(90, 180)
+    colour = green if rng.random() < 0.6 else _surface_colour(rng)
+    pale = np.array([rng.uniform(0.85, 1), 1, rng.uniform(0.97, 1.04)]) * rng.uniform(180, 240)
+    return as_pixels(cv2.merge([cv2.convertScaleAbs(a + (b - a) * dye) for a, b in zip(pale, colour, strict=True)]))
+
+
 def _stripe(rng: Generator, table: Pixels) -> None:
-    """Planks, stripes or checks."""
+    """Planks, stripes or thin checks."""
     step, width = int(rng.integers(8, 110)), int(rng.integers(1, 12))
     lines = np.arange(len(table)) % step < width
     colour = _surface_colour(rng) * 0.5 * rng.random()
     table[lines] = table[lines] * 0.5 + colour
     if rng.random() < 0.5:
         table[:, lines] = table[:, lines] * 0.5 + colour
+
+
+def _leds(rng: Generator, table: Pixels) -> None:
+    """A row of lights, which could pass for a road or a river."""
+    angle = rng.choice([0, np.pi / 2, rng.uniform(0, np.pi)])
+    step = np.array([np.cos(angle), np.sin(angle)]) * rng.uniform(14, 50)
+    middle, radius = rng.uniform(0, len(table), 2), int(rng.integers(2, 7))
+    colour = np.maximum(255 * rng.integers(0, 2, 3), rng.uniform(60, 230)).tolist()
+    for number in range(-30, 30):
+        cv2.circle(table, (middle + number * step).astype(int).tolist(), radius, colour, -1, cv2.LINE_AA)
 
 
 def _clutter(rng: Generator, table: Pixels) -> None:

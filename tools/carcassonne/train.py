@@ -1,6 +1,6 @@
 """Trains the locator or the namer on one core, and writes it as ONNX.
 
-python -m tools.carcassonne.train namer PICTURES --minutes 15 --weights namer.pt
+python -m tools.carcassonne.train namer PICTURES --minutes 15
 """
 
 from __future__ import annotations
@@ -9,13 +9,18 @@ import argparse
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 import cv2
 import numpy as np
+import onnx
 import torch
 from numpy.random import Generator
+from onnx import numpy_helper
+from torch import nn
 
 from companion.games.carcassonne.recognition import traits
 from tools.carcassonne.boards import Board, Workshop
@@ -73,6 +78,35 @@ def train(network: Locator | Namer, source: Iterator[list[torch.Tensor]], second
             totals.clear()
 
 
+def take_over(network: Locator | Namer, path: Path, crops: torch.Tensor) -> None:
+    """Goes on from an exported network, which has each normalisation folded into the convolution before it."""
+    graph = onnx.load(path).graph
+    stored = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
+    folded = [[stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv"]
+    convolutions = [module for module in network.modules() if isinstance(module, nn.Conv2d)]
+    norms = (module for module in network.modules() if isinstance(module, nn.BatchNorm2d))
+    hooks = []
+    with torch.no_grad():
+        for convolution, (weight, bias) in zip(convolutions, folded, strict=True):
+            convolution.weight.copy_(weight)
+            if convolution.bias is None:
+                hooks.append(next(norms).register_forward_pre_hook(partial(_only_add, bias)))
+            else:
+                convolution.bias.copy_(bias)
+        network(crops)
+        for convolution in convolutions:
+            if convolution.bias is None:  # Its scale is normalised away, and decides only how fast it learns.
+                convolution.weight *= 0.1 / convolution.weight.std()
+    for hook in hooks:
+        hook.remove()
+
+
+def _only_add(bias: torch.Tensor, norm: nn.BatchNorm2d, inputs: tuple[torch.Tensor]) -> None:
+    """Sets a normalisation so that it does no more to such inputs than to add the bias."""
+    norm.weight.copy_((inputs[0].var(dim=(0, 2, 3)) + norm.eps).sqrt())
+    norm.bias.copy_(inputs[0].mean(dim=(0, 2, 3)) + bias)
+
+
 def export(network: Locator | Namer, path: Path) -> None:
     names = list(network.outputs)
     torch.onnx.export(
@@ -92,7 +126,8 @@ def main() -> None:
     parser.add_argument("network", choices=["locator", "namer"])
     parser.add_argument("pictures", type=Path, help="the folder that holds carcassonne/tiles")
     parser.add_argument("--minutes", type=float, default=15, help="of CPU time")
-    parser.add_argument("--weights", type=Path, required=True, help="carried on from, if there")
+    parser.add_argument("--weights", type=Path, help="also kept here for torch, and carried on from if there")
+    parser.add_argument("--afresh", action="store_true", help="do not go on from the network as it is")
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
@@ -102,15 +137,19 @@ def main() -> None:
     rng = np.random.default_rng(options.seed)
     network = Locator() if options.network == "locator" else Namer()
     cut = locator_example if options.network == "locator" else namer_example
-    if options.weights.exists():
-        network.load_state_dict(torch.load(options.weights))
-    network.to(memory_format=torch.channels_last)
     photos = labelled_photos(options.pictures / "carcassonne")
     real = [board for photo in photos for board in photo.boards()]
     workshop = Workshop(rng, boxes(rng, options.pictures, photos), table_photos(options.pictures))
-    train(network, batches(rng, workshop, real, cut), options.minutes * 60, options.rate)
-    torch.save(network.state_dict(), options.weights)
-    export(network, MODELS / f"{options.network}.onnx")
+    source, path = batches(rng, workshop, real, cut), MODELS / f"{options.network}.onnx"
+    if options.weights and options.weights.exists():
+        network.load_state_dict(torch.load(options.weights))
+    elif not options.afresh:
+        take_over(network, path, torch.cat([crops for crops, _, _ in islice(source, 30)]))
+    network.to(memory_format=torch.channels_last)
+    train(network, source, options.minutes * 60, options.rate)
+    if options.weights:
+        torch.save(network.state_dict(), options.weights)
+    export(network, path)
 
 
 if __name__ == "__main__":
