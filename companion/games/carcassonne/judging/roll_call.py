@@ -67,7 +67,8 @@ def _pair(
         (seen.beyond(meeple.at) + colour_cost(seen, meeple.player) / 10 - seen.certainty / 2, meeple, seen)
         for meeple in meeples
         for seen in unclaimed
-        if seen.beyond(meeple.at) < reach
+        if abs(seen.foot[0] - meeple.at[0]) < 2  # which rules most out, and quickly
+        and seen.beyond(meeple.at) < reach
         and colour_cost(seen, meeple.player) < OTHER_COLOUR
         and not (yielding_in and _is_on_new_ground(yielding_in, meeple, seen))
     ]

@@ -21,7 +21,7 @@ def in_line(grid: Grid, tiles: Mapping[Cell, Tile], board: Mapping[Cell, Tile], 
             x, y = turn_cell(cell, quarters)
             votes.update((quarters, (px - x, py - y)) for px, py in places.get(tile.turned(quarters).sides, ()))
     most = max(votes.values(), default=0)
-    if most < min(2, len(board)) or not votes:
+    if most < min(2, len(board) - 1) or not votes:
         return grid
 
     def travel(candidate: Grid) -> float:

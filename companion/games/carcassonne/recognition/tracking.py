@@ -1,6 +1,6 @@
 """Follows one board from view to view, and looks closely only where something has changed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
 
@@ -62,7 +62,7 @@ class Tracker:
         foreign = {cell for cell, glance in news.items() if (glance.change or 0) > _COVERED and not seen.get(cell)}
         self.hidden = self._hands.hide(foreign, known, _under(cover, watched), t)
         seen = {cell: look for cell, look in seen.items() if cell not in self.hidden}
-        lost = sum(not look or look.outline[:4] != self.looks[c].outline[:4] for c, look in seen.items() if c in known)
+        lost = sum(_is_another(look, self.looks[cell]) for cell, look in seen.items() if cell in known)
         self._take(seen)
         # Whatever is new beside the board and yet no tile is tried again: it may be one, in better light.
         unsettled = {cell for cell in foreign - known if not self._hands.is_stale(cell, t)}
@@ -111,11 +111,7 @@ class Tracker:
 
     def _tiles_again(self, view: View, news: dict[Cell, Glance]) -> dict[Cell, Look | None]:
         """What is now in each of the known cells that has changed."""
-        # New light changes every tile a little. Those that have changed no more than that wait their turn.
-        changed = sorted(news.keys() & self.looks.keys(), key=lambda cell: (-news[cell].blot, cell))
-        touched = {
-            c: self.looks[c] for rank, c in enumerate(changed) if rank < _FEW or (news[c].change or 0) > _ALTERED
-        }
+        touched = {cell: self.looks[cell] for cell in _worth_a_look(news, news.keys() & self.looks.keys(), _FEW)}
         glimpses = look_at(view, {cell: look.quad for cell, look in touched.items()}, turns=1)
         doubted = {cell: look.quad for cell, look in touched.items() if not _is_same(glimpses[cell], look)}
         # A pale tile gives the locator little to hold, so the namer's word is enough for one that was there.
@@ -133,10 +129,9 @@ class Tracker:
     ) -> dict[Cell, Look | None]:
         """What is now in each of the empty cells that has changed, or that was never looked at."""
         changes = {cell: glance.change for cell, glance in news.items() if cell not in self.looks}
-        # Under glare a tile has hardly more pattern than the table, but its outline shows.
-        blotted = sorted((cell for cell in changes if news[cell].blot > _BLOT), key=lambda cell: -news[cell].blot)[:4]
-        cells = [cell for cell, change in changes.items() if change is None or change > _ALTERED or cell in blotted]
+        cells = _worth_a_look(news, changes, _FEW // 2)
         found = tiles_at(view, cells, _quads(watched, cells))
+        blotted = () if found else [cell for cell in cells if news[cell].blot > _BLOT]  # not just by a new neighbour
         likely = [cell for cell in cells if cell in board or (changes[cell] or 0) > 0.5 or cell in blotted]
         found |= pale_tiles(view, self.grid, [cell for cell in likely if cell not in found])
         seen: dict[Cell, Look | None] = dict.fromkeys(cells)
@@ -182,6 +177,16 @@ class Tracker:
         self._reading = None
 
 
+def _worth_a_look(news: Mapping[Cell, Glance], cells: Iterable[Cell], blots: int) -> list[Cell]:
+    """Those with a new pattern, and the few most blotted: a green meeple or a tile under glare changes little else."""
+    ranked = sorted((-news[cell].blot, cell, news[cell].change) for cell in cells)
+    return [
+        cell
+        for rank, (blot, cell, change) in enumerate(ranked)
+        if change is None or change > _ALTERED or (rank < blots and -blot > _BLOT)
+    ]
+
+
 def _quads(grid: Grid, cells: list[Cell]) -> Array:
     return np.array([grid[cell] for cell in cells], np.float32).reshape(-1, 4, 2)
 
@@ -197,6 +202,11 @@ def _under(cover: Region | None, grid: Grid) -> list[Cell]:
 def _is_a_tile(look: Look, least: float, sides: int) -> bool:
     """No box has a tile of nothing but grass, but green light on a pale cloth looks like one."""
     return look.there > least and look.plain_sides >= sides and any(look.outline)
+
+
+def _is_another(look: Look | None, before: Look) -> bool:
+    """One side alone may be misread under a meeple."""
+    return not look or sum(new != old for new, old in zip(look.outline[:4], before.outline[:4], strict=True)) > 1
 
 
 def _is_same(glimpse: Look, look: Look) -> bool:
