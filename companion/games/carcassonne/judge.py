@@ -76,7 +76,8 @@ class Judge:
             return draft.ruling()
         if len(new) > QUICK_TURNS:
             return draft.ruling(whole_table.unseen_turns(draft, new) if board else whole_table.under_way(draft))
-        stubborn = {cell for cell in new if self._memory.played_past_tile(cell, new)}
+        # Under a hand, a tile that was objected to may have gone long since.
+        stubborn = {cell for cell in new if self._memory.played_past_tile(cell, new) and not draft.reading.past_a_hand}
         outcome = self._likeliest_story(draft, stubborn, waited)
         for unwound in earlier_tiles.unwound(draft, self._memory.loose):
             if not _faults(outcome) or len(_new_tiles(unwound)) > QUICK_TURNS:

@@ -8,7 +8,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from companion.games.carcassonne.part import BUILDINGS, CITY, FIELD, MONASTERY, RIVER, ROAD, Part
+from companion.games.carcassonne.part import BUILDINGS, CITY, FIELD, HUT, MONASTERY, RIVER, ROAD, Part
 from companion.games.carcassonne.sides import HALVES, STEP, Cell, around
 from companion.games.carcassonne.tile import Tile
 from companion.referee.plain import Point
@@ -22,6 +22,8 @@ TAKEN_BACK = 4
 """So many turns may be taken back at once."""
 _REACH = {CITY: 0.4, MONASTERY: 0.35, RIVER: 0.25, ROAD: 0.18}
 """How far a part may stretch from its landmarks. Fields, gardens and huts may be anywhere."""
+_HIDDEN_HUT = 3.0
+"""A meeple hides its hut, so what it costs to stand there is mostly the doubt that the tile has one."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ class SeenMeeple:
         for part, gap in gaps.items():
             nearest_of_kind = min(other_gap for other, other_gap in gaps.items() if other.kind == part.kind)
             astray = 20 * (gap - nearest_of_kind) + 16 * max(0.0, gap - _REACH.get(part.kind, math.inf))
-            astray += on_road and part.kind == FIELD
+            astray += (on_road and part.kind == FIELD) - _HIDDEN_HUT * (part.kind == HUT)
             if MONASTERY in kinds and ROAD in kinds and RIVER not in kinds:
                 # The road to the door is so short that a figure on either overlaps both.
                 out = math.hypot(*point)

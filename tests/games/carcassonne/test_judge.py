@@ -355,3 +355,27 @@ def test_a_doubtful_colour_is_the_one_that_keeps_to_the_order_of_play():
     table.lay("road:EW", 1, 0).stand("red", "road", 1, 0).look()
     table.lay("monastery", 0, 1).stand({"red": 0, "pink": 0.5}, "monastery", 0, 1).look()
     assert table.position.players == ("red", "pink")
+
+
+def test_a_foul_is_not_let_stand_while_a_hand_may_hide_that_it_was_mended():
+    table = WatchedTable()
+    table.lay("road:NS", 1, 0).look()
+    assert table.lay("road:EW", -1, 0).look(past_a_hand=True) == ["move"]
+    table.lift(1, 0, tile=True).look()
+    assert set(table.position.board) == {(0, 0), (-1, 0)} and table.said == ACCEPTED
+
+
+def test_a_faint_shield_is_dropped_once_the_meeple_has_gone():
+    table = WatchedTable()
+    table.lay({"city:NS+": 0, "city:NS": 0.7}, 0, -1).stand("red", "city", 0, -1).look()
+    table.lay("city:S", 0, -2).look()
+    table.lift(0, -1).lay({"city:NS": 0, "city:NS+": 5}, 0, -1).look()
+    assert table.position.scores == {"red": 6}
+
+
+@pytest.mark.parametrize(("hut", "place"), [(1.5, "hut"), (6, "road:N")])
+def test_a_meeple_is_on_a_known_hut_unless_it_is_plainly_elsewhere(hut, place):
+    table = WatchedTable(expansions=["river", "fish-huts"], start="river:E")
+    table.lay("hut river:EW road:NS", 1, 0).look()
+    table.stand("red", "road", 1, 0, grounds={"road": 0, "hut": hut}).look()
+    assert table.entries[-1]["meeple"] == place

@@ -105,3 +105,19 @@ def test_a_shield_that_was_seen_is_not_forgotten_under_a_meeple():
     reader, shield = Reader(None), np.median(np.argwhere(white), axis=0)[::-1] / len(white) - 0.5 + (0, -1)
     reader.see(Frame(picture(VILLAGE), 0, snapshot=True), GAME)
     assert tiles_of(reader.see(Frame(picture(VILLAGE, [("red", shield)]), 1, snapshot=True), GAME).reading) == VILLAGE
+
+
+def test_a_tile_that_glare_has_washed_out_to_the_tables_colour_is_seen():
+    lacking = {cell: tile for cell, tile in VILLAGE.items() if cell != (1, -1)}
+    game, reader = match(*(lay(tile, *cell, stands=True) for cell, tile in lacking.items())), Reader(None)
+    reader.see(Frame(picture(lacking), 0, snapshot=True), game)
+    washed = (0.5 * face(VILLAGE[1, -1]) + 125).astype(np.uint8)
+    assert tiles_of(reader.see(Frame(picture(lacking | {(1, -1): washed}), 1, snapshot=True), game).reading) == VILLAGE
+
+
+def test_a_tile_lifted_beside_something_new_is_gone_and_not_under_a_hand():
+    lacking = {cell: tile for cell, tile in VILLAGE.items() if cell != (-1, 0)}
+    reader = Reader(None)
+    for t, pixels in enumerate([picture(lacking), picture(VILLAGE), picture(lacking, [("red", (-2, 0))])]):
+        reading = reader.see(Frame(pixels, t, snapshot=True), GAME).reading
+    assert tiles_of(reading) == lacking

@@ -14,10 +14,11 @@ from companion.vision.arrays import Array, project
 _SIDE, _SPAN = 20, 1.15
 _INNER = slice(3, -3)
 """Clear of the neighbours' edges."""
-_CHANGED = 0.13
+_CHANGED = 0.08
 """How much any spot of a cell must have changed, as a logarithm, for its pattern to be compared."""
 _NOISE = 0.004
 _UNLIKE = 0.45
+_OTHER_LIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Glance:
 class Glances:
     def __init__(self) -> None:
         self._kept: dict[Cell, Glance] = {}
+        self._table: dict[Cell, Floats] = {}
+        """What lies under each tile."""
 
     def news(self, view: View, grid: Grid) -> dict[Cell, Glance]:
         """The cells that do not look as they did when last kept."""
@@ -60,6 +63,25 @@ class Glances:
     def keep(self, news: Iterable[tuple[Cell, Glance]]) -> None:
         self._kept.update((cell, replace(glance, picture=glance.picture.copy())) for cell, glance in news)
 
+    def cover(self, cell: Cell) -> None:
+        """Notes that a tile has come to lie on what was last kept of a cell."""
+        if cell in self._kept:
+            self._table[cell] = self._kept[cell].picture
+
+    def shows_table(self, cell: Cell, glance: Glance) -> bool:
+        """Whether a cell looks as it did before its tile came."""
+        if cell not in self._table:
+            return False
+        now, before = (picture[None, :, _INNER, _INNER] for picture in (glance.picture, self._table[cell]))
+        return bool(_unlike(now, before)[0] < 0.2 and np.abs((now - before).mean(axis=(2, 3))).max() < _OTHER_LIGHT)
+
+    def is_fresh(self, cell: Cell, glance: Glance) -> bool:
+        """Whether a cell's pattern is another than it was, however faint, and not the same in other colours."""
+        if cell not in self._kept:
+            return False
+        now, before = (_fine(each.picture[:, _INNER, _INNER].mean(axis=0)) for each in (glance, self._kept[cell]))
+        return bool((now * before).sum() < 0.5 * np.linalg.norm(now) * np.linalg.norm(before))
+
     def shift(self, homography: Array) -> None:
         for cell, glance in self._kept.items():
             self._kept[cell] = replace(glance, quad=project(homography, glance.quad).astype(np.float32))
@@ -67,9 +89,13 @@ class Glances:
 
 def _unlike(now: Floats, before: Floats) -> Floats:
     """Lamps, shadows and the LEDs change the light smoothly, so they leave the fine pattern as it was."""
-    new, old = (_FINE @ pictures @ _FINE.T - _COARSE @ pictures @ _COARSE.T for pictures in (now, before))
+    new, old = _fine(now), _fine(before)
     difference, strength = (_COARSE @ each.sum(axis=1) @ _COARSE.T for each in ((new - old) ** 2, new**2 + old**2))
     return np.asarray((difference > _UNLIKE * (strength + _NOISE)).mean(axis=(1, 2)), np.float32)
+
+
+def _fine(pictures: Floats) -> Floats:
+    return np.asarray(_FINE @ pictures @ _FINE.T - _COARSE @ pictures @ _COARSE.T, np.float32)
 
 
 def _blurring(spread: float, side: int) -> Floats:

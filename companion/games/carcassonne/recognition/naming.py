@@ -95,6 +95,6 @@ def _spelled_out(traits: Floats) -> Iterator[Tile]:
     marks = {mark for mark, shown in zip(t.MARKS, flags[len(t.PAIRS) :], strict=True) if shown}
     if "shield" in marks and (cities := [word for word in words if word.startswith("city")]):
         words[words.index(max(cities, key=len))] += "+"
-    words += marks - {"shield", "hut"}
+    words += [mark for mark in ("monastery", "garden") if mark in marks][:1]  # no tile has both
     for hut in ("grass", "hut") if "river" in edges else ("grass",):
         yield Tile.parse(" ".join([*words, hut]))

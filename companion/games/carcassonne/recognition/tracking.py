@@ -9,7 +9,7 @@ import numpy as np
 from companion.games.carcassonne.reading import Reading
 from companion.games.carcassonne.recognition.bare import is_bare, with_hindsight
 from companion.games.carcassonne.recognition.glances import Glance, Glances
-from companion.games.carcassonne.recognition.grid import Grid, expected, smoothed
+from companion.games.carcassonne.recognition.grid import Grid, expected, rim, smoothed
 from companion.games.carcassonne.recognition.hands import Hands
 from companion.games.carcassonne.recognition.looks import Look, look_at
 from companion.games.carcassonne.recognition.naming import Named, name, reading_of
@@ -23,7 +23,7 @@ from companion.vision.watch import Region
 
 # Shares of a cell whose pattern has changed.
 _ALTERED, _COVERED = 0.1, 0.25
-_BLOT = 0.12
+_BLOT, _FAINT_BLOT = 0.12, 0.05
 _FEW = 8
 """More tiles than this at once mean new light or a bump, and get a shorter look."""
 _IN_PLACE = 0.035  # tiles
@@ -60,7 +60,8 @@ class Tracker:
             news = self._glances.news(view, watched := self._watched(board))
         seen = self._tiles_again(view, news) | self._new_tiles(view, news, watched, board)
         foreign = {cell for cell, glance in news.items() if (glance.change or 0) > _COVERED and not seen.get(cell)}
-        self.hidden = self._hands.hide(foreign, known, _under(cover, watched), t)
+        lifted = {cell for cell in foreign & known if self._glances.shows_table(cell, news[cell])}
+        self.hidden = self._hands.hide(foreign - lifted, known, _under(cover, watched), t) - lifted
         seen = {cell: look for cell, look in seen.items() if cell not in self.hidden}
         lost = sum(_is_another(look, self.looks[cell]) for cell, look in seen.items() if cell in known)
         self._take(seen)
@@ -111,7 +112,7 @@ class Tracker:
 
     def _tiles_again(self, view: View, news: dict[Cell, Glance]) -> dict[Cell, Look | None]:
         """What is now in each of the known cells that has changed."""
-        touched = {cell: self.looks[cell] for cell in _worth_a_look(news, news.keys() & self.looks.keys(), _FEW)}
+        touched = {cell: self.looks[cell] for cell in _worth_a_look(news, news.keys() & self.looks.keys(), _FEW, _BLOT)}
         glimpses = look_at(view, {cell: look.quad for cell, look in touched.items()}, turns=1)
         doubted = {cell: look.quad for cell, look in touched.items() if not _is_same(glimpses[cell], look)}
         # A pale tile gives the locator little to hold, so the namer's word is enough for one that was there.
@@ -129,16 +130,23 @@ class Tracker:
     ) -> dict[Cell, Look | None]:
         """What is now in each of the empty cells that has changed, or that was never looked at."""
         changes = {cell: glance.change for cell, glance in news.items() if cell not in self.looks}
-        cells = _worth_a_look(news, changes, _FEW // 2)
+        cells = _worth_a_look(news, changes, _FEW // 2, _FAINT_BLOT)
         found = tiles_at(view, cells, _quads(watched, cells))
-        blotted = () if found else [cell for cell in cells if news[cell].blot > _BLOT]  # not just by a new neighbour
+        blotted = (
+            () if found else [cell for cell in cells if news[cell].blot > _FAINT_BLOT]
+        )  # not just by a new neighbour
         likely = [cell for cell in cells if cell in board or (changes[cell] or 0) > 0.5 or cell in blotted]
         found |= pale_tiles(view, self.grid, [cell for cell in likely if cell not in found])
         seen: dict[Cell, Look | None] = dict.fromkeys(cells)
+        beside = rim(self.looks) if found else []
         for cell, look in self._looks_at(view, found).items():
             # A patterned cloth can look a little like a tile, but it was there before.
-            if cell in board or _is_a_tile(look, 0.97 if (changes[cell] or 0) > _COVERED else 0.998, sides=3):
+            laid = cell in beside and self._glances.is_fresh(cell, news[cell])
+            if cell in board or _is_a_tile(look, 0.97 if laid else 0.998, sides=3):
                 seen[cell] = look
+                self._glances.cover(cell)
+            elif laid and look.there > 0.5:
+                del seen[cell]  # so that it is tried again
         return seen
 
     def _look_further(self, view: View, board: Collection[Cell], tried: set[Cell]) -> None:
@@ -177,13 +185,13 @@ class Tracker:
         self._reading = None
 
 
-def _worth_a_look(news: Mapping[Cell, Glance], cells: Iterable[Cell], blots: int) -> list[Cell]:
+def _worth_a_look(news: Mapping[Cell, Glance], cells: Iterable[Cell], blots: int, least: float) -> list[Cell]:
     """Those with a new pattern, and the few most blotted: a green meeple or a tile under glare changes little else."""
     ranked = sorted((-news[cell].blot, cell, news[cell].change) for cell in cells)
     return [
         cell
         for rank, (blot, cell, change) in enumerate(ranked)
-        if change is None or change > _ALTERED or (rank < blots and -blot > _BLOT)
+        if change is None or change > _ALTERED or (rank < blots and -blot > least)
     ]
 
 
