@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 from typing import Literal
 
@@ -37,6 +38,7 @@ LOOK_PAST_AFTER = 0.25
 """So long must an arm keep still before the rest of the board is read past it."""
 LOOK_AGAIN = 1.0
 """Something hidden is looked at again this often, even if nothing has moved."""
+CATCH_UP = 0.2
 SEARCH_PAST_EVERY = 3.0
 
 State = Literal["searching", "busy", "clear"]
@@ -73,7 +75,8 @@ class Reader:
         if not watch.still:
             self._stirred_at = frame.t
             return self._without_reading("busy" if tracker else state)
-        due = frame.snapshot or self._stale or (hidden and abs(frame.t - self._read_at) >= LOOK_AGAIN)
+        again = LOOK_AGAIN if hidden else CATCH_UP if tracker and tracker.behind else inf
+        due = frame.snapshot or self._stale or abs(frame.t - self._read_at) >= again
         if not (due or watch.changed(anywhere=seeking)):
             return self._without_reading(state)
         if too_dark(frame.pixels):

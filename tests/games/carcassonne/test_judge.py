@@ -376,6 +376,6 @@ def test_a_faint_shield_is_dropped_once_the_meeple_has_gone():
 @pytest.mark.parametrize(("hut", "place"), [(1.5, "hut"), (6, "road:N")])
 def test_a_meeple_is_on_a_known_hut_unless_it_is_plainly_elsewhere(hut, place):
     table = WatchedTable(expansions=["river", "fish-huts"], start="river:E")
-    table.lay("hut river:EW road:NS", 1, 0).look()
+    table.lay("hut river:EW road:NS", 1, 0, taught=True).look()
     table.stand("red", "road", 1, 0, grounds={"road": 0, "hut": hut}).look()
     assert table.entries[-1]["meeple"] == place

@@ -34,7 +34,7 @@ def lay_tile(draft: Draft, cell: Cell, insist: bool = False) -> Draft | Verdict:
     if insist:
         return _laid(draft, cell, tile)
     if _is_unknown(draft, cell, ranking):
-        return _ask_to_teach(draft, cell, ranking)
+        return _ask_to_teach(draft, cell, ranking, "I do not know this tile.")
     try:
         laid = _prepared(draft, tile).lay(Lay(tile, cell), confirmed=draft.reading.tiles[cell].taught)
     except Illegal as foul:
@@ -45,7 +45,7 @@ def lay_tile(draft: Draft, cell: Cell, insist: bool = False) -> Draft | Verdict:
         detail = _teach_detail(draft, cell, tile)
         return Verdict("foul", str(foul), mend, draft.position.turn, foul.reason, foul.marks, (stand,), detail)
     if _may_have_a_hut(draft, cell, ranking):
-        return _ask_to_teach(draft, cell, ranking)
+        return _ask_to_teach(draft, cell, ranking, "I cannot tell if this tile has a hut.")
     if ranking.lead < WORTH_ASKING and not _will_show(draft, cell, ranking):
         return _ask_which(draft, cell, ranking)
     return laid
@@ -115,8 +115,8 @@ def _laid(draft: Draft, cell: Cell, tile: Tile, confirmed: bool = False) -> Draf
         return draft.lay(Lay(tile, cell, stands=True), confirmed)
 
 
-def _ask_to_teach(draft: Draft, cell: Cell, ranking: Ranking) -> Verdict:
-    text = f"I do not know this tile. I see: {in_words(ranking.best)}. Is that right?"
+def _ask_to_teach(draft: Draft, cell: Cell, ranking: Ranking, doubt: str) -> Verdict:
+    text = f"{doubt} I see: {in_words(ranking.best)}. Is that right?"
     return _question(draft, cell, ranking, "unknown-tile", text, within=SURE_OF_HUT)
 
 

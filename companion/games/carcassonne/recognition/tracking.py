@@ -1,6 +1,6 @@
 """Follows one board from view to view, and looks closely only where something has changed."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Set
 from dataclasses import replace
 from itertools import chain
 
@@ -35,6 +35,8 @@ class Tracker:
         self.looks: dict[Cell, Look] = {}
         self.hidden: set[Cell] = set()
         """Under a hand or beside one. What they held before is taken to be there still."""
+        self.behind = False
+        """More had changed a little than one view has time for."""
         self._taught, self._view = taught, view
         self._glances, self._hands = Glances(), Hands()
         self._named: dict[Cell, Named] = {}
@@ -54,7 +56,7 @@ class Tracker:
         """Whether the lattice still holds. `board` is the game's: it says where else to look."""
         if not self.looks:
             return False
-        known, watched = set(self.looks), self._watched(board)
+        known, watched, self.behind = set(self.looks), self._watched(board), False
         news = self._glances.news(view, watched)
         if self._follow_bump(view, news):
             news = self._glances.news(view, watched := self._watched(board))
@@ -110,9 +112,16 @@ class Tracker:
         self._shift(shift)
         return True
 
+    def _worth_a_look(self, news: Mapping[Cell, Glance], cells: Set[Cell], most: int, least: float) -> list[Cell]:
+        """Those with a new pattern, and a few blotted ones: a green meeple or a washed-out tile changes little else."""
+        altered = {cell for cell in cells if (change := news[cell].change) is None or change > _ALTERED}
+        blotted = sorted((-news[cell].blot, cell) for cell in cells - altered if news[cell].blot > least)
+        self.behind |= len(blotted) > most
+        return [*sorted(altered), *(cell for _, cell in blotted[:most])]
+
     def _tiles_again(self, view: View, news: dict[Cell, Glance]) -> dict[Cell, Look | None]:
         """What is now in each of the known cells that has changed."""
-        touched = {cell: self.looks[cell] for cell in _worth_a_look(news, news.keys() & self.looks.keys(), _FEW, _BLOT)}
+        touched = {cell: self.looks[cell] for cell in self._worth_a_look(news, news.keys() & self.looks, _FEW, _BLOT)}
         glimpses = look_at(view, {cell: look.quad for cell, look in touched.items()}, turns=1)
         doubted = {cell: look.quad for cell, look in touched.items() if not _is_same(glimpses[cell], look)}
         # A pale tile gives the locator little to hold, so the namer's word is enough for one that was there.
@@ -130,7 +139,7 @@ class Tracker:
     ) -> dict[Cell, Look | None]:
         """What is now in each of the empty cells that has changed, or that was never looked at."""
         changes = {cell: glance.change for cell, glance in news.items() if cell not in self.looks}
-        cells = _worth_a_look(news, changes, _FEW // 2, _FAINT_BLOT)
+        cells = self._worth_a_look(news, changes.keys(), _FEW // 2, _FAINT_BLOT)
         found = tiles_at(view, cells, _quads(watched, cells))
         blotted = (
             () if found else [cell for cell in cells if news[cell].blot > _FAINT_BLOT]
@@ -183,16 +192,6 @@ class Tracker:
         self._weighed = {cell: self._weighed[cell].moved(homography) for cell in self.looks}
         self._named = {cell: self._named[cell].placed(look) for cell, look in self.looks.items()}
         self._reading = None
-
-
-def _worth_a_look(news: Mapping[Cell, Glance], cells: Iterable[Cell], blots: int, least: float) -> list[Cell]:
-    """Those with a new pattern, and the few most blotted: a green meeple or a tile under glare changes little else."""
-    ranked = sorted((-news[cell].blot, cell, news[cell].change) for cell in cells)
-    return [
-        cell
-        for rank, (blot, cell, change) in enumerate(ranked)
-        if change is None or change > _ALTERED or (rank < blots and -blot > least)
-    ]
 
 
 def _quads(grid: Grid, cells: list[Cell]) -> Array:
