@@ -101,7 +101,7 @@ class Judge:
     def _story(self, draft: Draft, order: tuple[Cell, ...], stubborn: set[Cell], waited: float) -> Outcome:
         """The new tiles laid in this order, as far as they can be, and then the meeples. `stubborn` ones stand."""
         for cell in order:
-            laid = lay_tile(draft, cell, insist=cell in stubborn)
+            laid = lay_tile(earlier_tiles.made_to_fit(draft, cell), cell, insist=cell in stubborn)
             if isinstance(laid, Verdict):
                 # The tile that joins it to the board, or to the river, may lie under the hand.
                 early = draft.reading.past_a_hand and laid.kind == "foul" and laid.reason != "mismatch"

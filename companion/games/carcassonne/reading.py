@@ -90,7 +90,7 @@ class SeenMeeple:
                 # The road to the door is so short that a figure on either overlaps both.
                 out = math.hypot(*point)
                 off = 0.19 - out if part.kind == ROAD else (out - 0.15) * (part.kind == MONASTERY and on_road)
-                astray += min(2.5, 25 * max(0.0, off))
+                astray += min(5.0, 30 * max(0.0, off))
             places.append((self.grounds.get(part.kind, RULED_OUT) + astray, part))
         return sorted(places, key=lambda place: place[0])
 

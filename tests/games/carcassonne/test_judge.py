@@ -379,3 +379,16 @@ def test_a_meeple_is_on_a_known_hut_unless_it_is_plainly_elsewhere(hut, place):
     table.lay("hut river:EW road:NS", 1, 0, taught=True).look()
     table.stand("red", "road", 1, 0, grounds={"road": 0, "hut": hut}).look()
     assert table.entries[-1]["meeple"] == place
+
+
+@pytest.mark.parametrize(("doubt", "call"), [(3, "move"), (7, "foul")])
+def test_a_road_that_a_farmer_hid_shows_when_the_next_tile_goes_on_with_it(doubt, call):
+    table = WatchedTable()
+    table.lay({"city:ESW+": 0, "city:ESW+ road:N": doubt}, 0, -1).stand("red", "field", 0, -1).look()
+    assert table.lay("road:NS", 0, -2).look() == [call]
+
+
+def test_a_meeple_in_the_middle_of_a_monastery_is_not_on_its_road():
+    table = WatchedTable()
+    table.lay("monastery road:W", 1, 0).stand("red", "road", 1, 0, (1, 0.02), {"road": 0, "monastery": 3}).look()
+    assert table.entries[-1]["meeple"] == "monastery"

@@ -7,10 +7,10 @@ from dataclasses import replace
 from companion.games.carcassonne.box import box
 from companion.games.carcassonne.judging.draft import Draft
 from companion.games.carcassonne.judging.whole_table import accept_table
-from companion.games.carcassonne.likely import kind_of
+from companion.games.carcassonne.likely import kind_of, printed
 from companion.games.carcassonne.moves import AcceptTable, Lay
 from companion.games.carcassonne.reading import QUICK_TURNS
-from companion.games.carcassonne.sides import Cell, cell_name
+from companion.games.carcassonne.sides import Cell, beyond, cell_name
 from companion.games.carcassonne.tile import Tile
 from companion.referee.plain import Illegal, Mark
 from companion.referee.verdict import Verdict
@@ -19,6 +19,7 @@ ANOTHER_TILE = 8.0
 """What a recorded tile must cost before the picture is believed over the record."""
 UNCOVERED = 3.0
 """The same, for a detail that a meeple may have hidden."""
+HIDDEN_SIDE = 4.5
 MIXED_BOX = 3
 """With so many tiles too many, the box is not as it was sold, and its counts say nothing."""
 
@@ -83,12 +84,24 @@ def recounted(draft: Draft) -> Draft:
         for cell, tile in draft.position.board.items()
         if kind_of(tile) in surplus and (seen := draft.reading.tiles.get(cell)) and _is_covered(draft, cell)
         for other, cost in seen.costs.items()
-        if cost < ANOTHER_TILE and other.sides == tile.sides and kind_of(other) in left
+        if cost < ANOTHER_TILE and kind_of(other) in left and not draft.position.board.clashes(cell, other)
     ]
     if not doubts:
         return draft
     _, cell, other = min(doubts, key=lambda doubt: doubt[0])
     return _exchanged(draft, cell, other) or draft
+
+
+def made_to_fit(draft: Draft, cell: Cell) -> Draft:
+    """A new tile that seems not to fit may show what a meeple hides of its neighbour, such as a road's end."""
+    tile = draft.reading.tiles[cell].likeliest
+    for side in draft.position.board.clashes(cell, tile):
+        beside, board = beyond(cell, side), draft.position.board.with_tile(cell, tile)
+        if (seen := draft.reading.tiles.get(beside)) and _is_covered(draft, beside):
+            others = [other for other, cost in seen.costs.items() if cost < HIDDEN_SIDE and kind_of(other) in printed()]
+            if fitting := [other for other in others if not board.clashes(beside, other)]:
+                draft = _exchanged(draft, beside, min(fitting, key=seen.cost)) or draft
+    return draft
 
 
 def _exchanged(draft: Draft, cell: Cell, tile: Tile) -> Draft | None:

@@ -7,25 +7,33 @@ from companion.games.carcassonne.sides import Cell, around
 
 PATIENCE = 12.0
 """Seconds after which something that only looks like a hand is taken to be part of the table."""
+PATIENCE_FOR_ONE = 2.0
+"""The same if it is all in one cell."""
 
 
 class Hands:
     def __init__(self) -> None:
         self._since: dict[Cell, float] = {}
 
-    def hide(self, foreign: set[Cell], tiles: Collection[Cell], covered: Collection[Cell], t: float) -> set[Cell]:
+    def hide(
+        self, foreign: set[Cell], tiles: Collection[Cell], covered: Collection[Cell], bare: set[Cell], t: float
+    ) -> set[Cell]:
         """The cells that are not to be read.
 
-        `foreign` cells show neither what they did nor a tile, `tiles` had one, and `covered` are under what the watch
-        takes for an arm. A shadow leaves no cell foreign, and a lifted tile leaves the table round it as it was.
+        `foreign` cells show neither what they did nor a tile, `tiles` had one, `covered` are under what the watch
+        takes for an arm, and `bare` look like the table under their tile. A shadow leaves no cell foreign, and a lifted
+        tile leaves the table round it as it was.
         """
-        self._since = {cell: self._since.get(cell, t) for cell in foreign}
+        # The back of a hand can look like a wooden table.
+        lifted = {cell for cell in bare if cell not in covered or len(foreign.intersection(around(cell))) < 2}
+        self._since = {cell: self._since.get(cell, t) for cell in foreign - lifted}
         hidden: set[Cell] = set()
-        for patch in _patches(foreign):
-            reaches_in = not patch.isdisjoint(tiles) and not patch.issubset(tiles)
-            if not patch.isdisjoint(covered) or (reaches_in and not all(self.is_stale(cell, t) for cell in patch)):
+        for patch in _patches(foreign - lifted):
+            age = t - max(self._since[cell] for cell in patch)
+            reaches_in = not patch.isdisjoint(tiles) and not patch.issubset(tiles) and age <= PATIENCE
+            if reaches_in or (not patch.isdisjoint(covered) and (len(patch) > 1 or age <= PATIENCE_FOR_ONE)):
                 hidden.update(patch, *map(around, patch))
-        return hidden
+        return hidden - lifted
 
     def is_stale(self, cell: Cell, t: float) -> bool:
         return t - self._since.get(cell, t) > PATIENCE

@@ -63,15 +63,15 @@ class Tracker:
         seen = self._tiles_again(view, news) | self._new_tiles(view, news, watched, board)
         foreign = {cell for cell, glance in news.items() if (glance.change or 0) > _COVERED and not seen.get(cell)}
         lifted = {cell for cell in foreign & known if self._glances.shows_table(cell, news[cell])}
-        self.hidden = self._hands.hide(foreign - lifted, known, _under(cover, watched), t) - lifted
-        seen = {cell: look for cell, look in seen.items() if cell not in self.hidden}
+        self.hidden = self._hands.hide(foreign, known, _under(cover, watched), lifted, t)
+        seen = {c: look for c, look in seen.items() if c not in self.hidden or _adds_plainly(look, self.looks.get(c))}
         lost = sum(_is_another(look, self.looks[cell]) for cell, look in seen.items() if cell in known)
         self._take(seen)
         # Whatever is new beside the board and yet no tile is tried again: it may be one, in better light.
         unsettled = {cell for cell in foreign - known if not self._hands.is_stale(cell, t)}
         self._glances.keep((cell, news[cell]) for cell in seen.keys() - unsettled)
         self._view = view
-        if lost >= len(known) / 2:
+        if lost > len(known) / 2:
             return False
         self._look_further(view, board, set(watched))
         return True
@@ -209,6 +209,13 @@ def _under(cover: Region | None, grid: Grid) -> list[Cell]:
 def _is_a_tile(look: Look, least: float, sides: int) -> bool:
     """No box has a tile of nothing but grass, but green light on a pale cloth looks like one."""
     return look.there > least and look.plain_sides >= sides and any(look.outline)
+
+
+def _adds_plainly(look: Look | None, before: Look | None) -> bool:
+    """A tile or a meeple that has come shows even beside a hand. What seems to have gone may be under a finger."""
+    if not (look and _is_a_tile(look, 0.999, sides=4)):
+        return False
+    return not before or (len(look.figures) > len(before.figures) and look.outline[:4] == before.outline[:4])
 
 
 def _is_another(look: Look | None, before: Look) -> bool:

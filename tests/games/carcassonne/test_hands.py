@@ -1,0 +1,25 @@
+from companion.games.carcassonne.recognition.hands import Hands
+
+TILES = {(x, y) for x in range(3) for y in range(3)}
+ARM = {(2, 1), (2, 2), (3, 1), (3, 2), (4, 2)}
+
+
+def test_an_arm_hides_its_cells_and_those_beside_them_for_as_long_as_it_stays():
+    hands = Hands()
+    for t in (0, 60):
+        assert hands.hide(ARM, TILES, ARM, set(), t) & TILES == {cell for cell in TILES if cell[0] > 0}
+
+
+def test_something_that_reaches_in_with_no_arm_to_it_is_table_in_the_end():
+    hands = Hands()
+    assert [bool(hands.hide(ARM, TILES, (), set(), t)) for t in (0, 10, 20)] == [True, True, False]
+
+
+def test_a_tile_that_shows_the_table_is_gone_unless_an_arm_lies_round_it():
+    assert (2, 1) not in Hands().hide({(2, 1), (3, 1)}, TILES, ARM, {(2, 1)}, 0)
+    assert (2, 1) in Hands().hide(ARM, TILES, ARM, {(2, 1)}, 0)
+
+
+def test_one_cell_under_a_shadow_is_not_waited_for_long():
+    hands = Hands()
+    assert [bool(hands.hide({(2, 1)}, TILES, TILES, set(), t)) for t in (0, 3)] == [True, False]
