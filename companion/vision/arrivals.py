@@ -38,7 +38,7 @@ class Arrivals:
         patches = np.array([logarithm(cv2.getRectSubPix(small, (side, side), at)) for _, small in self._frames])
         from_old, from_new = _unlike(patches, patches[0]), _unlike(patches, patches[-1])
         # A hand that passes may have the colour of what is to come, but then the old look returns.
-        last_empty = np.flatnonzero(from_old <= _ALIKE * from_old[-1])[-1]
+        last_empty = np.flatnonzero(from_old <= _ALIKE / 2 * from_old[-1])[-1]
         return self._frames[int(last_empty + np.argmax(from_new[last_empty:] <= _ALIKE * from_new[0]))][0]
 
 

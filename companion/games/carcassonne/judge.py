@@ -47,6 +47,8 @@ class Judge:
         match, tiles = draft.match, draft.reading.tiles
         if len(match.position.board) == 1 and not match.over:
             return self._follow(draft.take_back(), waited)
+        if match.over and self._memory.put_away and _has_begun(draft.reading):
+            return Ruling((Open(NEW_GAME),))
         fresh = 0 < len(tiles) <= 2 and any(opens_a_game(seen.likeliest) for seen in tiles.values())
         if not fresh:
             return Ruling() if match.over else whole_table.cleared(draft, waited)

@@ -63,6 +63,10 @@ class SeenMeeple:
         return min(self.colours, key=self.colours.__getitem__)
 
     @property
+    def plain_colour(self) -> bool:
+        return sum(cost < 2.5 for cost in self.colours.values()) == 1
+
+    @property
     def sure(self) -> bool:
         return self.certainty >= SURE_MEEPLE
 

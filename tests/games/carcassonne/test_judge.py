@@ -392,3 +392,19 @@ def test_a_meeple_in_the_middle_of_a_monastery_is_not_on_its_road():
     table = WatchedTable()
     table.lay("monastery road:W", 1, 0).stand("red", "road", 1, 0, (1, 0.02), {"road": 0, "monastery": 3}).look()
     assert table.entries[-1]["meeple"] == "monastery"
+
+
+@pytest.mark.parametrize("tiles", [1, 3])
+def test_the_next_game_opens_at_once_on_a_table_that_was_cleared(tiles):
+    table, _ = nearly_finished(0)
+    assert table.wait(6) == ["end"]
+    table.tiles = {}
+    table.look()
+    for x in range(tiles):
+        table.lay("road:EW" if x else START, 40 + x, 0)
+    assert table.look() == ["move"] * tiles and not table.referee.match.over
+
+
+def test_a_fingertip_beside_a_resting_hand_is_no_foul():
+    table = road_table(6).stand({"red": 0, "orange": 1}, "road", 1, 0)
+    assert table.look(past_a_hand=True) == [] and table.wait(8) == []

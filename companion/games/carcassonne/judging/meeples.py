@@ -8,7 +8,7 @@ from functools import partial
 from companion.games.carcassonne.judging.draft import Draft
 from companion.games.carcassonne.judging.memory import Memory
 from companion.games.carcassonne.judging.roll_call import colour_cost, roll_call
-from companion.games.carcassonne.likely import CLEAR_LEAD, kind_of, printed
+from companion.games.carcassonne.likely import kind_of, printed
 from companion.games.carcassonne.moves import LateMeeple, LateRecall, Lay
 from companion.games.carcassonne.part import GARDEN, MONASTERY, RIVER, Part
 from companion.games.carcassonne.position import Position
@@ -54,7 +54,7 @@ def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
         placed = _placed(draft, seen, insist=memory.played_past_meeple(draft, seen))
         if isinstance(placed, Draft):
             draft = placed
-        elif waited >= PATIENCE or not _is_glint(draft.position, seen, placed):
+        elif (waited >= PATIENCE and not draft.reading.past_a_hand) or not _is_glint(draft.position, seen, placed):
             objections.append(placed)
             disputed.append(seen)
     roll = roll_call(draft, memory.home)
@@ -70,7 +70,7 @@ def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
 def _is_glint(position: Position, seen: SeenMeeple, objection: Verdict) -> bool:
     """A figure in no player's plain colour and in no place for one is more likely a fingertip or a trick of light."""
     stranger = len(position.players) > 1 and objection.player not in position.players
-    return objection.reason in STRAY and (stranger or sum(cost < CLEAR_LEAD for cost in seen.colours.values()) > 1)
+    return objection.reason in STRAY and (stranger or not seen.plain_colour)
 
 
 def _turn_under(draft: Draft, seen: SeenMeeple) -> int:

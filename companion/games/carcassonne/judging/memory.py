@@ -22,6 +22,8 @@ class Memory:
         """Scored meeples that have left the board."""
         self.loose: set[Cell] = set()
         """The latest tiles, if they may have been laid in another order than the game has them."""
+        self.put_away = False
+        """The table has been bare since the game's board was last seen."""
         self._past_a_hand = False
         self._tiles: set[Cell] = set()
         self._meeples: dict[Point, int] = {}
@@ -32,6 +34,7 @@ class Memory:
     def prune(self, draft: Draft) -> None:
         """Forgets objections to what is no longer there, and notes corrections."""
         reading, board = draft.reading, draft.position.board
+        self.put_away = not reading.tiles or (self.put_away and not reading.shows(board))
         self._tiles = {cell for cell in self._tiles if cell in reading.tiles and cell not in board}
         self._meeples = {
             foot: tiles

@@ -30,7 +30,7 @@ class Hands:
         hidden: set[Cell] = set()
         for patch in _patches(foreign - lifted):
             age = t - max(self._since[cell] for cell in patch)
-            reaches_in = not patch.isdisjoint(tiles) and not patch.issubset(tiles) and age <= PATIENCE
+            reaches_in = 0 < len(patch.intersection(tiles)) < len(patch) and len(patch) > 2 and age <= PATIENCE
             if reaches_in or (not patch.isdisjoint(covered) and (len(patch) > 1 or age <= PATIENCE_FOR_ONE)):
                 hidden.update(patch, *map(around, patch))
         return hidden - lifted

@@ -64,7 +64,7 @@ class Tracker:
         foreign = {cell for cell, glance in news.items() if (glance.change or 0) > _COVERED and not seen.get(cell)}
         lifted = {cell for cell in foreign & known if self._glances.shows_table(cell, news[cell])}
         self.hidden = self._hands.hide(foreign, known, _under(cover, watched), lifted, t)
-        seen = {c: look for c, look in seen.items() if c not in self.hidden or _adds_plainly(look, self.looks.get(c))}
+        seen = {c: look for c, look in seen.items() if c not in self.hidden or self._adds_plainly(c, look)}
         lost = sum(_is_another(look, self.looks[cell]) for cell, look in seen.items() if cell in known)
         self._take(seen)
         # Whatever is new beside the board and yet no tile is tried again: it may be one, in better light.
@@ -158,6 +158,13 @@ class Tracker:
                 del seen[cell]  # so that it is tried again
         return seen
 
+    def _adds_plainly(self, cell: Cell, look: Look | None) -> bool:
+        """A tile or its meeple shows even beside a hand. Anything else there may be the work of a fingertip."""
+        if not (look and _is_a_tile(look, 0.999, sides=4) and all(f.meeple.plain_colour for f in look.figures)):
+            return False
+        before = self.looks.get(cell)
+        return not before or (cell == next(reversed(self.looks)) and len(look.figures) > len(before.figures))
+
     def _look_further(self, view: View, board: Collection[Cell], tried: set[Cell]) -> None:
         """Round the new tiles, where more may have been laid."""
         while self.looks and (watched := self._watched(board, but=tried | self.hidden)):
@@ -209,13 +216,6 @@ def _under(cover: Region | None, grid: Grid) -> list[Cell]:
 def _is_a_tile(look: Look, least: float, sides: int) -> bool:
     """No box has a tile of nothing but grass, but green light on a pale cloth looks like one."""
     return look.there > least and look.plain_sides >= sides and any(look.outline)
-
-
-def _adds_plainly(look: Look | None, before: Look | None) -> bool:
-    """A tile or a meeple that has come shows even beside a hand. What seems to have gone may be under a finger."""
-    if not (look and _is_a_tile(look, 0.999, sides=4)):
-        return False
-    return not before or (len(look.figures) > len(before.figures) and look.outline[:4] == before.outline[:4])
 
 
 def _is_another(look: Look | None, before: Look) -> bool:
