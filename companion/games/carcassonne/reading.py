@@ -22,8 +22,8 @@ TAKEN_BACK = 4
 """So many turns may be taken back at once."""
 _REACH = {CITY: 0.4, MONASTERY: 0.35, RIVER: 0.25, ROAD: 0.18}
 """How far a part may stretch from its landmarks. Fields, gardens and huts may be anywhere."""
-_HIDDEN_HUT = 3.0
-"""A meeple hides its hut, so what it costs to stand there is mostly the doubt that the tile has one."""
+_HIDDEN_HUT = 1.0
+"""A meeple hides its hut, so what it costs to stand there is partly the doubt that the tile has one."""
 
 
 @dataclass(frozen=True)

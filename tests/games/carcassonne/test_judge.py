@@ -373,8 +373,8 @@ def test_a_faint_shield_is_dropped_once_the_meeple_has_gone():
     assert table.position.scores == {"red": 6}
 
 
-@pytest.mark.parametrize(("hut", "place"), [(1.5, "hut"), (6, "road:N")])
-def test_a_meeple_is_on_a_known_hut_unless_it_is_plainly_elsewhere(hut, place):
+@pytest.mark.parametrize(("hut", "place"), [(0.5, "hut"), (2, "road:N")])
+def test_a_meeple_is_on_a_known_hut_unless_it_is_clearly_elsewhere(hut, place):
     table = WatchedTable(expansions=["river", "fish-huts"], start="river:E")
     table.lay("hut river:EW road:NS", 1, 0, taught=True).look()
     table.stand("red", "road", 1, 0, grounds={"road": 0, "hut": hut}).look()
@@ -408,3 +408,10 @@ def test_the_next_game_opens_at_once_on_a_table_that_was_cleared(tiles):
 def test_a_fingertip_beside_a_resting_hand_is_no_foul():
     table = road_table(6).stand({"red": 0, "orange": 1}, "road", 1, 0)
     assert table.look(past_a_hand=True) == [] and table.wait(8) == []
+
+
+def test_a_meeple_that_is_missed_does_not_account_for_a_new_one_on_another_feature():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 0).stand("red", "field:SL", 1, 0).look()
+    assert table.lift(1, 0).lay("road:EW", 2, 0).stand("red", "road", 2, 0).look() == ["move", "meeple"]
+    assert [meeple.at for meeple in table.position.meeples] == [(1, 0), (2, 0)]

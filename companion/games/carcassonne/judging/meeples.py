@@ -54,7 +54,7 @@ def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
         placed = _placed(draft, seen, insist=memory.played_past_meeple(draft, seen))
         if isinstance(placed, Draft):
             draft = placed
-        elif (waited >= PATIENCE and not draft.reading.past_a_hand) or not _is_glint(draft.position, seen, placed):
+        elif waited >= PATIENCE or not _is_glint(draft.position, seen, placed):
             objections.append(placed)
             disputed.append(seen)
     roll = roll_call(draft, memory.home)

@@ -37,8 +37,10 @@ def roll_call(draft: Draft, home: Container[Meeple] = ()) -> RollCall:
     lingering = _pair([meeple for meeple in sent_home if meeple not in home], unclaimed, NUDGED, position)
     # One that had gone may only have been overlooked, so it is no foul to find it in its old place.
     lingering |= _pair([meeple for meeple in sent_home if meeple in home], unclaimed, 0, position)
-    present |= _pair([meeple for meeple in position.meeples if meeple not in present], unclaimed, KNOCKED)
+    present |= _pair([meeple for meeple in position.meeples if meeple not in present], unclaimed, KNOCKED, position)
     missing = [m for m in position.meeples if m not in present and m.at not in draft.reading.unseen]
+    if draft.reading.past_a_hand:  # A fingertip passes for a meeple, but of no one colour.
+        unclaimed = [seen for seen in unclaimed if seen.plain_colour]
     return RollCall(present, missing, lingering, [seen for seen in unclaimed if _is_credible(position, seen)])
 
 
@@ -81,7 +83,7 @@ def _pair(
 
 
 def _is_on_new_ground(position: Position, meeple: Meeple, seen: SeenMeeple) -> bool:
-    """Whether a figure near a scored meeple's place is rather a new one, on another feature of the latest tile."""
+    """Whether a figure near a meeple's place is rather a new one, on another feature of the latest tile."""
     last, board = position.last, position.board
     if last is None or seen.beyond(last) > 0 or meeple.at not in board:
         return False

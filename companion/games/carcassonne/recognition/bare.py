@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.games.carcassonne.part import FIELD
+from companion.games.carcassonne.part import FIELD, HUT
 from companion.games.carcassonne.recognition.looks import Figure, Look
 from companion.games.carcassonne.recognition.taught import SIDE, SPAN
+from companion.games.carcassonne.recognition.traits import MARKS, TRAITS
 from companion.games.carcassonne.sides import Cell
 from companion.referee.plain import Point
 from companion.vision.arrays import Array
@@ -18,6 +19,7 @@ _BUILT_ON = 0.3
 _NEW_THING = 0.2
 """The change, as a logarithm, that bears out a faint meeple."""
 _HINT = 3.5
+_HUT = TRAITS - len(MARKS) + MARKS.index("hut")
 
 
 def is_bare(cell: Cell, look: Look) -> bool:
@@ -31,16 +33,20 @@ def with_hindsight(cell: Cell, look: Look, bare: Look) -> Look:
     before = _logarithm(bare.picture)
     change = _logarithm(look.picture) - before
     change = np.abs(change - np.median(change, axis=(0, 1))).max(axis=2)
-    figures = (_weighed(cell, f, _grass(before), change) if f.meeple.beyond(cell) < -0.03 else f for f in look.figures)
+    on_hut = bool(look.traits[_HUT] < min(2, bare.traits[_HUT] - 1.5))  # it was plain to see, and no longer is
+    figures = (
+        _weighed(cell, f, _grass(before), change, on_hut) if f.meeple.beyond(cell) < -0.03 else f for f in look.figures
+    )
     return replace(look, traits=bare.traits, figures=tuple(figures))
 
 
-def _weighed(cell: Cell, figure: Figure, grass: Array, change: Array) -> Figure:
+def _weighed(cell: Cell, figure: Figure, grass: Array, change: Array, on_hut: bool) -> Figure:
     def within(point: Point, radius: float) -> Array:
         return np.asarray(np.linalg.norm(_POINTS + cell - point, axis=2) < radius)
 
     meeple = figure.meeple
     grounds = dict(meeple.grounds)
+    grounds[HUT] -= _HINT * on_hut
     if 1 - grass[within(meeple.foot, _UNDERFOOT)].mean() > _BUILT_ON:
         grounds[FIELD] += _HINT
     elif grass[within(meeple.foot, _NEARBY)].mean() > 0.9:
