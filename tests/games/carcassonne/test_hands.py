@@ -20,6 +20,12 @@ def test_a_tile_that_shows_the_table_is_gone_unless_an_arm_lies_round_it():
     assert (2, 1) in Hands().hide(ARM, TILES, ARM, {(2, 1)}, 0)
 
 
+def test_a_sleeve_that_shows_only_on_the_tiles_hides_them_but_tiles_that_were_lifted_do_not():
+    row = {(0, 0), (1, 0), (2, 0)}
+    assert Hands().hide(row, TILES, (), set(), 0) >= row
+    assert not Hands().hide(row, TILES, (), row, 0)
+
+
 def test_one_cell_under_a_shadow_is_not_waited_for_long():
     hands = Hands()
     assert [bool(hands.hide({(2, 1)}, TILES, TILES, set(), t)) for t in (0, 3)] == [True, False]

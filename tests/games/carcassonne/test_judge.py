@@ -415,3 +415,12 @@ def test_a_meeple_that_is_missed_does_not_account_for_a_new_one_on_another_featu
     table.lay("road:EW", 1, 0).stand("red", "field:SL", 1, 0).look()
     assert table.lift(1, 0).lay("road:EW", 2, 0).stand("red", "road", 2, 0).look() == ["move", "meeple"]
     assert [meeple.at for meeple in table.position.meeples] == [(1, 0), (2, 0)]
+
+
+def test_a_tile_that_was_moved_while_a_hand_hid_its_first_place_scores_once():
+    table = WatchedTable()
+    table.lay("city:NS", 0, -1).stand("red", "city", 0, -1).look()
+    table.lay("city:S", 0, 1).look()
+    table.lay("city:S", 0, -2).look(past_a_hand=True)
+    table.lift(0, 1, tile=True).lift(0, -1).look()
+    assert (0, 1) not in table.position.board and table.position.scores == {"red": 6} and table.said == ACCEPTED

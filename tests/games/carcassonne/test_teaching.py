@@ -6,6 +6,7 @@ import pytest
 
 from companion.games.carcassonne import photo
 from companion.games.carcassonne.game import Carcassonne
+from companion.games.carcassonne.reader import Reader
 from companion.games.carcassonne.recognition.taught import FILE_NAME
 from companion.games.carcassonne.teaching import teach
 from companion.referee.plain import BadInput
@@ -42,6 +43,17 @@ def test_a_taught_tile_is_known_in_any_turn_and_light_and_its_plain_twin_is_not_
 def test_a_meeple_on_the_marked_hut_is_on_the_hut(data):
     found = photo.read(picture({(0, 0): fan_hut(), (1, 0): "river:W"}, [("red", (0.24, -0.3))]), data).found
     assert [meeple["on"] for meeple in found["meeples"]] == ["hut"]
+
+
+def test_a_plain_tile_is_not_taken_for_its_taught_twin_because_a_meeple_may_hide_the_hut(tmp_path):
+    tile = face("river:EW")
+    cv2.rectangle(tile, (62, 12), (80, 28), (40, 60, 80), -1)
+    teach(
+        {"lesson": "learn", "tiles": [{"tile": "hut river:EW", "corners": CORNERS}]}, picture({(0, 0): tile}), tmp_path
+    )
+    table = picture({(0, 0): "river:EW", (1, 0): "river:W"}, [("red", (0.24, -0.3))])
+    reading = Reader(tmp_path).see(Frame(table, 0, snapshot=True), None).reading
+    assert [seen.taught for seen in reading.tiles.values()] == [False, False]
 
 
 def test_a_set_is_taught_from_one_photo_of_it_laid_out(tmp_path):

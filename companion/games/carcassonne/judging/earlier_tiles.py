@@ -40,9 +40,10 @@ def unwound(draft: Draft, loose: Container[Cell]) -> Iterator[Draft]:
     """The game with ever more of its loose turns undone, as far as the table still shows all that they did."""
     for _ in range(QUICK_TURNS - 1):
         number = len(draft.match.turns)
-        if draft.position.last not in loose or draft.position.awards or number < 2:
+        if draft.position.last not in loose or number < 2 or draft.is_vouched_for(number):
             return
-        if not isinstance(draft.move(number), Lay) or draft.is_vouched_for(number):
+        lay = draft.move(number)
+        if not isinstance(lay, Lay) or lay.recall or (lay.meeple and not _is_covered(draft, lay.at)):
             return
         yield (draft := draft.take_back())
 

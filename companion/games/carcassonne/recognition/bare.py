@@ -27,9 +27,7 @@ def is_bare(cell: Cell, look: Look) -> bool:
 
 
 def with_hindsight(cell: Cell, look: Look, bare: Look) -> Look:
-    """The look, with what a meeple hides of the tile as it was, and each meeple on it weighed against that."""
-    if look.outline[:4] != bare.outline[:4] and look.plain_sides == 4:
-        return look
+    """The look, with each meeple on the tile weighed against the tile as it was."""
     before = _logarithm(bare.picture)
     change = _logarithm(look.picture) - before
     change = np.abs(change - np.median(change, axis=(0, 1))).max(axis=2)
@@ -37,7 +35,7 @@ def with_hindsight(cell: Cell, look: Look, bare: Look) -> Look:
     figures = (
         _weighed(cell, f, _grass(before), change, on_hut) if f.meeple.beyond(cell) < -0.03 else f for f in look.figures
     )
-    return replace(look, traits=bare.traits, figures=tuple(figures))
+    return replace(look, figures=tuple(figures))
 
 
 def _weighed(cell: Cell, figure: Figure, grass: Array, change: Array, on_hut: bool) -> Figure:

@@ -1,4 +1,4 @@
-"""Tells a hand over the board from tiles that have come or gone. An arm has to come from somewhere."""
+"""Tells a hand over the board from tiles that have come or gone."""
 
 from collections.abc import Collection, Iterator
 from itertools import chain
@@ -30,7 +30,7 @@ class Hands:
         hidden: set[Cell] = set()
         for patch in _patches(foreign - lifted):
             age = t - max(self._since[cell] for cell in patch)
-            reaches_in = 0 < len(patch.intersection(tiles)) < len(patch) and len(patch) > 2 and age <= PATIENCE
+            reaches_in = not patch.isdisjoint(tiles) and len(patch) > 2 and age <= PATIENCE
             if reaches_in or (not patch.isdisjoint(covered) and (len(patch) > 1 or age <= PATIENCE_FOR_ONE)):
                 hidden.update(patch, *map(around, patch))
         return hidden - lifted

@@ -12,7 +12,7 @@ from companion.games.carcassonne.reading import Reading, SeenTile
 from companion.games.carcassonne.recognition import traits as t
 from companion.games.carcassonne.recognition.looks import Look, meeples_on
 from companion.games.carcassonne.recognition.networks import locator, namer
-from companion.games.carcassonne.recognition.taught import Taught
+from companion.games.carcassonne.recognition.taught import Lesson, Taught
 from companion.games.carcassonne.recognition.traits import Floats
 from companion.games.carcassonne.sides import Cell
 from companion.games.carcassonne.tile import Tile
@@ -21,6 +21,7 @@ from companion.referee.plain import Point
 
 WORTH_LISTING = 16.0
 TAUGHT_LEAD = 10.0
+HUT_IN_DOUBT = 2.0
 ON_HUT = 0.22  # tiles from a marked hut
 
 
@@ -46,10 +47,18 @@ def name(cell: Cell, look: Look, taught: Taught) -> Named:
     """What the players taught counts for more than what the network makes of a tile."""
     costs, hut = tile_costs(look.traits), None
     meeples = [(f.body[0] - cell[0], f.body[1] - cell[1]) for f in look.figures if f.meeple.sure]
-    if lesson := taught.recall(look.picture, meeples):
+    lesson = taught.recall(look.picture, meeples)
+    if lesson and _may_lack_hut(lesson, meeples) and costs.get(lesson.tile, WORTH_LISTING) > HUT_IN_DOUBT:
+        costs, lesson = costs | {lesson.tile: HUT_IN_DOUBT}, None
+    if lesson:
         costs = {tile: cost + TAUGHT_LEAD for tile, cost in costs.items()} | {lesson.tile: 0.0}
         hut = lesson.hut and (cell[0] + lesson.hut[0], cell[1] + lesson.hut[1])
     return Named(SeenTile(look.centre, costs, lesson is not None), hut).placed(look)
+
+
+def _may_lack_hut(lesson: Lesson, meeples: list[Point]) -> bool:
+    """Whether a meeple may cover all that tells the taught tile from its twin without a hut."""
+    return lesson.tile.has(HUT) and any(not lesson.hut or dist(at, lesson.hut) < ON_HUT for at in meeples)
 
 
 def reading_of(looks: Mapping[Cell, Look], named: Mapping[Cell, Named]) -> Reading:

@@ -85,7 +85,7 @@ class Tracker:
 
     def rename_all(self) -> None:
         """After something was taught."""
-        self._named = {cell: name(cell, look, self._taught) for cell, look in self._weighed.items()}
+        self._named = {cell: self._name(cell) for cell in self.looks}
         self._reading = None
 
     def is_taught(self, cell: Cell) -> bool:
@@ -190,8 +190,17 @@ class Tracker:
             if is_bare(cell, look) and (cell not in self._bare or self._bare[cell].outline != look.outline):
                 self._bare[cell] = look
             bare = self._bare.get(cell)
-            weighed = with_hindsight(cell, look, bare) if bare and look.figures else look
-            self.looks[cell], self._weighed[cell], self._named[cell] = look, weighed, name(cell, weighed, self._taught)
+            if bare and look.outline[:4] != bare.outline[:4] and look.plain_sides == 4:  # another tile
+                del self._bare[cell]
+            bare = self._bare.get(cell)
+            self.looks[cell] = look
+            self._weighed[cell] = with_hindsight(cell, look, bare) if bare and look.figures else look
+            self._named[cell] = self._name(cell)
+
+    def _name(self, cell: Cell) -> Named:
+        """By the tile as it was before a meeple hid some of it."""
+        look = self.looks[cell]
+        return name(cell, look if is_bare(cell, look) else self._bare.get(cell, look), self._taught).placed(look)
 
     def _shift(self, homography: Array) -> None:
         self._glances.shift(homography)
