@@ -32,7 +32,7 @@ def replay(
         found |= sight.state != "searching"
         calls = referee.hear(sight.reading, frame.t)
         if calls or sight.reading is not None:
-            calls += _guesses(referee)
+            calls += guesses(referee)
         for call in _in_words(calls, referee.match):
             yield call, frame.t
         progress()
@@ -51,7 +51,7 @@ def _in_words(calls: list[Call], match: Match[Any] | None) -> list[Call]:
     return [Call(call.event, {"text": account.text, **call.details}) if call is turns[0] else call for call in calls]
 
 
-def _guesses(referee: Referee[Any, Any]) -> list[Call]:
+def guesses(referee: Referee[Any, Any]) -> list[Call]:
     calls = []
     for _ in range(_GUESSES_A_FRAME):
         question = referee.verdict

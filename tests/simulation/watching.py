@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 from companion.referee.referee import Referee
 from companion.simulation.camera import VirtualCamera
-
-GUESSES_A_FRAME = 8
+from companion.table.replay import guesses
 
 
 @dataclass
@@ -44,7 +43,7 @@ def watch(game, scene, house_rules, on_frame=lambda frame, sight, referee: None)
         sight = reader.see(frame, referee.match)
         calls = referee.hear(sight.reading, frame.t)
         if calls or sight.reading is not None:
-            calls += _guesses(referee)
+            calls += guesses(referee)
         watched.frames += 1
         watched.drawing_seconds += drawn - began
         watched.watching_seconds += time.process_time() - drawn
@@ -63,16 +62,6 @@ def rehearse(scene, each_frame=lambda: None):
         camera.skip()
         each_frame()
     return list(scene.stage.deeds)
-
-
-def _guesses(referee):
-    calls = []
-    for _ in range(GUESSES_A_FRAME):
-        question = referee.verdict
-        calls += referee.guess()
-        if referee.verdict == question:
-            break
-    return calls
 
 
 def _on_table(call, t, lens):

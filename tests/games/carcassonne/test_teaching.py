@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -6,9 +7,13 @@ import pytest
 
 from companion.games.carcassonne import photo
 from companion.games.carcassonne.game import Carcassonne
-from companion.games.carcassonne.reader import Reader
-from companion.games.carcassonne.recognition.taught import FILE_NAME
+from companion.games.carcassonne.recognition.looks import look_at
+from companion.games.carcassonne.recognition.naming import name
+from companion.games.carcassonne.recognition.networks import View
+from companion.games.carcassonne.recognition.taught import FILE_NAME, Taught
+from companion.games.carcassonne.recognition.traits import traits_of
 from companion.games.carcassonne.teaching import teach
+from companion.games.carcassonne.tile import Tile
 from companion.referee.plain import BadInput
 from companion.referee.referee import Referee
 from hardware.camera import Frame
@@ -45,15 +50,11 @@ def test_a_meeple_on_the_marked_hut_is_on_the_hut(data):
     assert [meeple["on"] for meeple in found["meeples"]] == ["hut"]
 
 
-def test_a_plain_tile_is_not_taken_for_its_taught_twin_because_a_meeple_may_hide_the_hut(tmp_path):
-    tile = face("river:EW")
-    cv2.rectangle(tile, (62, 12), (80, 28), (40, 60, 80), -1)
-    teach(
-        {"lesson": "learn", "tiles": [{"tile": "hut river:EW", "corners": CORNERS}]}, picture({(0, 0): tile}), tmp_path
-    )
-    table = picture({(0, 0): "river:EW", (1, 0): "river:W"}, [("red", (0.24, -0.3))])
-    reading = Reader(tmp_path).see(Frame(table, 0, snapshot=True), None).reading
-    assert [seen.taught for seen in reading.tiles.values()] == [False, False]
+def test_a_tile_that_looks_plain_is_in_doubt_where_a_meeple_covers_the_hut_of_its_taught_twin(data):
+    view = View(picture({(0, 0): "river:EW"}, [("red", (0.24, -0.3))]))
+    look = look_at(view, {(0, 0): np.float32(CORNERS)})[0, 0]
+    seen = name((0, 0), replace(look, traits=12 * traits_of("river:EW") - 6), Taught(data)).seen
+    assert not seen.taught and seen.likeliest.text == "river:EW" and seen.cost(Tile.parse("hut river:EW")) < 4
 
 
 def test_a_set_is_taught_from_one_photo_of_it_laid_out(tmp_path):
