@@ -64,7 +64,7 @@ class Reader:
         watch, tracker = self._watch, self._tracker
         watch.see(frame)
         if self._taught.refresh() and tracker:
-            tracker.rename_all()
+            tracker.known.rename_all()
             self._stale = True
         # Until a game is under way, what was found may be the wrong thing, and the board may turn up anywhere.
         seeking = not (self._on_game and match and match.position.board)
@@ -177,7 +177,7 @@ class Reader:
             look, tile = tracker.looks.get(cell), match.position.board.at(cell)
             if look and tile and not look.figures:
                 self._learnt.add(cell)
-                if (tile.river or kind_of(tile) not in printed()) and not tracker.is_taught(cell):
+                if (tile.river or kind_of(tile) not in printed()) and not tracker.known.is_taught(cell):
                     with suppress(BadInput):  # The game goes on, and the tile will be asked about again.
                         self._taught.learn([Lesson(tile, look.picture)])
 

@@ -7,12 +7,11 @@ from itertools import chain
 import numpy as np
 
 from companion.games.carcassonne.reading import Reading
-from companion.games.carcassonne.recognition.bare import is_bare, with_hindsight
 from companion.games.carcassonne.recognition.glances import Glance, Glances
 from companion.games.carcassonne.recognition.grid import Grid, expected, rim, smoothed
 from companion.games.carcassonne.recognition.hands import Hands
+from companion.games.carcassonne.recognition.known import Known
 from companion.games.carcassonne.recognition.looks import Look, look_at
-from companion.games.carcassonne.recognition.naming import Named, name, reading_of
 from companion.games.carcassonne.recognition.networks import View, sizes
 from companion.games.carcassonne.recognition.search import pale_tiles, tiles_at
 from companion.games.carcassonne.recognition.taught import Taught
@@ -24,6 +23,7 @@ from companion.vision.watch import Region
 # Shares of a cell whose pattern has changed.
 _ALTERED, _COVERED = 0.1, 0.25
 _BLOT, _FAINT_BLOT = 0.12, 0.05
+"""What earns a look at a tile, and at an empty cell."""
 _FEW = 8
 """More tiles than this at once mean new light or a bump, and get a shorter look."""
 _IN_PLACE = 0.035  # tiles
@@ -32,21 +32,20 @@ _IN_PLACE = 0.035  # tiles
 class Tracker:
     def __init__(self, taught: Taught, view: View, grid: Grid) -> None:
         """Begins with the tiles that a search has found."""
-        self.looks: dict[Cell, Look] = {}
+        self.known = Known(taught)
         self.hidden: set[Cell] = set()
         """Under a hand or beside one. What they held before is taken to be there still."""
         self.behind = False
         """More had changed a little than one view has time for."""
-        self._taught, self._view = taught, view
+        self._view = view
         self._glances, self._hands = Glances(), Hands()
-        self._named: dict[Cell, Named] = {}
-        self._bare: dict[Cell, Look] = {}
-        """The first look at each tile with no meeple on it."""
-        self._weighed: dict[Cell, Look] = {}
-        self._reading: Reading | None = None
         looks = self._looks_at(view, grid)
-        self._take({cell: look for cell, look in looks.items() if _is_a_tile(look, 0.9, sides=2)})
+        self.known.take({cell: look for cell, look in looks.items() if _is_a_tile(look, 0.9, sides=2)})
         self._glances.keep(self._glances.news(view, self.grid).items())
+
+    @property
+    def looks(self) -> dict[Cell, Look]:
+        return self.known.looks
 
     @property
     def grid(self) -> Grid:
@@ -66,7 +65,7 @@ class Tracker:
         self.hidden = self._hands.hide(foreign, known, _under(cover, watched), lifted, t)
         seen = {c: look for c, look in seen.items() if c not in self.hidden or self._adds_plainly(c, look)}
         lost = sum(_is_another(look, self.looks[cell]) for cell, look in seen.items() if cell in known)
-        self._take(seen)
+        self.known.take(seen)
         # Whatever is new beside the board and yet no tile is tried again: it may be one, in better light.
         unsettled = {cell for cell in foreign - known if not self._hands.is_stale(cell, t)}
         self._glances.keep((cell, news[cell]) for cell in seen.keys() - unsettled)
@@ -77,19 +76,11 @@ class Tracker:
         return True
 
     def reading(self, board: Collection[Cell]) -> Reading:
-        self._reading = self._reading or reading_of({cell: self._weighed[cell] for cell in self.looks}, self._named)
+        reading = self.known.reading()
         if not self.looks or not (lost := [cell for cell in board if cell not in self.looks]):
-            return self._reading
+            return reading
         inside = self._view.holds(expected(self.grid, lost), margin=0.45)
-        return replace(self._reading, unseen=frozenset(c for c, held in zip(lost, inside, strict=True) if not held))
-
-    def rename_all(self) -> None:
-        """After something was taught."""
-        self._named = {cell: self._name(cell) for cell in self.looks}
-        self._reading = None
-
-    def is_taught(self, cell: Cell) -> bool:
-        return self._named[cell].seen.taught
+        return replace(reading, unseen=frozenset(c for c, held in zip(lost, inside, strict=True) if not held))
 
     def _watched(self, board: Collection[Cell], but: Collection[Cell] = ()) -> Grid:
         """The tiles, the cells that touch one even at a corner, and any of the game's that were lost."""
@@ -109,7 +100,8 @@ class Tracker:
             shift = find_shift(before, view.picture)
         if shift is None or np.abs(project(shift, corners) - corners).max() < 0.5:
             return False
-        self._shift(shift)
+        self._glances.shift(shift)
+        self.known.shift(shift)
         return True
 
     def _worth_a_look(self, news: Mapping[Cell, Glance], cells: Set[Cell], most: int, least: float) -> list[Cell]:
@@ -141,9 +133,8 @@ class Tracker:
         changes = {cell: glance.change for cell, glance in news.items() if cell not in self.looks}
         cells = self._worth_a_look(news, changes.keys(), _FEW // 2, _FAINT_BLOT)
         found = tiles_at(view, cells, _quads(watched, cells))
-        blotted = (
-            () if found else [cell for cell in cells if news[cell].blot > _FAINT_BLOT]
-        )  # not just by a new neighbour
+        # Where a tile was found, the blots round it are only its edges.
+        blotted = () if found else [cell for cell in cells if news[cell].blot > _FAINT_BLOT]
         likely = [cell for cell in cells if cell in board or (changes[cell] or 0) > 0.5 or cell in blotted]
         found |= pale_tiles(view, self.grid, [cell for cell in likely if cell not in found])
         seen: dict[Cell, Look | None] = dict.fromkeys(cells)
@@ -171,43 +162,12 @@ class Tracker:
             tried.update(watched)
             news = self._glances.news(view, watched)
             seen = self._new_tiles(view, news, watched, board)
-            self._take(seen)
+            self.known.take(seen)
             self._glances.keep((cell, news[cell]) for cell in seen)
 
     def _looks_at(self, view: View, found: Grid) -> dict[Cell, Look]:
         fitted = smoothed(self.grid | found, found) if found else {}
         return look_at(view, fitted, turns=4 if len(found) <= _FEW else 2)
-
-    def _take(self, seen: Mapping[Cell, Look | None]) -> None:
-        for cell, look in seen.items():
-            if look is self.looks.get(cell):
-                continue
-            self._reading = None
-            if look is None:
-                del self.looks[cell], self._weighed[cell]
-                self._bare.pop(cell, None)
-                continue
-            if is_bare(cell, look) and (cell not in self._bare or self._bare[cell].outline != look.outline):
-                self._bare[cell] = look
-            bare = self._bare.get(cell)
-            if bare and look.outline[:4] != bare.outline[:4] and look.plain_sides == 4:  # another tile
-                del self._bare[cell]
-            bare = self._bare.get(cell)
-            self.looks[cell] = look
-            self._weighed[cell] = with_hindsight(cell, look, bare) if bare and look.figures else look
-            self._named[cell] = self._name(cell)
-
-    def _name(self, cell: Cell) -> Named:
-        """By the tile as it was before a meeple hid some of it."""
-        look = self.looks[cell]
-        return name(cell, look if is_bare(cell, look) else self._bare.get(cell, look), self._taught).placed(look)
-
-    def _shift(self, homography: Array) -> None:
-        self._glances.shift(homography)
-        self.looks = {cell: look.moved(homography) for cell, look in self.looks.items()}
-        self._weighed = {cell: self._weighed[cell].moved(homography) for cell in self.looks}
-        self._named = {cell: self._named[cell].placed(look) for cell, look in self.looks.items()}
-        self._reading = None
 
 
 def _quads(grid: Grid, cells: list[Cell]) -> Array:

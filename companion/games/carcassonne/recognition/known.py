@@ -1,0 +1,70 @@
+"""The tiles that a tracker holds: the latest look at each, and what is made of it."""
+
+from collections.abc import Mapping
+
+from companion.games.carcassonne.reading import Reading
+from companion.games.carcassonne.recognition.bare import is_bare, with_hindsight
+from companion.games.carcassonne.recognition.looks import Look
+from companion.games.carcassonne.recognition.naming import Named, name, reading_of
+from companion.games.carcassonne.recognition.taught import Taught
+from companion.games.carcassonne.sides import Cell
+from companion.vision.arrays import Array
+
+
+class Known:
+    def __init__(self, taught: Taught) -> None:
+        self.looks: dict[Cell, Look] = {}
+        """In the order in which the tiles came."""
+        self._taught = taught
+        self._bare: dict[Cell, Look] = {}
+        """The first look at each tile with no meeple on it."""
+        self._weighed: dict[Cell, Look] = {}
+        self._named: dict[Cell, Named] = {}
+        self._reading: Reading | None = None
+
+    def reading(self) -> Reading:
+        """The same object for as long as nothing changes."""
+        self._reading = self._reading or reading_of(self._weighed, self._named)
+        return self._reading
+
+    def take(self, seen: Mapping[Cell, Look | None]) -> None:
+        """None stands for an empty cell."""
+        for cell, look in seen.items():
+            if look is self.looks.get(cell):
+                continue
+            self._reading = None
+            if look is None:
+                del self.looks[cell], self._weighed[cell], self._named[cell]
+                self._bare.pop(cell, None)
+                continue
+            bare = self._seen_bare(cell, look)
+            self.looks[cell] = look
+            self._weighed[cell] = with_hindsight(cell, look, bare) if bare and look.figures else look
+            self._named[cell] = self._name(cell)
+
+    def shift(self, homography: Array) -> None:
+        self.looks = {cell: look.moved(homography) for cell, look in self.looks.items()}
+        self._weighed = {cell: look.moved(homography) for cell, look in self._weighed.items()}
+        self._named = {cell: self._named[cell].placed(look) for cell, look in self.looks.items()}
+        self._reading = None
+
+    def rename_all(self) -> None:
+        """After something was taught."""
+        self._named = {cell: self._name(cell) for cell in self.looks}
+        self._reading = None
+
+    def is_taught(self, cell: Cell) -> bool:
+        return self._named[cell].seen.taught
+
+    def _seen_bare(self, cell: Cell, look: Look) -> Look | None:
+        bare = self._bare.get(cell)
+        if is_bare(cell, look) and (not bare or bare.outline != look.outline):
+            self._bare[cell] = look
+        elif bare and look.outline[:4] != bare.outline[:4] and look.plain_sides == 4:  # another tile
+            del self._bare[cell]
+        return self._bare.get(cell)
+
+    def _name(self, cell: Cell) -> Named:
+        """By the tile as it was before a meeple hid some of it."""
+        look = self.looks[cell]
+        return name(cell, look if is_bare(cell, look) else self._bare.get(cell, look), self._taught).placed(look)
