@@ -84,12 +84,13 @@ class SeenMeeple:
         point = self.foot[0] - cell[0], self.foot[1] - cell[1]
         gaps = {part: min(math.dist(point, mark) for mark in landmarks(part)) for part in tile.parts}
         kinds = {part.kind for part in tile.parts}
-        on_road = any(part.kind == ROAD and gap < 0.1 for part, gap in gaps.items())
+        roads_underfoot = [part for part, gap in gaps.items() if part.kind == ROAD and gap < 0.1]
+        on_road, on_through_road = bool(roads_underfoot), any(len(road.edges) > 1 for road in roads_underfoot)
         places = []
         for part, gap in gaps.items():
             nearest_of_kind = min(other_gap for other, other_gap in gaps.items() if other.kind == part.kind)
             astray = 20 * (gap - nearest_of_kind) + 16 * max(0.0, gap - _REACH.get(part.kind, math.inf))
-            astray += (on_road and part.kind == FIELD) - _HIDDEN_HUT * (part.kind == HUT)
+            astray += {FIELD: on_road, HUT: 2.5 * on_through_road - _HIDDEN_HUT}.get(part.kind, 0)
             if MONASTERY in kinds and ROAD in kinds and RIVER not in kinds:
                 # The road to the door is so short that a figure on either overlaps both.
                 out = math.hypot(*point)

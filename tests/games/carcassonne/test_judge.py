@@ -373,11 +373,11 @@ def test_a_faint_shield_is_dropped_once_the_meeple_has_gone():
     assert table.position.scores == {"red": 6}
 
 
-@pytest.mark.parametrize(("hut", "place"), [(0.5, "hut"), (2, "road:N")])
-def test_a_meeple_is_on_a_known_hut_unless_it_is_clearly_elsewhere(hut, place):
+@pytest.mark.parametrize(("foot", "place"), [((1.2, -0.3), "hut"), ((1, -0.3), "road:N")])
+def test_a_meeple_between_a_hut_and_a_road_is_on_the_hut_unless_it_stands_in_the_road(foot, place):
     table = WatchedTable(expansions=["river", "fish-huts"], start="river:E")
     table.lay("hut river:EW road:NS", 1, 0, taught=True).look()
-    table.stand("red", "road", 1, 0, grounds={"road": 0, "hut": hut}).look()
+    table.stand("red", "road", 1, 0, foot, {"road": 0, "hut": 0.5}).look()
     assert table.entries[-1]["meeple"] == place
 
 

@@ -4,12 +4,17 @@ import pytest
 from companion.games.carcassonne import photo
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.reader import Reader
+from companion.games.carcassonne.recognition.known import Known
+from companion.games.carcassonne.recognition.looks import look_at
+from companion.games.carcassonne.recognition.networks import View
+from companion.games.carcassonne.recognition.taught import Taught
+from companion.games.carcassonne.recognition.traits import SQUARE
 from companion.games.carcassonne.tile import Tile
 from companion.referee.referee import Referee
 from companion.vision.sight import NoBoard
 from hardware.camera import Frame
 from tests.games.carcassonne.games import lay, match
-from tests.games.carcassonne.pictured import VILLAGE, face, picture, pixel
+from tests.games.carcassonne.pictured import TILE, VILLAGE, face, picture, pixel
 
 pytestmark = pytest.mark.vision
 
@@ -121,3 +126,12 @@ def test_a_tile_lifted_beside_something_new_is_gone_and_not_under_a_hand():
     for t, pixels in enumerate([picture(lacking), picture(VILLAGE), picture(lacking, [("red", (-2, 0))])]):
         reading = reader.see(Frame(pixels, t, snapshot=True), GAME).reading
     assert tiles_of(reading) == lacking
+
+
+def test_a_meeple_that_has_gone_from_its_tile_is_not_kept_by_the_neighbour_that_saw_it_too():
+    grid = {cell: np.float32(pixel(cell)) + TILE * SQUARE for cell in VILLAGE}
+    known, looks = Known(Taught(None)), look_at(View(picture(VILLAGE, [("blue", (0.4, -1))])), grid)
+    known.take(looks)
+    assert looks[1, -1].figures and len(known.reading().meeples) == 1
+    known.take(look_at(View(picture(VILLAGE)), {(0, -1): grid[0, -1]}))
+    assert not known.reading().meeples

@@ -18,7 +18,7 @@ _UNDERFOOT, _NEARBY = 0.085, 0.17  # tiles
 _BUILT_ON = 0.3
 _NEW_THING = 0.2
 """The change, as a logarithm, that bears out a faint meeple."""
-_HINT = 3.5
+_HINT, _HUT_HINT = 3.5, 2.0
 _HUT = TRAITS - len(MARKS) + MARKS.index("hut")
 
 
@@ -44,7 +44,7 @@ def _weighed(cell: Cell, figure: Figure, grass: Array, change: Array, on_hut: bo
 
     meeple = figure.meeple
     grounds = dict(meeple.grounds)
-    grounds[HUT] -= _HINT * on_hut
+    grounds[HUT] -= _HUT_HINT * on_hut
     if 1 - grass[within(meeple.foot, _UNDERFOOT)].mean() > _BUILT_ON:
         grounds[FIELD] += _HINT
     elif grass[within(meeple.foot, _NEARBY)].mean() > 0.9:

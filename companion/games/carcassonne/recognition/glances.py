@@ -68,12 +68,13 @@ class Glances:
         if cell in self._kept:
             self._table[cell] = self._kept[cell].picture
 
-    def shows_table(self, cell: Cell, glance: Glance) -> bool:
+    def shows_table(self, cell: Cell, glance: Glance, in_any_light: bool) -> bool:
         """Whether a cell looks as it did before its tile came."""
         if cell not in self._table:
             return False
         now, before = (picture[None, :, _INNER, _INNER] for picture in (glance.picture, self._table[cell]))
-        return bool(_unlike(now, before)[0] < 0.2 and np.abs((now - before).mean(axis=(2, 3))).max() < _OTHER_LIGHT)
+        same_colour = np.abs((now - before).mean(axis=(2, 3))).max() < _OTHER_LIGHT
+        return bool(_unlike(now, before)[0] < 0.2 and (in_any_light or same_colour))
 
     def is_fresh(self, cell: Cell, glance: Glance) -> bool:
         """Whether a cell's pattern is another than it was, however faint, and not the same in other colours."""

@@ -1,13 +1,15 @@
 """The tiles that a tracker holds: the latest look at each, and what is made of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from math import dist
 
 from companion.games.carcassonne.reading import Reading
 from companion.games.carcassonne.recognition.bare import is_bare, with_hindsight
-from companion.games.carcassonne.recognition.looks import Look
+from companion.games.carcassonne.recognition.looks import SAME_MEEPLE, Figure, Look
 from companion.games.carcassonne.recognition.naming import Named, name, reading_of
 from companion.games.carcassonne.recognition.taught import Taught
-from companion.games.carcassonne.sides import Cell
+from companion.games.carcassonne.sides import Cell, around
 from companion.vision.arrays import Array
 
 
@@ -33,6 +35,8 @@ class Known:
             if look is self.looks.get(cell):
                 continue
             self._reading = None
+            if cell in self.looks and (gone := _gone(self.looks[cell], look)):
+                self._forget(gone, [other for other in around(cell) if other in self.looks and other not in seen])
             if look is None:
                 del self.looks[cell], self._weighed[cell], self._named[cell]
                 self._bare.pop(cell, None)
@@ -56,6 +60,13 @@ class Known:
     def is_taught(self, cell: Cell) -> bool:
         return self._named[cell].seen.taught
 
+    def _forget(self, gone: list[Figure], cells: list[Cell]) -> None:
+        """A meeple shows in its neighbours' crops too, which may have changed too little to be looked at again."""
+        for cell in cells:
+            for looks in (self.looks, self._weighed):
+                figures = tuple(figure for figure in looks[cell].figures if not _is_among(figure, gone))
+                looks[cell] = replace(looks[cell], figures=figures)
+
     def _seen_bare(self, cell: Cell, look: Look) -> Look | None:
         bare = self._bare.get(cell)
         if is_bare(cell, look) and (not bare or bare.outline != look.outline):
@@ -68,3 +79,12 @@ class Known:
         """By the tile as it was before a meeple hid some of it."""
         look = self.looks[cell]
         return name(cell, look if is_bare(cell, look) else self._bare.get(cell, look), self._taught).placed(look)
+
+
+def _gone(before: Look, now: Look | None) -> list[Figure]:
+    """Of those that the crop had well in view."""
+    return [f for f in before.figures if f.merit > 0.7 and not (now and _is_among(f, now.figures))]
+
+
+def _is_among(figure: Figure, others: Iterable[Figure]) -> bool:
+    return any(dist(figure.body, other.body) < SAME_MEEPLE for other in others)

@@ -61,7 +61,8 @@ class Tracker:
             news = self._glances.news(view, watched := self._watched(board))
         seen = self._tiles_again(view, news) | self._new_tiles(view, news, watched, board)
         foreign = {cell for cell, glance in news.items() if (glance.change or 0) > _COVERED and not seen.get(cell)}
-        lifted = {cell for cell in foreign & known if self._glances.shows_table(cell, news[cell])}
+        alone = len(foreign & known) == 1  # A sleeve is as smooth as a table, but hides more than one tile.
+        lifted = {cell for cell in foreign & known if self._glances.shows_table(cell, news[cell], in_any_light=alone)}
         self.hidden = self._hands.hide(foreign, known, _under(cover, watched), lifted, t)
         seen = {c: look for c, look in seen.items() if c not in self.hidden or self._adds_plainly(c, look)}
         lost = sum(_is_another(look, self.looks[cell]) for cell, look in seen.items() if cell in known)
