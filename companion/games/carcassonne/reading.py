@@ -64,7 +64,8 @@ class SeenMeeple:
 
     @property
     def plain_colour(self) -> bool:
-        return sum(cost < 2.5 for cost in self.colours.values()) == 1
+        """A fingertip can pass for a meeple, but is a little of every colour."""
+        return sum(math.exp(-cost) for cost in self.colours.values()) < 1.04
 
     @property
     def sure(self) -> bool:

@@ -424,3 +424,10 @@ def test_a_tile_that_was_moved_while_a_hand_hid_its_first_place_scores_once():
     table.lay("city:S", 0, -2).look(past_a_hand=True)
     table.lift(0, 1, tile=True).lift(0, -1).look()
     assert (0, 1) not in table.position.board and table.position.scores == {"red": 6} and table.said == ACCEPTED
+
+
+def test_a_meeple_that_leaves_with_the_hand_beside_it_was_none():
+    table = road_table(2)
+    table.stand("red", "road", 1, 0).look(past_a_hand=True)
+    table.lift(1, 0).lay("road:EW", 2, 0).look()
+    assert not table.position.meeples and not table.position.players

@@ -44,7 +44,7 @@ class Outcome:
 def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
     roll = roll_call(draft, memory.home)
     for meeple in roll.missing:
-        draft = _lifted(draft, meeple)
+        draft = _lifted(draft, meeple, memory.past_a_hand)
     draft = _moved(draft, roll.present)
     objections, disputed = [], []
     # Earlier tiles first: a meeple on one of them may have been scored by a later tile.
@@ -78,14 +78,18 @@ def _turn_under(draft: Draft, seen: SeenMeeple) -> int:
     return laid[0] if laid else 0
 
 
-def _lifted(draft: Draft, meeple: Meeple) -> Draft:
-    """A meeple off the latest tile is a change of mind, and one off an open monastery is an abbot recalled."""
+def _lifted(draft: Draft, meeple: Meeple, was_by_a_hand: bool) -> Draft:
+    """A meeple off the latest tile is a change of mind, and one off an open monastery is an abbot recalled.
+
+    One that goes with the hand beside it may have been a fingertip, even if that hand has left the next tile.
+    """
     position, laid = draft.position, draft.lay_at(meeple.at)
     if laid is None or draft.match.closed:
         return draft
     number, lay = laid
+    just_laid = sum(isinstance(event, Play) for event in draft.events) if was_by_a_hand else 0
     with suppress(Illegal):
-        if number == len(draft.match.turns) and not draft.is_vouched_for(number):
+        if number >= len(draft.match.turns) - just_laid and not draft.is_vouched_for(number):
             return draft.amend(number, replace(lay, meeple=None, abbot=False, player=None))
         if position.setup.abbot and position.board[meeple.at].parts[meeple.part].kind in (MONASTERY, GARDEN):
             # From above, an abbot looks like any meeple until it leaves early.

@@ -24,7 +24,8 @@ class Memory:
         """The latest tiles, if they may have been laid in another order than the game has them."""
         self.put_away = False
         """The table has been bare since the game's board was last seen."""
-        self._past_a_hand = False
+        self.past_a_hand = False
+        """The reading before this one was taken past a hand."""
         self._tiles: set[Cell] = set()
         self._meeples: dict[Point, int] = {}
         """Where each meeple that was objected to stood, and how many tiles lay on the table then."""
@@ -52,9 +53,9 @@ class Memory:
         """Takes the outcome of a reading, and the tiles that it has added."""
         self.home = set(scored(draft)).difference(roll_call(draft, self.home).lingering)
         if laid:
-            together = len(laid) > 1 or draft.reading.past_a_hand or self._past_a_hand
+            together = len(laid) > 1 or draft.reading.past_a_hand or self.past_a_hand
             self.loose = {*self.loose, *laid} if together else set()
-        self._past_a_hand = draft.reading.past_a_hand
+        self.past_a_hand = draft.reading.past_a_hand
 
     def dispute_tiles(self, cells: Collection[Cell]) -> None:
         self._tiles = self._tiles or set(cells)

@@ -39,7 +39,7 @@ def roll_call(draft: Draft, home: Container[Meeple] = ()) -> RollCall:
     lingering |= _pair([meeple for meeple in sent_home if meeple in home], unclaimed, 0, position)
     present |= _pair([meeple for meeple in position.meeples if meeple not in present], unclaimed, KNOCKED, position)
     missing = [m for m in position.meeples if m not in present and m.at not in draft.reading.unseen]
-    if draft.reading.past_a_hand:  # A fingertip passes for a meeple, but of no one colour.
+    if draft.reading.past_a_hand:
         unclaimed = [seen for seen in unclaimed if seen.plain_colour]
     return RollCall(present, missing, lingering, [seen for seen in unclaimed if _is_credible(position, seen)])
 

@@ -26,12 +26,16 @@ def is_bare(cell: Cell, look: Look) -> bool:
     return all(figure.meeple.beyond(cell) > 0.1 for figure in look.figures)
 
 
+def has_lost_its_hut(look: Look, bare: Look) -> bool:
+    return bool(look.traits[_HUT] < min(2, bare.traits[_HUT] - 1.5) and bare.traits[_HUT] > 0)
+
+
 def with_hindsight(cell: Cell, look: Look, bare: Look) -> Look:
     """The look, with each meeple on the tile weighed against the tile as it was."""
     before = _logarithm(bare.picture)
     change = _logarithm(look.picture) - before
     change = np.abs(change - np.median(change, axis=(0, 1))).max(axis=2)
-    on_hut = bool(look.traits[_HUT] < min(2, bare.traits[_HUT] - 1.5))  # it was plain to see, and no longer is
+    on_hut = has_lost_its_hut(look, bare)
     figures = (
         _weighed(cell, f, _grass(before), change, on_hut) if f.meeple.beyond(cell) < -0.03 else f for f in look.figures
     )
@@ -47,7 +51,7 @@ def _weighed(cell: Cell, figure: Figure, grass: Array, change: Array, on_hut: bo
     grounds[HUT] -= _HUT_HINT * on_hut
     if 1 - grass[within(meeple.foot, _UNDERFOOT)].mean() > _BUILT_ON:
         grounds[FIELD] += _HINT
-    elif grass[within(meeple.foot, _NEARBY)].mean() > 0.9:
+    elif grass[within(meeple.foot, _NEARBY)].mean() > 0.9 and grass.mean() < 0.98:  # glare leaves nothing but grass
         grounds[FIELD] -= _HINT
     changed = change[within(figure.body, _NEARBY)]
     certainty = max(meeple.certainty, 0.95 * (changed.size > 0 and float(changed.mean()) > _NEW_THING))

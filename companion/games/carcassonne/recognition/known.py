@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import dist
 
 from companion.games.carcassonne.reading import Reading
-from companion.games.carcassonne.recognition.bare import is_bare, with_hindsight
+from companion.games.carcassonne.recognition.bare import has_lost_its_hut, is_bare, with_hindsight
 from companion.games.carcassonne.recognition.looks import SAME_MEEPLE, Figure, Look
 from companion.games.carcassonne.recognition.naming import Named, name, reading_of
 from companion.games.carcassonne.recognition.taught import Taught
@@ -41,6 +41,8 @@ class Known:
                 del self.looks[cell], self._weighed[cell], self._named[cell]
                 self._bare.pop(cell, None)
                 continue
+            if cell in self._bare and look.traces and has_lost_its_hut(look, self._bare[cell]):
+                look = replace(look, figures=look.traces)  # A green meeple in dim light all but vanishes.
             bare = self._seen_bare(cell, look)
             self.looks[cell] = look
             self._weighed[cell] = with_hindsight(cell, look, bare) if bare and look.figures else look
@@ -71,7 +73,7 @@ class Known:
         bare = self._bare.get(cell)
         if is_bare(cell, look) and (not bare or bare.outline != look.outline):
             self._bare[cell] = look
-        elif bare and look.outline[:4] != bare.outline[:4] and look.plain_sides == 4:  # another tile
+        elif bare and look.is_another(bare):
             del self._bare[cell]
         return self._bare.get(cell)
 

@@ -18,7 +18,7 @@ from companion.referee.plain import Point
 from companion.vision.arrays import Array, project
 from hardware.camera import Picture
 
-FAINT_MEEPLE = 0.2
+FAINT_MEEPLE, TRACE_OF_MEEPLE = 0.2, 0.01
 SAME_MEEPLE = 0.27  # tiles between two sightings of one figure
 OVERHANG = 0.06  # a meeple whose foot is further than this from any tile is a spare
 _SHIELD = t.TRAITS - len(t.MARKS) + t.MARKS.index("shield")
@@ -50,6 +50,8 @@ class Look:
     """As small as a taught tile's."""
     nudge: float
     """How far, in tiles, the quad seems to be out."""
+    traces: tuple[Figure, ...] = ()
+    """Too faint to count as figures, unless something else speaks for them."""
 
     @property
     def plain_sides(self) -> int:
@@ -67,6 +69,10 @@ class Look:
     def centre(self) -> Point:
         x, y = self.quad.mean(axis=0).tolist()
         return round(x, 1), round(y, 1)
+
+    def is_another(self, before: "Look") -> bool:
+        """One side alone may be misread under a meeple."""
+        return sum(new != old for new, old in zip(self.outline[:4], before.outline[:4], strict=True)) > 1
 
     def moved(self, homography: Array) -> "Look":
         """The same, after the whole view has shifted."""
@@ -91,10 +97,13 @@ def look_at(view: View, grid: Mapping[Cell, Floats], turns: int = 4) -> dict[Cel
     pictures, nudges = view.crops(quads, taught.SPAN, taught.SIDE), np.abs(tiles[0][:, t.NUDGE]).mean(axis=1)
     looks = {}
     for i, (cell, quad) in enumerate(grid.items()):
-        figures = _figures(cell, quad, maps[i])
+        found = _figures(cell, quad, maps[i])
+        figures = tuple(figure for figure in found if figure.meeple.certainty >= FAINT_MEEPLE)
         if -_SLIVER < traits[i, _SHIELD] < _SLIVER and _hides_shield(view, cell, quad, figures):
             traits[i, _SHIELD] += _SLIVER
-        looks[cell] = Look(quad, traits[i], float(there[i]), figures, pictures[i], float(nudges[i]))
+        looks[cell] = Look(
+            quad, traits[i], float(there[i]), figures, pictures[i], float(nudges[i]), found[len(figures) :]
+        )
     return looks
 
 
@@ -114,11 +123,11 @@ def meeples_on(looks: Mapping[Cell, Look]) -> tuple[SeenMeeple, ...]:
 
 def _figures(cell: Cell, quad: Floats, maps: Floats) -> tuple[Figure, ...]:
     certainty = chance(maps[t.IS_MEEPLE])
-    if certainty.max() < FAINT_MEEPLE:
+    if certainty.max() < TRACE_OF_MEEPLE:
         return ()
     feet, bodies = (((maps[key] + _SPOT_CENTRES) / SPOTS - 0.5) * t.NAMER_SPAN for key in (t.FOOT, t.BODY))
-    figures = []
-    while certainty.max() >= FAINT_MEEPLE:
+    figures, least = [], min(FAINT_MEEPLE, certainty.max())  # Of traces, only the best.
+    while certainty.max() >= least:
         y, x = np.unravel_index(certainty.argmax(), certainty.shape)
         near = np.hypot(*(bodies - bodies[:, y, x, None, None])) < SAME_MEEPLE
         weights = certainty**2 * near / (certainty**2 * near).sum()

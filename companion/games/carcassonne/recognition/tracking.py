@@ -65,7 +65,7 @@ class Tracker:
         lifted = {cell for cell in foreign & known if self._glances.shows_table(cell, news[cell], in_any_light=alone)}
         self.hidden = self._hands.hide(foreign, known, _under(cover, watched), lifted, t)
         seen = {c: look for c, look in seen.items() if c not in self.hidden or self._adds_plainly(c, look)}
-        lost = sum(_is_another(look, self.looks[cell]) for cell, look in seen.items() if cell in known)
+        lost = sum(not look or look.is_another(self.looks[cell]) for cell, look in seen.items() if cell in known)
         self.known.take(seen)
         # Whatever is new beside the board and yet no tile is tried again: it may be one, in better light.
         unsettled = {cell for cell in foreign - known if not self._hands.is_stale(cell, t)}
@@ -186,11 +186,6 @@ def _under(cover: Region | None, grid: Grid) -> list[Cell]:
 def _is_a_tile(look: Look, least: float, sides: int) -> bool:
     """No box has a tile of nothing but grass, but green light on a pale cloth looks like one."""
     return look.there > least and look.plain_sides >= sides and any(look.outline)
-
-
-def _is_another(look: Look | None, before: Look) -> bool:
-    """One side alone may be misread under a meeple."""
-    return not look or sum(new != old for new, old in zip(look.outline[:4], before.outline[:4], strict=True)) > 1
 
 
 def _is_same(glimpse: Look, look: Look) -> bool:
