@@ -88,7 +88,7 @@ class Judge:
             outcome = min(outcome, retold, key=_faults)
         draft = earlier_tiles.recounted(outcome.draft) if new else outcome.draft
         self._memory.note(draft, [cell for cell in new if cell in draft.position.board])
-        self._memory.dispute_tiles([cell for cell in new if cell not in draft.position.board])
+        self._memory.dispute_tiles(draft, [cell for cell in new if cell not in draft.position.board])
         for seen in outcome.disputed:
             self._memory.dispute_meeple(draft, seen)
         objections = [*outcome.objections, *earlier_tiles.tampered(draft)]
@@ -105,8 +105,9 @@ class Judge:
         for cell in order:
             laid = lay_tile(earlier_tiles.made_to_fit(draft, cell), cell, insist=cell in stubborn)
             if isinstance(laid, Verdict):
-                # The tile that joins it to the board, or to the river, may lie under the hand.
-                early = draft.reading.past_a_hand and laid.kind == "foul" and laid.reason != "mismatch"
+                # The hand may hide the tile that joins it to the board or the river, or that it has been moved.
+                unproven = laid.reason != "mismatch" or self._memory.may_be_mended(draft, cell)
+                early = draft.reading.past_a_hand and laid.kind == "foul" and unproven
                 return Outcome(draft, () if early else (laid,))
             draft = laid
         return follow_meeples(draft, waited, self._memory)

@@ -17,7 +17,7 @@ VILLAGE = {
     (0, 1): "monastery",
     (1, 1): "river:EW road:NS",
 }
-PAINTS = {"red": (35, 30, 190), "blue": (170, 80, 25)}
+PAINTS = {"red": (35, 30, 190), "blue": (170, 80, 25), "green": (60, 140, 50)}
 
 
 def picture(tiles, discs=(), angle=0, shift=(0, 0), pitch=1.01, light=1.0):

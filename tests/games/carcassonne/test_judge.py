@@ -357,10 +357,11 @@ def test_a_doubtful_colour_is_the_one_that_keeps_to_the_order_of_play():
     assert table.position.players == ("red", "pink")
 
 
-def test_a_foul_is_not_let_stand_while_a_hand_may_hide_that_it_was_mended():
+def test_a_foul_is_neither_let_stand_nor_repeated_while_a_hand_may_hide_that_it_was_mended():
     table = WatchedTable()
     table.lay("road:NS", 1, 0).look()
     assert table.lay("road:EW", -1, 0).look(past_a_hand=True) == ["move"]
+    assert table.wait(2) == [] and table.said == ACCEPTED
     table.lift(1, 0, tile=True).look()
     assert set(table.position.board) == {(0, 0), (-1, 0)} and table.said == ACCEPTED
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,7 +7,7 @@ from companion.games.carcassonne import photo
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.reader import Reader
 from companion.games.carcassonne.recognition.known import Known
-from companion.games.carcassonne.recognition.looks import look_at
+from companion.games.carcassonne.recognition.looks import look_at, meeples_on
 from companion.games.carcassonne.recognition.networks import View
 from companion.games.carcassonne.recognition.taught import Taught
 from companion.games.carcassonne.recognition.traits import SQUARE
@@ -23,6 +25,10 @@ GAME = match(*(lay(tile, *cell, stands=True) for cell, tile in VILLAGE.items()))
 
 def tiles_of(reading):
     return {cell: seen.likeliest.text for cell, seen in reading.tiles.items()}
+
+
+def looks_at(discs, *cells):
+    return look_at(View(picture(VILLAGE, discs)), {cell: np.float32(pixel(cell)) + TILE * SQUARE for cell in cells})
 
 
 def test_a_photo_gives_tiles_where_they_lie_and_meeples_on_their_features():
@@ -129,9 +135,31 @@ def test_a_tile_lifted_beside_something_new_is_gone_and_not_under_a_hand():
 
 
 def test_a_meeple_that_has_gone_from_its_tile_is_not_kept_by_the_neighbour_that_saw_it_too():
-    grid = {cell: np.float32(pixel(cell)) + TILE * SQUARE for cell in VILLAGE}
-    known, looks = Known(Taught(None)), look_at(View(picture(VILLAGE, [("blue", (0.4, -1))])), grid)
+    known, looks = Known(Taught(None)), looks_at([("blue", (0.4, -1))], *VILLAGE)
     known.take(looks)
     assert looks[1, -1].figures and len(known.reading().meeples) == 1
-    known.take(look_at(View(picture(VILLAGE)), {(0, -1): grid[0, -1]}))
+    known.take(looks_at([], (0, -1)))
     assert not known.reading().meeples
+
+
+def test_a_meeple_that_the_namer_misses_stays_until_its_pixels_change():
+    known, looks = Known(Taught(None)), looks_at([("blue", (0.2, 1.2))], (0, 1))
+    known.take(looks)
+    known.take({(0, 1): replace(looks[0, 1], figures=())})
+    assert [meeple.colour for meeple in known.reading().meeples] == ["blue"]
+    known.take(looks_at([], (0, 1)))
+    assert not known.reading().meeples
+
+
+@pytest.mark.parametrize(("colour", "count"), [("blue", 1), ("red", 2)])
+def test_two_sightings_close_together_are_two_meeples_only_if_their_colours_differ(colour, count):
+    looks = looks_at([("blue", (0.4, -1))], (0, -1)) | looks_at([(colour, (0.6, -1))], (1, -1))
+    assert len(meeples_on(looks)) == count
+
+
+def test_a_tile_stays_when_a_meeple_hides_one_of_its_sides():
+    tiles = {(0, 0): "city:N road:EW", (0, -1): "city:ESW+ road:N", (1, 0): "road:SW"}
+    game, reader = match(*(lay(tile, *cell, stands=True) for cell, tile in tiles.items())), Reader(None)
+    reader.see(Frame(picture(tiles), 0, snapshot=True), game)
+    reading = reader.see(Frame(picture(tiles, [("green", (0, -1.32))]), 1, snapshot=True), game).reading
+    assert tiles_of(reading) == tiles and [meeple.colour for meeple in reading.meeples] == ["green"]

@@ -27,6 +27,8 @@ class Memory:
         self.past_a_hand = False
         """The reading before this one was taken past a hand."""
         self._tiles: set[Cell] = set()
+        self._laid_then = 0
+        """How many tiles the game had when those were objected to."""
         self._meeples: dict[Point, int] = {}
         """Where each meeple that was objected to stood, and how many tiles lay on the table then."""
         self._overruled: dict[str, list[Point]] = {}
@@ -57,8 +59,13 @@ class Memory:
             self.loose = {*self.loose, *laid} if together else set()
         self.past_a_hand = draft.reading.past_a_hand
 
-    def dispute_tiles(self, cells: Collection[Cell]) -> None:
-        self._tiles = self._tiles or set(cells)
+    def dispute_tiles(self, draft: Draft, cells: Collection[Cell]) -> None:
+        if not self._tiles:
+            self._tiles, self._laid_then = set(cells), len(draft.position.board)
+
+    def may_be_mended(self, draft: Draft, cell: Cell) -> bool:
+        """Whether a tile has been laid since this one was objected to: it may be the same, in a better place."""
+        return cell in self._tiles and len(draft.position.board) > self._laid_then
 
     def dispute_meeple(self, draft: Draft, seen: SeenMeeple) -> None:
         if all(dist(foot, seen.foot) >= SAME_PLACE for foot in self._meeples):

@@ -32,32 +32,41 @@ def has_lost_its_hut(look: Look, bare: Look) -> bool:
 
 def with_hindsight(cell: Cell, look: Look, bare: Look) -> Look:
     """The look, with each meeple on the tile weighed against the tile as it was."""
-    before = _logarithm(bare.picture)
-    change = _logarithm(look.picture) - before
-    change = np.abs(change - np.median(change, axis=(0, 1))).max(axis=2)
-    on_hut = has_lost_its_hut(look, bare)
-    figures = (
-        _weighed(cell, f, _grass(before), change, on_hut) if f.meeple.beyond(cell) < -0.03 else f for f in look.figures
-    )
+    grass, change, on_hut = _grass(_logarithm(bare.picture)), _change(look, bare), has_lost_its_hut(look, bare)
+    figures = (_weighed(cell, f, grass, change, on_hut) if f.meeple.beyond(cell) < -0.03 else f for f in look.figures)
     return replace(look, figures=tuple(figures))
 
 
-def _weighed(cell: Cell, figure: Figure, grass: Array, change: Array, on_hut: bool) -> Figure:
-    def within(point: Point, radius: float) -> Array:
-        return np.asarray(np.linalg.norm(_POINTS + cell - point, axis=2) < radius)
+def is_untouched(cell: Cell, figure: Figure, look: Look, before: Look) -> bool:
+    """Whether the spot on a tile where a figure stood looks as it did."""
+    if np.abs(np.subtract(figure.body, cell)).max() > SPAN / 2 - _UNDERFOOT:
+        return False
+    return bool(_change(look, before)[_within(cell, figure.body, _NEARBY)].mean() < _NEW_THING / 2)
 
+
+def _weighed(cell: Cell, figure: Figure, grass: Array, change: Array, on_hut: bool) -> Figure:
     meeple = figure.meeple
     grounds = dict(meeple.grounds)
     grounds[HUT] -= _HUT_HINT * on_hut
-    if 1 - grass[within(meeple.foot, _UNDERFOOT)].mean() > _BUILT_ON:
+    if 1 - grass[_within(cell, meeple.foot, _UNDERFOOT)].mean() > _BUILT_ON:
         grounds[FIELD] += _HINT
-    elif grass[within(meeple.foot, _NEARBY)].mean() > 0.9 and grass.mean() < 0.98:  # glare leaves nothing but grass
+    elif grass[_within(cell, meeple.foot, _NEARBY)].mean() > 0.9 and grass.mean() < 0.98:  # glare looks all grass
         grounds[FIELD] -= _HINT
-    changed = change[within(figure.body, _NEARBY)]
+    changed = change[_within(cell, figure.body, _NEARBY)]
     certainty = max(meeple.certainty, 0.95 * (changed.size > 0 and float(changed.mean()) > _NEW_THING))
     least = min(grounds.values())
     grounds = {kind: cost - least for kind, cost in grounds.items()}
     return replace(figure, meeple=replace(meeple, grounds=grounds, certainty=certainty))
+
+
+def _within(cell: Cell, point: Point, radius: float) -> Array:
+    return np.asarray(np.linalg.norm(_POINTS + cell - point, axis=2) < radius)
+
+
+def _change(look: Look, before: Look) -> Array:
+    """Of each pixel, apart from the light."""
+    change = _logarithm(look.picture) - _logarithm(before.picture)
+    return np.asarray(np.abs(change - np.median(change, axis=(0, 1))).max(axis=2))
 
 
 def _logarithm(picture: Picture) -> Array:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from math import dist
 
 from companion.games.carcassonne.reading import Reading
-from companion.games.carcassonne.recognition.bare import has_lost_its_hut, is_bare, with_hindsight
-from companion.games.carcassonne.recognition.looks import SAME_MEEPLE, Figure, Look
+from companion.games.carcassonne.recognition.bare import has_lost_its_hut, is_bare, is_untouched, with_hindsight
+from companion.games.carcassonne.recognition.looks import Figure, Look
 from companion.games.carcassonne.recognition.naming import Named, name, reading_of
 from companion.games.carcassonne.recognition.taught import Taught
 from companion.games.carcassonne.sides import Cell, around
@@ -35,13 +34,15 @@ class Known:
             if look is self.looks.get(cell):
                 continue
             self._reading = None
+            if look and cell in self.looks:
+                look = replace(look, figures=(*look.figures, *self._overlooked(cell, look)))
             if cell in self.looks and (gone := _gone(self.looks[cell], look)):
                 self._forget(gone, [other for other in around(cell) if other in self.looks and other not in seen])
             if look is None:
                 del self.looks[cell], self._weighed[cell], self._named[cell]
                 self._bare.pop(cell, None)
                 continue
-            if cell in self._bare and look.traces and has_lost_its_hut(look, self._bare[cell]):
+            if cell in self._bare and look.traces and not look.figures and has_lost_its_hut(look, self._bare[cell]):
                 look = replace(look, figures=look.traces)  # A green meeple in dim light all but vanishes.
             bare = self._seen_bare(cell, look)
             self.looks[cell] = look
@@ -61,6 +62,17 @@ class Known:
 
     def is_taught(self, cell: Cell) -> bool:
         return self._named[cell].seen.taught
+
+    def _overlooked(self, cell: Cell, look: Look) -> list[Figure]:
+        """A meeple that was plain to see stays for as long as its pixels do, whatever the namer now makes of them."""
+        before = self.looks[cell]
+        return [
+            figure
+            for figure, weighed in zip(before.figures, self._weighed[cell].figures, strict=True)
+            if weighed.meeple.certainty > 0.9
+            and not _is_among(figure, look.figures)
+            and is_untouched(cell, figure, look, before)
+        ]
 
     def _forget(self, gone: list[Figure], cells: list[Cell]) -> None:
         """A meeple shows in its neighbours' crops too, which may have changed too little to be looked at again."""
@@ -89,4 +101,4 @@ def _gone(before: Look, now: Look | None) -> list[Figure]:
 
 
 def _is_among(figure: Figure, others: Iterable[Figure]) -> bool:
-    return any(dist(figure.body, other.body) < SAME_MEEPLE for other in others)
+    return any(map(figure.is_one_with, others))

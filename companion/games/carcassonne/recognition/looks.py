@@ -38,6 +38,13 @@ class Figure:
     merit: float
     """Of two crops that show one figure, the one that has it nearer the middle sees it better."""
 
+    def is_one_with(self, other: "Figure") -> bool:
+        """Two figures that touch seem nearer than they are, but are told apart if they plainly differ in colour."""
+        if (gap := dist(self.body, other.body)) > SAME_MEEPLE:
+            return False
+        plain = all(each.meeple.certainty > 0.9 and each.meeple.plain_colour for each in (self, other))
+        return not (plain and gap > SAME_MEEPLE / 2 and self.meeple.colour != other.meeple.colour)
+
 
 @dataclass(frozen=True)
 class Look:
@@ -116,7 +123,7 @@ def meeples_on(looks: Mapping[Cell, Look]) -> tuple[SeenMeeple, ...]:
     """Each meeple once, though it shows in its neighbours' crops too."""
     kept: list[Figure] = []
     for figure in sorted((f for look in looks.values() for f in look.figures), key=lambda f: -f.merit):
-        if all(dist(figure.body, other.body) > SAME_MEEPLE for other in kept):
+        if not any(figure.is_one_with(other) for other in kept):
             kept.append(figure)
     return tuple(f.meeple for f in kept if f.meeple.is_on(looks, OVERHANG))
 

@@ -123,7 +123,7 @@ class Tracker:
         found |= tiles_at(view, astray, _quads(doubted, astray))
         seen: dict[Cell, Look | None] = touched | dict.fromkeys(doubted)
         for cell, look in self._looks_at(view, found).items():
-            if _is_a_tile(look, 0.97, sides=3) or (look.there > 0.8 and look.outline[:4] == touched[cell].outline[:4]):
+            if _is_a_tile(look, 0.97, sides=3) or _is_still_there(look, touched[cell]):
                 seen[cell] = look
         return seen
 
@@ -186,6 +186,13 @@ def _under(cover: Region | None, grid: Grid) -> list[Cell]:
 def _is_a_tile(look: Look, least: float, sides: int) -> bool:
     """No box has a tile of nothing but grass, but green light on a pale cloth looks like one."""
     return look.there > least and look.plain_sides >= sides and any(look.outline)
+
+
+def _is_still_there(look: Look, before: Look) -> bool:
+    """A doubtful look is enough for a tile that was there, even if a meeple now hides one of its sides."""
+    if look.there > 0.97 and any(figure.meeple.sure for figure in look.figures):
+        return not look.is_another(before)
+    return look.there > 0.8 and look.outline[:4] == before.outline[:4]
 
 
 def _is_same(glimpse: Look, look: Look) -> bool:
