@@ -59,13 +59,14 @@ def train(network: Locator | Namer, source: Iterator[list[torch.Tensor]], second
     """The rate follows the CPU clock, so that training ends well whatever the machine."""
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
     totals: Counter[str] = Counter()
+    halved = torch.ops.mkldnn._is_mkldnn_bf16_supported()  # Emulated, half precision is eight times as slow.
     start = time.process_time()
     for step, (crops, tiles, spots) in enumerate(source, 1):
         done = (time.process_time() - start) / seconds
         if done >= 1:
             return
         optimiser.param_groups[0]["lr"] = rate * min(step / 100, 1, 1.6 * (1 - done))
-        with torch.autocast("cpu"):
+        with torch.autocast("cpu", enabled=halved):
             answers = network(crops.contiguous(memory_format=torch.channels_last))
         losses = network.losses([answer.float() for answer in answers], tiles, spots)
         optimiser.zero_grad()
