@@ -432,3 +432,14 @@ def test_a_meeple_that_leaves_with_the_hand_beside_it_was_none():
     table.stand("red", "road", 1, 0).look(past_a_hand=True)
     table.lift(1, 0).lay("road:EW", 2, 0).look()
     assert not table.position.meeples and not table.position.players
+
+
+@pytest.mark.parametrize(("doubt", "scores"), [(1.5, {"red": 2}), (6, {})])
+def test_a_meeple_between_two_features_was_on_the_finished_one_if_it_is_taken_home(doubt, scores):
+    table = WatchedTable()
+    table.lay("monastery road:S", 0, 1).look()
+    table.lay("city:ESW road:N", 0, 2).stand("red", "city", 0, 2, (0, 1.8), {"city": 0, "road": doubt}).look()
+    assert table.entries[-1]["meeple"].startswith("city")
+    table.lift(0, 2).look()
+    assert {player: score for player, score in table.position.scores.items() if score} == scores
+    assert not table.position.meeples and table.said == ACCEPTED

@@ -163,3 +163,13 @@ def test_a_tile_stays_when_a_meeple_hides_one_of_its_sides():
     reader.see(Frame(picture(tiles), 0, snapshot=True), game)
     reading = reader.see(Frame(picture(tiles, [("green", (0, -1.32))]), 1, snapshot=True), game).reading
     assert tiles_of(reading) == tiles and [meeple.colour for meeple in reading.meeples] == ["green"]
+
+
+@pytest.mark.parametrize("reach", [0.15, 0.2, 0.25, 0.3])
+def test_a_tile_that_an_arm_only_grazes_has_not_gone(reach):
+    reader, grazed = Reader(None), picture(VILLAGE)
+    edge = pixel((1.5 - reach, 0))[0]
+    grazed[: pixel((0, -0.5))[1], edge : edge + 110] = (120, 140, 200)
+    sights = [reader.see(Frame(each, n / 10), GAME) for n, each in enumerate([picture(VILLAGE)] * 3 + [grazed] * 8)]
+    assert all(tiles_of(sight.reading) == VILLAGE for sight in sights if sight.reading)
+    assert any(sight.reading for sight in sights)

@@ -6,17 +6,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from companion.games.carcassonne.judging.draft import Draft
+from companion.games.carcassonne.judging.lifting import lifted, scored_after_all
 from companion.games.carcassonne.judging.memory import Memory
 from companion.games.carcassonne.judging.roll_call import colour_cost, roll_call
 from companion.games.carcassonne.likely import kind_of, printed
-from companion.games.carcassonne.moves import LateMeeple, LateRecall, Lay
+from companion.games.carcassonne.moves import LateMeeple, Lay
 from companion.games.carcassonne.part import GARDEN, MONASTERY, RIVER, Part
 from companion.games.carcassonne.position import Position
 from companion.games.carcassonne.reading import SeenMeeple
-from companion.games.carcassonne.record import write_move
 from companion.games.carcassonne.scoring import Meeple
 from companion.games.carcassonne.sides import Cell, cell_name
-from companion.referee.log import Play
 from companion.referee.plain import COLOURS, Illegal, Mark, listed
 from companion.referee.verdict import Verdict
 
@@ -44,7 +43,10 @@ class Outcome:
 def follow_meeples(draft: Draft, waited: float, memory: Memory) -> Outcome:
     roll = roll_call(draft, memory.home)
     for meeple in roll.missing:
-        draft = _lifted(draft, meeple, memory.past_a_hand)
+        moved = any(seen.beyond(meeple.at) < 0 for seen in roll.new)
+        last_seen = None if moved else memory.standing.get(meeple)
+        scored = last_seen and scored_after_all(draft, meeple, last_seen)
+        draft = scored or lifted(draft, meeple, memory.past_a_hand)
     draft = _moved(draft, roll.present)
     objections, disputed = [], []
     # Earlier tiles first: a meeple on one of them may have been scored by a later tile.
@@ -76,35 +78,6 @@ def _is_glint(position: Position, seen: SeenMeeple, objection: Verdict) -> bool:
 def _turn_under(draft: Draft, seen: SeenMeeple) -> int:
     laid = draft.lay_at(min(draft.position.board, key=seen.beyond))
     return laid[0] if laid else 0
-
-
-def _lifted(draft: Draft, meeple: Meeple, was_by_a_hand: bool) -> Draft:
-    """A meeple off the latest tile is a change of mind, and one off an open monastery is an abbot recalled.
-
-    One that goes with the hand beside it may have been a fingertip, even if that hand has left the next tile.
-    """
-    position, laid = draft.position, draft.lay_at(meeple.at)
-    if laid is None or draft.match.closed:
-        return draft
-    number, lay = laid
-    just_laid = sum(isinstance(event, Play) for event in draft.events) if was_by_a_hand else 0
-    with suppress(Illegal):
-        if number >= len(draft.match.turns) - just_laid and not draft.is_vouched_for(number):
-            return draft.amend(number, replace(lay, meeple=None, abbot=False, player=None))
-        if position.setup.abbot and position.board[meeple.at].parts[meeple.part].kind in (MONASTERY, GARDEN):
-            # From above, an abbot looks like any meeple until it leaves early.
-            known = draft if meeple.abbot else draft.amend(number, replace(lay, abbot=True))
-            return _recalled(known, meeple.player)
-    return draft
-
-
-def _recalled(draft: Draft, player: str) -> Draft:
-    number = len(draft.match.turns)
-    last = draft.move(number)
-    theirs = draft.match.after(number - 1).turn in (None, player)
-    if isinstance(last, Lay) and theirs and not (last.meeple or last.recall):
-        return draft.amend(number, replace(last, recall=True, player=player))
-    return draft.then(Play(write_move(LateRecall(player))))
 
 
 def _moved(draft: Draft, present: dict[Meeple, SeenMeeple]) -> Draft:

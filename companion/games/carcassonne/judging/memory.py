@@ -20,6 +20,8 @@ class Memory:
     def __init__(self) -> None:
         self.home: set[Meeple] = set()
         """Scored meeples that have left the board."""
+        self.standing: dict[Meeple, SeenMeeple] = {}
+        """How each meeple in the game looked in the reading before."""
         self.loose: set[Cell] = set()
         """The latest tiles, if they may have been laid in another order than the game has them."""
         self.put_away = False
@@ -53,7 +55,8 @@ class Memory:
 
     def note(self, draft: Draft, laid: Collection[Cell]) -> None:
         """Takes the outcome of a reading, and the tiles that it has added."""
-        self.home = set(scored(draft)).difference(roll_call(draft, self.home).lingering)
+        roll = roll_call(draft, self.home)
+        self.home, self.standing = set(scored(draft)).difference(roll.lingering), roll.present
         if laid:
             together = len(laid) > 1 or draft.reading.past_a_hand or self.past_a_hand
             self.loose = {*self.loose, *laid} if together else set()

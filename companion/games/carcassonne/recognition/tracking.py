@@ -63,7 +63,11 @@ class Tracker:
         foreign = {cell for cell, glance in news.items() if (glance.change or 0) > _COVERED and not seen.get(cell)}
         alone = len(foreign & known) == 1  # A sleeve is as smooth as a table, but hides more than one tile.
         lifted = {cell for cell in foreign & known if self._glances.shows_table(cell, news[cell], in_any_light=alone)}
-        self.hidden = self._hands.hide(foreign, known, _under(cover, watched), lifted, t)
+        covered = _under(cover, watched)
+        self.hidden = self._hands.hide(foreign, known, covered, lifted, t)
+        # An arm that only grazes a tile leaves most of its pattern, but spoils the look at it.
+        spoilt = {cell for cell in known.intersection(covered, seen) - foreign if not seen[cell]}
+        self.hidden |= {cell for cell in spoilt if not self._glances.shows_table(cell, news[cell], in_any_light=True)}
         seen = {c: look for c, look in seen.items() if c not in self.hidden or self._adds_plainly(c, look)}
         lost = sum(not look or look.is_another(self.looks[cell]) for cell, look in seen.items() if cell in known)
         self.known.take(seen)
