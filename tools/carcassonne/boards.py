@@ -17,6 +17,7 @@ from tools.carcassonne.tables import as_pixels, photographed, some_table, some_t
 CELLS = 6
 MARGIN = 72
 WIDTH = CELLS * SIZE + 2 * MARGIN
+TOUCHING = 0.33 * SIZE
 STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 # How readily players choose each ground, in the order of GROUNDS.
 APPEAL = np.array([1.0, 2.0, 2.0, 0.25, 6.0, 1.0, 4.0])
@@ -111,14 +112,18 @@ class Workshop:
 
     def _stand_figure(self, board: Board, cell: tuple[int, int]) -> None:
         rng = self._rng
-        ground, point = 0, rng.uniform(8, SIZE - 8, 2)
+        tries = 12 if rng.random() < 0.4 else 1  # for the place nearest to another, since a pair is hard to tell apart
+        ground, points = 0, rng.uniform(8, SIZE - 8, (tries, 2))
         if face := board.faces.get(cell):
             kinds = list(face.stands)
             ground = int(rng.choice(kinds, p=APPEAL[kinds] / APPEAL[kinds].sum()))
-            point = rng.choice(face.stands[ground]) + rng.normal(0, 3 if ground == 2 else 1.8, 2)
-        foot = (board.corners[cell].mean(axis=0) + point - SIZE / 2).round().astype(np.float32)
-        if any(np.hypot(*(foot - other.foot)) < 0.4 * SIZE for other in board.figures):
+            points = rng.choice(face.stands[ground], tries) + rng.normal(0, 3 if ground == 2 else 1.8, (tries, 2))
+        feet = (board.corners[cell].mean(axis=0) + points - SIZE / 2).round().astype(np.float32)
+        others = np.array([(0, 0), *(other.foot for other in board.figures)])
+        gaps = np.linalg.norm(feet[:, None] - others, axis=2).min(axis=1)
+        if gaps.max() < TOUCHING:
             return
+        foot = feet[np.where(gaps < TOUCHING, np.inf, gaps).argmin()]
         lies = rng.random() < (0.85 if GROUNDS[ground] == "field" else 0.05)
         pose = "disc" if rng.random() < 0.14 else "lying" if lies else "standing"
         sprite = self._sprites[pose][rng.integers(len(self._sprites[pose]))]

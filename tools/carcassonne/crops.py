@@ -73,7 +73,7 @@ def _spots(board: Board, centre: Floats, to_tile: Floats) -> Floats:
         points = _mapped(np.array([figure.foot, figure.body]), to_tile)
         foot, body = (points / t.NAMER_SPAN + 0.5) * SPOTS
         distance = np.hypot(*(body[:, None, None] - _CENTRES))
-        spots[8, distance < 1.5] = 0
+        spots[8, (distance < 1.5) & (spots[0] == 0)] = 0
         near = distance < 0.9
         spots[0, near] = spots[8, near] = 1
         spots[t.FOOT, near] = foot[:, None] - _CENTRES[:, near]

@@ -18,8 +18,15 @@ def drawn_faces(rng: Generator) -> dict[str, list[Face]]:
     return {
         "drawn": [_face(rng, tile) for tile in known for _ in range(3)],
         "drawn rivers": [_face(rng, tile) for tile in known if tile.river for _ in range(4)],
+        "drawn twins": [_face(rng, tile) for tile in known if _has_twin(tile, designs) for _ in range(6)],
         "made up": [_face(rng, _made_up(rng).design) for _ in range(120)],
     }
+
+
+def _has_twin(tile: Tile, designs: set[Tile]) -> bool:
+    """Whether another design differs from it only by a hut."""
+    text = tile.text.replace("hut", "grass") if "hut" in tile.text else f"{tile.text} hut"
+    return bool(tile.river) and Tile.parse(text).design in designs
 
 
 def _made_up(rng: Generator) -> Tile:

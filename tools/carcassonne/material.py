@@ -34,6 +34,7 @@ MIXTURES = (
     ("drawn",),
     ("drawn",),
     ("drawn rivers",),
+    ("drawn twins",),
     ("drawn rivers", "made up"),
     ("made up",),
 )
