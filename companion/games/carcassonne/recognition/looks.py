@@ -22,7 +22,7 @@ FAINT_MEEPLE, TRACE_OF_MEEPLE = 0.2, 0.01
 SAME_MEEPLE = 0.27  # tiles between two sightings of one figure
 OVERHANG = 0.06  # a meeple whose foot is further than this from any tile is a spare
 _SHIELD = t.TRAITS - len(t.MARKS) + t.MARKS.index("shield")
-_SLIVER = 4.0  # what a sliver of a shield adds to the logarithm of its odds
+_SLIVER = 5.0  # what a sliver of a shield adds to the logarithm of its odds
 _FARMER = np.array([1.5 * (ground == "field") for ground in t.GROUNDS], np.float32)
 """Players lay a meeple down to say that it is a farmer, wherever it comes to rest."""
 _SPOT_CENTRES = np.mgrid[:SPOTS, :SPOTS][::-1] + 0.5
@@ -42,8 +42,8 @@ class Figure:
         """Two figures that touch seem nearer than they are, but are told apart if they plainly differ in colour."""
         if (gap := dist(self.body, other.body)) > SAME_MEEPLE:
             return False
-        plain = all(each.meeple.certainty > 0.9 and each.meeple.plain_colour for each in (self, other))
-        return not (plain and gap > SAME_MEEPLE / 2 and self.meeple.colour != other.meeple.colour)
+        pairs = (self.meeple, other.meeple), (other.meeple, self.meeple)
+        return gap < SAME_MEEPLE / 2 or any(one.certainty < 0.9 or one.colours[two.colour] < 2 for one, two in pairs)
 
 
 @dataclass(frozen=True)
