@@ -15,6 +15,8 @@ from tests.conftest import SHARED
 from tests.games.carcassonne.real_pictures import HELD_OUT, TRAINED_ON, grader, read_board, replay_game
 from tools.carcassonne.faces import printed_faces
 
+RUNS = 5
+
 
 def row(name, counts, seconds):
     shares = [f"{counts[f'{kind} right']}/{counts[kind]}" for kind in ("tiles", "meeples")]
@@ -59,10 +61,14 @@ def main():
     editions = printed_faces(SHARED / "carcassonne" / "tiles").values()
     faces = [turn for edition in editions for face in edition for turn in face.poses()[::2]]
     print("\nTiles by plain correlation:", ", ".join(by_correlation(name, faces) for name in TRAINED_ON + HELD_OUT))
-    _, figures, scores, seconds = replay_game(SHARED)
-    print(f"\nThe real game: {figures}; {scores}")
-    slow = {index: round(1000 * each) for index, each in enumerate(seconds) if each > 0.1}
-    print(f"A picture, read and judged: median {1000 * statistics.median(seconds):.0f} ms; over 100 ms: {slow}")
+    _, figures, scores, runs = zip(*(replay_game(SHARED) for _ in range(RUNS)), strict=True)
+    print(f"\nThe real game: {figures[0]}; {scores[0]}")
+    for title, seconds in [*((f"Run {n}", run) for n, run in enumerate(runs, 1)), ("Best", np.min(runs, axis=0))]:
+        first, *turns = (round(1000 * each) for each in seconds)
+        print(
+            f"{title}: the first picture {first} ms; a turn, read and judged, median {statistics.median(turns):.0f} ms,"
+            f" slowest {max(turns)} ms, {sum(each > 100 for each in turns)} over 100 ms"
+        )
 
 
 if __name__ == "__main__":
