@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.referee.referee import Referee
+from companion.table import heap
 from companion.table.guards import Faults, GuardedReader
 from companion.table.status import NO_CAMERA
 from companion.table.table import Table
@@ -15,6 +16,7 @@ from hardware.camera import Camera, Frame
 WAIT_SECONDS = 0.25
 STUCK_SECONDS = 30.0
 """Well above the slowest search for a board on the smallest Pi."""
+FRAMES_PER_TRIM = 300
 
 ENDED = "The recording has come to its end."
 STUCK = "The referee is taking far too long over one picture. If this stays, restart it: the game so far is safe."
@@ -44,7 +46,7 @@ class Lookout:
         self._referee: Referee[Any, Any] | None = None
         self._reader = GuardedReader(table.game)
         self._faults = Faults()
-        self._stepped = clock()
+        self._stepped, self._frames = clock(), 0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="vision", daemon=True)
         table.ticks.append(self._check_pulse)
@@ -70,6 +72,9 @@ class Lookout:
             self._table.lose_camera(trouble)
         elif frame:
             self._look(frame)
+            self._frames += 1
+            if self._frames % FRAMES_PER_TRIM == 0:
+                heap.trim()
         return frame is not None
 
     def _look(self, frame: Frame) -> None:

@@ -1,6 +1,7 @@
 import pytest
 
-from companion.table.lookout import Lookout, NoCamera
+from companion.table import heap
+from companion.table.lookout import FRAMES_PER_TRIM, Lookout, NoCamera
 from companion.table.replay import replay
 from companion.table.table import Table
 from companion.vision.sight import NoBoard
@@ -146,3 +147,10 @@ def test_a_replay_guesses_at_questions_and_survives_a_fault():
 def test_a_replay_that_never_sees_the_board_says_so():
     with pytest.raises(NoBoard):
         list(replay(GreyCamera(NO_BOARD, NO_BOARD), ScriptedFish(), {}))
+
+
+def test_freed_memory_is_given_back_now_and_then(room, monkeypatch):
+    trims, trim = [], heap.trim
+    monkeypatch.setattr(heap, "trim", lambda: trims.append(trim()))
+    assert entries(room.show(*[2] * (2 * FRAMES_PER_TRIM))) == MOVES[:2]
+    assert len(trims) == 2
