@@ -173,3 +173,13 @@ def test_a_tile_that_an_arm_only_grazes_has_not_gone(reach):
     sights = [reader.see(Frame(each, n / 10), GAME) for n, each in enumerate([picture(VILLAGE)] * 3 + [grazed] * 8)]
     assert all(tiles_of(sight.reading) == VILLAGE for sight in sights if sight.reading)
     assert any(sight.reading for sight in sights)
+
+
+def test_a_faint_meeple_that_its_pixels_bear_out_survives_its_neighbour_going():
+    known, look = Known(Taught(None)), looks_at([("red", (0.62, -1))], (1, -1))[1, -1]
+    faint = tuple(replace(figure, meeple=replace(figure.meeple, certainty=0.5)) for figure in look.figures)
+    known.take(looks_at([], (0, -1), (1, -1)))
+    known.take(looks_at([("blue", (0.42, -1))], (0, -1)) | {(1, -1): replace(look, figures=faint)})
+    known.take(looks_at([], (0, -1)))
+    known.take({(1, -1): replace(look, figures=())})
+    assert [meeple.colour for meeple in known.reading().meeples] == ["red"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import compress
 
 from companion.games.carcassonne.reading import Reading
 from companion.games.carcassonne.recognition.bare import has_lost_its_hut, is_bare, is_untouched, with_hindsight
@@ -77,9 +78,9 @@ class Known:
     def _forget(self, gone: list[Figure], cells: list[Cell]) -> None:
         """A meeple shows in its neighbours' crops too, which may have changed too little to be looked at again."""
         for cell in cells:
+            stays = [not _is_among(figure, gone) for figure in self._weighed[cell].figures]
             for looks in (self.looks, self._weighed):
-                figures = tuple(figure for figure in looks[cell].figures if not _is_among(figure, gone))
-                looks[cell] = replace(looks[cell], figures=figures)
+                looks[cell] = replace(looks[cell], figures=tuple(compress(looks[cell].figures, stays)))
 
     def _seen_bare(self, cell: Cell, look: Look) -> Look | None:
         bare = self._bare.get(cell)
