@@ -19,6 +19,11 @@ def _colour(text: str) -> str:
 Colour = Annotated[str, AfterValidator(_colour)]
 
 
+def check_distinct(players: list[str]) -> None:
+    if len(set(players)) < len(players):
+        raise BadInput("Two players have the same colour.")
+
+
 def checked(model: type[M], data: object, what: str) -> M:
     """Raises BadInput, in which `what` names the whole, as in "the record"."""
     try:

@@ -114,6 +114,10 @@ class Reading:
     snapshot: bool = False
     """A picture on its own: nothing more will come of waiting."""
 
+    def is_covered(self, cell: Cell) -> bool:
+        """Whether a meeple hides some of a tile, even from just beside it."""
+        return any(meeple.beyond(cell) < 0.15 for meeple in self.meeples)
+
     def shows(self, board: Mapping[Cell, Tile]) -> bool:
         """Whether this is that board, give or take some turns, and not another or the same under other names."""
         visible = {cell: tile for cell, tile in board.items() if cell not in self.unseen}

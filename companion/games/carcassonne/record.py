@@ -18,7 +18,7 @@ from companion.games.carcassonne.tile import Tile
 from companion.games.carcassonne.tilesets import MAX_SETS, set_name
 from companion.referee.plain import BadInput, Entry, Header, Json
 from companion.referee.rules import Account
-from companion.referee.shapes import Colour, checked
+from companion.referee.shapes import Colour, check_distinct, checked
 
 MAX_COORDINATE = 10_000
 MAX_TABLE_TILES = 2_000
@@ -89,8 +89,7 @@ class CarcassonneRules:
 
     def start(self, header: Header) -> Position:
         seats = checked(_Seats, dict(header), "the record")
-        if len(set(seats.players)) < len(seats.players):
-            raise BadInput("Two players have the same colour.")
+        check_distinct(seats.players)
         if len(seats.players) == 1 and not seats.open_seats:
             raise BadInput(f"Carcassonne needs {min(SEATS)} to {max(SEATS)} players.")
         return rules.start(seats.players, read_setup(header), open_seats=seats.open_seats)

@@ -11,7 +11,7 @@ from companion.games.fish.board import Board, cells
 from companion.games.fish.rules import PENGUINS, PRESETS, Move, Position
 from companion.referee.plain import BadInput, Entry, Header, Illegal, Mark, listed
 from companion.referee.rules import Account
-from companion.referee.shapes import Colour, checked
+from companion.referee.shapes import Colour, check_distinct, checked
 
 _CELL = r"([A-Z]{1,2}) ?0*([0-9]{1,3})"
 _MOVE = re.compile(rf"(?:{_CELL}\s*(?:->|[-\u2013\u2014>\u2192,])?\s*)?{_CELL}")
@@ -54,8 +54,7 @@ class FishRules:
 
     def start(self, header: Header) -> Position:
         given = checked(_Header, header, "the record")
-        if len(set(given.players)) < len(given.players):
-            raise BadInput("Two players have the same colour.")
+        check_distinct(given.players)
         switches = given.model_dump(exclude={"board", "players", "rules"}, exclude_none=True)
         return Position.opening(_board(tuple(given.board)), given.players, replace(PRESETS[given.rules], **switches))
 

@@ -43,7 +43,7 @@ def unwound(draft: Draft, loose: Container[Cell]) -> Iterator[Draft]:
         if draft.position.last not in loose or number < 2 or draft.is_vouched_for(number):
             return
         lay = draft.move(number)
-        if not isinstance(lay, Lay) or lay.recall or (lay.meeple and not _is_covered(draft, lay.at)):
+        if not isinstance(lay, Lay) or lay.recall or (lay.meeple and not draft.reading.is_covered(lay.at)):
             return
         yield (draft := draft.take_back())
 
@@ -66,7 +66,7 @@ def second_looks(draft: Draft) -> Draft:
     """A shield, a hut or a road's end that a meeple hid when the tile was laid shows once the meeple has gone."""
     for cell, tile in list(draft.position.board.items()):
         seen = draft.reading.tiles.get(cell)
-        if seen and seen.likeliest != tile and seen.cost(tile) >= UNCOVERED and not _is_covered(draft, cell):
+        if seen and seen.likeliest != tile and seen.cost(tile) >= UNCOVERED and not draft.reading.is_covered(cell):
             laid = draft.lay_at(cell)
             had_meeple, same_sides = bool(laid and laid[1].meeple), seen.looks_like(tile)
             if (had_meeple or same_sides) if seen.cost(tile) >= ANOTHER_TILE else (had_meeple and same_sides):
@@ -83,7 +83,7 @@ def recounted(draft: Draft) -> Draft:
     doubts = [
         (cost - seen.cost(tile), cell, other)
         for cell, tile in draft.position.board.items()
-        if kind_of(tile) in surplus and (seen := draft.reading.tiles.get(cell)) and _is_covered(draft, cell)
+        if kind_of(tile) in surplus and (seen := draft.reading.tiles.get(cell)) and draft.reading.is_covered(cell)
         for other, cost in seen.costs.items()
         if cost < ANOTHER_TILE and kind_of(other) in left and not draft.position.board.clashes(cell, other)
     ]
@@ -98,7 +98,7 @@ def made_to_fit(draft: Draft, cell: Cell) -> Draft:
     tile = draft.reading.tiles[cell].likeliest
     for side in draft.position.board.clashes(cell, tile):
         beside, board = beyond(cell, side), draft.position.board.with_tile(cell, tile)
-        if (seen := draft.reading.tiles.get(beside)) and _is_covered(draft, beside):
+        if (seen := draft.reading.tiles.get(beside)) and draft.reading.is_covered(beside):
             others = [other for other, cost in seen.costs.items() if cost < HIDDEN_SIDE and kind_of(other) in printed()]
             if fitting := [other for other in others if not board.clashes(beside, other)]:
                 draft = _exchanged(draft, beside, min(fitting, key=seen.cost)) or draft
@@ -111,10 +111,6 @@ def _exchanged(draft: Draft, cell: Cell, tile: Tile) -> Draft | None:
         with suppress(Illegal):
             return draft.amend(laid[0], replace(laid[1], tile=tile))
     return None
-
-
-def _is_covered(draft: Draft, cell: Cell) -> bool:
-    return any(meeple.beyond(cell) < 0.15 for meeple in draft.reading.meeples)
 
 
 def _differs(draft: Draft, cell: Cell) -> bool:

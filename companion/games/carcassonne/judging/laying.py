@@ -77,7 +77,7 @@ def _ranking(draft: Draft, cell: Cell) -> Ranking:
 def _will_show(draft: Draft, cell: Cell, ranking: Ranking) -> bool:
     """Whether the doubt is only about a shield under a meeple, which the judge looks at again when it has gone."""
     one, other = (tile.plain.text.replace("+", "") for _, tile in ranking.tiles[:2])
-    return one == other and any(meeple.beyond(cell) < 0.15 for meeple in draft.reading.meeples)
+    return one == other and draft.reading.is_covered(cell)
 
 
 def _is_unknown(draft: Draft, cell: Cell, ranking: Ranking) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from companion.games.carcassonne.part import FIELD, HUT
 from companion.games.carcassonne.recognition.looks import Figure, Look
 from companion.games.carcassonne.recognition.taught import SIDE, SPAN
-from companion.games.carcassonne.recognition.traits import MARKS, TRAITS
+from companion.games.carcassonne.recognition.traits import HUT_TRAIT
 from companion.games.carcassonne.sides import Cell
 from companion.referee.plain import Point
 from companion.vision.arrays import Array
@@ -19,7 +19,6 @@ _BUILT_ON = 0.3
 _NEW_THING = 0.2
 """The change, as a logarithm, that bears out a faint meeple."""
 _HINT, _HUT_HINT = 3.5, 2.0
-_HUT = TRAITS - len(MARKS) + MARKS.index("hut")
 
 
 def is_bare(cell: Cell, look: Look) -> bool:
@@ -27,7 +26,7 @@ def is_bare(cell: Cell, look: Look) -> bool:
 
 
 def has_lost_its_hut(look: Look, bare: Look) -> bool:
-    return bool(look.traits[_HUT] < min(2, bare.traits[_HUT] - 1.5) and bare.traits[_HUT] > 0)
+    return bool(look.traits[HUT_TRAIT] < min(2, bare.traits[HUT_TRAIT] - 1.5) and bare.traits[HUT_TRAIT] > 0)
 
 
 def with_hindsight(cell: Cell, look: Look, bare: Look) -> Look:

@@ -21,7 +21,6 @@ from hardware.camera import Picture
 FAINT_MEEPLE, TRACE_OF_MEEPLE = 0.2, 0.01
 SAME_MEEPLE = 0.27  # tiles between two sightings of one figure
 OVERHANG = 0.06  # a meeple whose foot is further than this from any tile is a spare
-_SHIELD = t.TRAITS - len(t.MARKS) + t.MARKS.index("shield")
 _SLIVER = 5.0  # what a sliver of a shield adds to the logarithm of its odds
 _FARMER = np.array([1.5 * (ground == "field") for ground in t.GROUNDS], np.float32)
 """Players lay a meeple down to say that it is a farmer, wherever it comes to rest."""
@@ -106,8 +105,8 @@ def look_at(view: View, grid: Mapping[Cell, Floats], turns: int = 4) -> dict[Cel
     for i, (cell, quad) in enumerate(grid.items()):
         found = _figures(cell, quad, maps[i])
         figures = tuple(figure for figure in found if figure.meeple.certainty >= FAINT_MEEPLE)
-        if -_SLIVER < traits[i, _SHIELD] < _SLIVER and _hides_shield(view, cell, quad, figures):
-            traits[i, _SHIELD] += _SLIVER
+        if -_SLIVER < traits[i, t.SHIELD_TRAIT] < _SLIVER and _hides_shield(view, cell, quad, figures):
+            traits[i, t.SHIELD_TRAIT] += _SLIVER
         looks[cell] = Look(
             quad, traits[i], float(there[i]), figures, pictures[i], float(nudges[i]), found[len(figures) :]
         )
