@@ -57,10 +57,10 @@ class Server:
             outbuf_high_watermark=_BACKLOG_BYTES,
             max_request_body_size=2 * UPLOAD_BYTES,  # up to here, the refusal is a sentence of ours
             max_request_header_size=32_000,
-            asyncore_use_poll=True,
             log_socket_errors=False,
         )
-        self._thread = threading.Thread(target=self._waitress.run, name="web", daemon=True)
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._serve, name="web", daemon=True)
 
     @property
     def address(self) -> str:
@@ -75,17 +75,20 @@ class Server:
         return self
 
     def __exit__(self, *raised: object) -> None:
+        """The pipe that wakes the loop is closed last, since this thread and every answering one write to it."""
         self._app.extensions["events"].close()
-        self._waitress.task_dispatcher.shutdown(timeout=1)
-        self._waitress.trigger.pull_trigger(self._hang_up)
+        self._waitress.task_dispatcher.shutdown(timeout=1)  # answers under way may finish
+        self._stopping.set()
+        self._waitress.pull_trigger()
         self._thread.join()
-
-    def _hang_up(self) -> None:
-        """Runs in waitress's loop, which ends when it has nothing left to watch."""
-        for channel in list(self._channels.values()):
-            if hasattr(channel, "outbufs"):
-                channel.handle_close()  # wakes a thread that is stuck writing to a stalled phone
+        for channel in list(self._waitress.active_channels.values()):
+            channel.handle_close()  # wakes a thread that is stuck writing to a stalled phone
+        self._waitress.task_dispatcher.shutdown(timeout=1)
         wasyncore.close_all(self._channels, ignore_all=True)
+
+    def _serve(self) -> None:
+        while not self._stopping.is_set():
+            wasyncore.loop(timeout=1, use_poll=True, map=self._channels, count=1)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import ifaddr
 import pytest
+from waitress.trigger import trigger
 
 from companion.referee.plain import BadInput
 from companion.table.table import Table
@@ -59,6 +60,21 @@ def test_a_stalled_phone_holds_up_neither_the_others_nor_the_way_out(table):
         for thread in set(threading.enumerate()) - threads:
             thread.join(10)
             assert not thread.is_alive()
+
+
+def test_the_way_out_is_clean_when_something_else_wakes_the_loop_first(table, monkeypatch):
+    threads = set(threading.enumerate())
+    wake = trigger._physical_pull
+
+    def wake_too_late(pipe):
+        wake(pipe)
+        loop.join(10)
+        wake(pipe)
+
+    with serving(table):
+        [loop] = [thread for thread in set(threading.enumerate()) - threads if thread.name == "web"]
+        monkeypatch.setattr(trigger, "_physical_pull", wake_too_late)
+    assert not loop.is_alive()
 
 
 def test_a_port_in_use_gets_a_sentence_and_is_free_again_afterwards(table):
