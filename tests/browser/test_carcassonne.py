@@ -3,11 +3,16 @@
 import pytest
 
 from companion.games.carcassonne.game import Carcassonne
+from companion.games.carcassonne.reading import Reading
 from companion.games.carcassonne.tile import Tile
 from companion.table.table import Table
+from companion.vision.sight import Sight
+from hardware.camera import Frame
 from tests.browser.checks import accessible
 from tests.browser.fingers import expect
 from tests.games.carcassonne.games import START, lay, random_record
+from tests.games.carcassonne.pictured import picture
+from tests.games.carcassonne.watched import WatchedTable
 from tests.web.tables import deal
 
 
@@ -160,3 +165,20 @@ def test_the_board_zooms_and_a_drag_pans_it_without_entering_a_turn(serve, phone
     place(page, 4, 1).press("0")
     assert shown() == whole
     expect(page.locator("dialog")).to_have_count(0)
+
+
+def test_a_tile_is_asked_about_in_pictures_that_turn_with_the_board(serve, phone, table):
+    watched, toss_up = WatchedTable(), {"city:SE": 0, "city:SE+": 0.3, "city:SW": 0.5}
+    for _ in range(2):
+        table.hear(Frame(picture({}), watched.t), Sight("clear", Reading(dict(watched.tiles)))).result()
+        watched.lay(toss_up, 0, -1).look()
+    page = phone(serve(table))
+    pictures = page.locator(".answers button svg")
+    expect(pictures).to_have_count(3)
+    expect(pictures.nth(1)).to_have_accessible_name("city with 1 shield at the right and bottom")
+    expect(page.locator(".sea")).to_be_in_viewport(ratio=0.9)
+    accessible(page)
+    button(page, "Turn the board").tap()
+    button(page.locator(".answers"), "city with 1 shield at the bottom and left").tap()
+    expect(pictures).to_have_count(0)
+    assert entries(table)[-1]["tile"] == "city:ES+"

@@ -33,9 +33,12 @@ def test_a_hint_a_settled_result_and_the_review(coached, phone):
     table.send({"command": "names", "names": {"blue": "<b>Bo"}})
     page = phone(server)
     card = page.locator('[data-panel="coach"]')
+    card.evaluate("(card) => card.scrollIntoView()")
     press(page, "Hint")
     expect(card).to_contain_text("It cuts <b>Bo off from 11 fish")
     assert hinted(page) == ["A2", "A7"]
+    expect(page.locator(".sea")).to_be_in_viewport(ratio=0.99)
+    expect(card.locator('[data-advice="hint"]')).to_be_in_viewport(ratio=0.99)
     accessible(page)
     press(page, "Switch hints off")
     expect(card).not_to_contain_text("Safe fish")

@@ -134,7 +134,7 @@ function buttonsOf(host, { offered, hints, mayAsk }) {
   const button = (key, words, onclick, disabled) => html("button", { "data-key": key, onclick, disabled }, words);
   return (
     offered && [
-      hints && button("hint", "Hint", () => host.send("hint"), !mayAsk),
+      hints && button("hint", "Hint", () => host.send("hint").then(host.showBoard), !mayAsk),
       button("seats", "Computer player", () => seatComputers(host)),
       html(
         "button.quiet",

@@ -131,7 +131,7 @@ def _question(draft: Draft, cell: Cell, ranking: Ranking, reason: str, text: str
         _laid(draft.afresh(), cell, tile, confirmed=True).choice(tile.text, in_words(tile).capitalize(), index == 0)
         for index, tile in enumerate(tiles)
     )
-    mend = "Tap the right one, or describe the tile. If you play on, I take the first."
+    mend = "Tap the right one, or teach me the tile. If you play on, I take the first."
     marks = (Mark(cell_name(cell), "differs"),)
     detail = _teach_detail(draft, cell, ranking.best)
     return Verdict("question", text, mend, draft.position.turn, reason, marks, choices, detail)

@@ -8,6 +8,7 @@ import { tilePicture } from "./tiles.js";
 import { COLOURS, askLateMeeple, askTurn } from "./turn.js";
 
 const FEW = 5; // a gap that so few tiles fit shows their number unasked
+const TILE_QUESTIONS = ["unknown-tile", "unclear-tile"];
 
 export const fixing = "Add a forgotten meeple";
 export const pages = { photo: "Score this table", teach: "Teach a tile", box: "Your own tiles" };
@@ -16,6 +17,11 @@ export const colours = COLOURS;
 export function note(board, colour) {
   const player = board.players[colour];
   return player && !board.over ? `${player.meeples} ${player.abbot ? "+ abbot" : "in hand"}` : "";
+}
+
+/** Nobody at a table knows where north is, so a tile that is asked about is drawn as it would lie on the map. */
+export function choicePicture(id, reason, rotation) {
+  return TILE_QUESTIONS.includes(reason) && html("span.carc-choice", {}, tilePicture(turned(id, rotation / 90)));
 }
 
 export function mount(root, host) {
@@ -102,7 +108,7 @@ export function mount(root, host) {
         gaps > 0 &&
           view.verdict &&
           host.status.panels.coach?.hints &&
-          button("button", "Hint", () => host.send("hint", { tile })),
+          button("button", "Hint", () => host.send("hint", { tile }).then(host.showBoard)),
         button("button.quiet", "Cancel", () => change({ held: null })),
       );
     }

@@ -35,6 +35,7 @@ export function makeHost(own = {}) {
       root.append(stage.element);
       return { update: (view) => stage.show(table.status.game, { header: table.status.header, ...view }) };
     },
+    showBoard: () => document.querySelector("main .sea")?.scrollIntoView({ block: "nearest" }),
     camera,
     openPage,
     closePage,

@@ -3,7 +3,7 @@ import { fill, html, whenChanged } from "./dom.js";
 import { icon } from "./icons.js";
 import { boardModule } from "./modules.js";
 import { prefer, preference } from "./preferences.js";
-import { guarded, table } from "./table.js";
+import { guarded, learn, table } from "./table.js";
 
 const PLAIN_VIEW = { header: {}, turn: null, mode: "watch", replacing: null, marks: [], verdict: null };
 
@@ -37,5 +37,6 @@ export class Stage {
   turn() {
     prefer("rotation", (preference("rotation") + 90) % 360);
     this.show(...this.shown);
+    learn({}); // pictures beside the board turn with it
   }
 }

@@ -3,6 +3,7 @@ import { send } from "./api.js";
 import { fill, html, whenChanged } from "./dom.js";
 import { boardModule } from "./modules.js";
 import { owl } from "./owl.js";
+import { preference } from "./preferences.js";
 import { openPage } from "./router.js";
 import { name, say, table } from "./table.js";
 
@@ -19,9 +20,11 @@ export function verdictCard() {
   const showWords = whenChanged((heading, text, mend) =>
     fill(words, heading && html("h2", {}, heading), html("p.ruling", {}, text), mend && html("p.mend", {}, mend)),
   );
-  const showAnswers = whenChanged((choices, pages, trusted) =>
-    fill(answers, trusted ? [choices.map(answerButton), pages.map(pageButton)] : choices.length > 0 && keyNeeded()),
-  );
+  const showAnswers = whenChanged((choices, pages, trusted, game, reason, rotation) => {
+    const picture = (id) => game && boardModule(game).choicePicture?.(id, reason, rotation);
+    const buttons = choices.map(([id, label]) => answerButton(id, picture(id) || label));
+    fill(answers, trusted ? [buttons, pages.map(pageButton)] : choices.length > 0 && keyNeeded());
+  });
 
   function show(status) {
     const { verdict } = status;
@@ -36,6 +39,9 @@ export function verdictCard() {
       verdict.choices.map(({ id, label }) => [id, say(label)]),
       pages,
       table.trusted,
+      boardModule(status.game) && status.game, // so that they are drawn again once the module is here
+      verdict.reason,
+      preference("rotation"),
     );
     [doing.dataset.state, doing.textContent] = activity(status);
   }
@@ -44,7 +50,7 @@ export function verdictCard() {
 
 const keyNeeded = () => html("p.soft", {}, "Answer on a phone that has scanned the table's QR code.");
 const pageButton = ([page, title, given]) => html("button", { onclick: () => openPage(page, given) }, title);
-const answerButton = ([choice, label]) =>
+const answerButton = (choice, label) =>
   html("button", { "data-key": choice, onclick: () => send("answer", { choice }) }, label);
 
 /** The state of the little lamp, and what the referee is doing or waiting for. */
