@@ -13,31 +13,35 @@ from companion.referee.match import Match
 
 class Seating:
     def __init__(self) -> None:
-        self._guessed: set[str] = set()
-        """Players whose first penguins were not seen to come one after the other."""
-        self._unseen = 0
+        self._guessed: set[frozenset[str]] = set()
+        """Pairs of players whose first penguins were not seen to come one after the other."""
+        self._unseen: dict[str, int] = {}
+        """The cells that a hand has hidden ever since a player joined. A penguin there may have come before."""
 
     def note(self, before: Position, steps: Sequence[Step], reading: Reading) -> None:
         """Hears of turns as they are accepted."""
-        joining = [step for step in steps if step.player not in before.players]
-        if len(joining) > 1:
-            self._guessed.update(step.player for step in joining)
-        if any(step.move and self._unseen >> step.move.end & 1 for step in joining):
-            self._guessed.update((*before.players[-1:], *(step.player for step in joining)))
+        joining = {step.player: step.move.end for step in steps if step.move and step.player not in before.players}
+        for player, cell in joining.items():
+            earlier = (other for other, unseen in self._unseen.items() if unseen >> cell & 1)
+            self._guessed.update(frozenset((player, other)) for other in (*joining, *earlier))
         if len(steps) == 1 and not joining and not reading.hidden:
-            self._guessed.discard(steps[0].player)
-        # A penguin that turns up where a hand has been since the last turn may have come before that turn.
-        self._unseen = reading.hidden if steps else self._unseen & reading.hidden
+            self._guessed = {pair for pair in self._guessed if steps[0].player not in pair}
+        self._unseen = {player: unseen & reading.hidden for player, unseen in self._unseen.items()}
+        self._unseen |= dict.fromkeys(joining, reading.hidden)
 
     def mended(self, match: Match[Position], story: Story, reading: Reading) -> Story | None:
-        """The story with two players swapped, where a turn out of order only shows that the guess was wrong."""
+        """The story with a player seated earlier, where a turn out of order only shows that the guess was wrong."""
         position = match.position
         if story.undone or not story.steps or not (foul := story.steps[0].foul) or foul.reason != "out-of-turn":
             return None
-        one, other = position.players[position.seat], story.steps[0].player
-        if not {one, other} <= self._guessed or any(position.won) or position.placed != len(match.turns):
+        if any(position.won) or position.placed != len(match.turns):
             return None
-        players = [{one: other, other: one}.get(player, player) for player in position.players]
+        players, early = list(position.players), story.steps[0].player
+        passed = players[position.seat : players.index(early)] if early in players else []
+        if not passed or not all(frozenset((early, other)) in self._guessed for other in passed):
+            return None
+        players.remove(early)
+        players.insert(position.seat, early)
         placed = {player: _in_order(match, seat) for seat, player in enumerate(position.players)}
         again = Story(len(match.turns), match.opening.seated(players))
         for _ in match.turns:

@@ -52,6 +52,22 @@ class TestStarting:
         assert table.referee.match.position.players == ("red", "green", "blue")
         assert table.entries == ["D1", "F1", "B6", "G4", "G3"]
 
+    @pytest.mark.parametrize(
+        ("second_round", "called"),
+        [("yellow", False), ("red", False), ("red yellow", False), ("blue", True), ("green", True)],
+    )
+    def test_a_hand_that_rests_through_two_placings_leaves_only_what_it_hid_in_doubt(self, second_round, called):
+        table = KitchenTable()
+        table.put("yellow", "D1").put("red", "F1").look(hidden=["D1"])
+        table.put("blue", "B6").look(hidden=["D1"])
+        table.look()
+        table.put("green", "G4").look()
+        for player, cell in zip(second_round.split(), ("G3", "B8"), strict=False):
+            table.put(player, cell).look()
+        assert (table.verdict.reason == "out-of-turn") == called
+        order = table.referee.match.position.players
+        assert [player for player in order if player != "yellow"] == ["red", "blue", "green"]
+
     def test_a_first_penguin_taken_off_again_frees_its_seat(self):
         table = KitchenTable()
         table.put("red", "D1").look()
