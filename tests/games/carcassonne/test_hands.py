@@ -26,6 +26,12 @@ def test_a_sleeve_that_shows_only_on_the_tiles_hides_them_but_tiles_that_were_li
     assert not Hands().hide(row, TILES, (), row, 0)
 
 
+def test_a_sleeve_that_looks_like_the_table_has_not_lifted_the_tiles_that_it_lies_right_over():
+    edge, sleeve = {(2, 0), (2, 1)}, {(x, y) for x in (1, 2, 3) for y in range(-1, 6)}
+    hands = Hands()
+    assert all(hands.hide(edge, TILES, sleeve, edge, t) >= edge for t in (0, 20))
+
+
 def test_one_cell_under_a_shadow_is_not_waited_for_long():
     hands = Hands()
     assert [bool(hands.hide({(2, 1)}, TILES, TILES, set(), t)) for t in (0, 3)] == [True, False]

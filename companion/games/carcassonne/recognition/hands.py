@@ -9,6 +9,7 @@ PATIENCE = 12.0
 """Seconds after which something that only looks like a hand is taken to be part of the table."""
 PATIENCE_FOR_ONE = 2.0
 """The same if it is all in one cell."""
+_ALL_ROUND = 6  # of a cell's eight neighbours
 
 
 class Hands:
@@ -24,8 +25,7 @@ class Hands:
         takes for an arm, and `bare` look like the table under their tile. A shadow leaves no cell foreign, and a lifted
         tile leaves the table round it as it was.
         """
-        # The back of a hand can look like a wooden table.
-        lifted = {cell for cell in bare if cell not in covered or len(foreign.intersection(around(cell))) < 2}
+        lifted = {cell for cell in bare if not _is_under_an_arm(cell, foreign, covered)}
         self._since = {cell: self._since.get(cell, t) for cell in foreign - lifted}
         hidden: set[Cell] = set()
         for patch in _patches(foreign - lifted):
@@ -37,6 +37,12 @@ class Hands:
 
     def is_stale(self, cell: Cell, t: float) -> bool:
         return t - self._since.get(cell, t) > PATIENCE
+
+
+def _is_under_an_arm(cell: Cell, foreign: set[Cell], covered: Collection[Cell]) -> bool:
+    """The back of a hand can look like a wooden table, and a dark sleeve like a dark one even in the empty cells."""
+    near = set(around(cell))
+    return cell in covered and (len(near & foreign) >= 2 or len(near.intersection(covered)) >= _ALL_ROUND)
 
 
 def _patches(cells: set[Cell]) -> Iterator[set[Cell]]:
