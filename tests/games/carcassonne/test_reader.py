@@ -6,11 +6,12 @@ import pytest
 from companion.games.carcassonne import photo
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.reader import Reader
+from companion.games.carcassonne.recognition import tracking
 from companion.games.carcassonne.recognition.known import Known
 from companion.games.carcassonne.recognition.looks import look_at, meeples_on
 from companion.games.carcassonne.recognition.networks import View
 from companion.games.carcassonne.recognition.taught import Taught
-from companion.games.carcassonne.recognition.traits import SQUARE
+from companion.games.carcassonne.recognition.traits import SQUARE, traits_of
 from companion.games.carcassonne.tile import Tile
 from companion.referee.referee import Referee
 from companion.vision.sight import NoBoard
@@ -157,22 +158,35 @@ def test_two_sightings_close_together_are_two_meeples_only_if_their_colours_diff
     assert len(meeples_on(looks)) == count
 
 
-def test_a_tile_stays_when_a_meeple_hides_one_of_its_sides():
+def misread(monkeypatch, cell, spoil):
+    """From now on the namer errs about one cell, as it does in poor light."""
+
+    def erring(view, grid, turns):
+        return {each: spoil(look) if each == cell else look for each, look in look_at(view, grid, turns).items()}
+
+    monkeypatch.setattr(tracking, "look_at", erring)
+
+
+def test_a_tile_stays_when_a_meeple_hides_one_of_its_sides(monkeypatch):
     tiles = {(0, 0): "city:N road:EW", (0, -1): "city:ESW+ road:N", (1, 0): "road:SW"}
     game, reader = match(*(lay(tile, *cell, stands=True) for cell, tile in tiles.items())), Reader(None)
     reader.see(Frame(picture(tiles), 0, snapshot=True), game)
+    misread(monkeypatch, (0, -1), lambda look: replace(look, traits=2 * traits_of("city:ESW+") - 1))
     reading = reader.see(Frame(picture(tiles, [("green", (0, -1.32))]), 1, snapshot=True), game).reading
     assert tiles_of(reading) == tiles and [meeple.colour for meeple in reading.meeples] == ["green"]
 
 
-@pytest.mark.parametrize("reach", [0.15, 0.2, 0.25, 0.3])
-def test_a_tile_that_an_arm_only_grazes_has_not_gone(reach):
+@pytest.mark.parametrize("reach", [0.1, 0.25])
+def test_a_tile_that_an_arm_only_grazes_has_not_gone(reach, monkeypatch):
     reader, grazed = Reader(None), picture(VILLAGE)
     edge = pixel((1.5 - reach, 0))[0]
     grazed[: pixel((0, -0.5))[1], edge : edge + 110] = (120, 140, 200)
-    sights = [reader.see(Frame(each, n / 10), GAME) for n, each in enumerate([picture(VILLAGE)] * 3 + [grazed] * 8)]
+    for n in range(3):
+        reader.see(Frame(picture(VILLAGE), n / 10), GAME)
+    misread(monkeypatch, (1, -1), lambda look: replace(look, there=0.5))
+    sights = [reader.see(Frame(grazed, n / 10), GAME) for n in range(3, 11)]
     assert all(tiles_of(sight.reading) == VILLAGE for sight in sights if sight.reading)
-    assert any(sight.reading for sight in sights)
+    assert sights[-1].state == "busy"
 
 
 def test_a_faint_meeple_that_its_pixels_bear_out_survives_its_neighbour_going():
