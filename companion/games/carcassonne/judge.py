@@ -82,7 +82,7 @@ class Judge:
         stubborn = {cell for cell in new if self._memory.played_past_tile(cell, new) and not draft.reading.past_a_hand}
         outcome = self._likeliest_story(draft, stubborn, waited)
         for unwound in earlier_tiles.unwound(draft, self._memory.loose):
-            if not _faults(outcome) or len(_new_tiles(unwound)) > QUICK_TURNS:
+            if not any(_faults(outcome)) or len(_new_tiles(unwound)) > QUICK_TURNS:
                 break
             retold = self._likeliest_story(earlier_tiles.taken_back(unwound), stubborn, waited)
             outcome = min(outcome, retold, key=_faults)
@@ -127,10 +127,11 @@ def _against_arrivals(reading: Reading, order: tuple[Cell, ...]) -> int:
     return sum(first > second for first, second in combinations(times, 2))
 
 
-def _faults(outcome: Outcome) -> int:
-    """What another order of the latest turns might explain."""
-    fouls = sum(verdict.kind == "foul" for verdict in outcome.objections)
-    return max(fouls, len(_new_tiles(outcome.draft))) + len(earlier_tiles.moved(outcome.draft))
+def _faults(outcome: Outcome) -> tuple[int, int]:
+    """What another order of the latest turns might explain: broken rules, and then a broken order of play."""
+    draft, fouls = outcome.draft, sum(verdict.kind == "foul" for verdict in outcome.objections)
+    unseated = draft.position.seating.unseated if draft.events else 0  # only a new turn or meeple can explain that
+    return max(fouls, len(_new_tiles(draft))) + len(earlier_tiles.moved(draft)), unseated
 
 
 def _implausibility(outcome: Outcome) -> tuple[int, ...]:

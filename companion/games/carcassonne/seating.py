@@ -26,6 +26,11 @@ class Seating:
         due = {self._due(seats) for seats in self._possible_seats()}
         return due.pop() if len(due) == 1 else None
 
+    @property
+    def unseated(self) -> int:
+        """How many players have not been seen since the order of play was last broken."""
+        return 0 if self.fixed else len(self.players) - len(self.seen)
+
     def may_be_next(self, player: str) -> bool:
         """Whether a turn by this player, known or new, would keep to some order of play."""
         return player == self.turn if self.fixed else bool(self._having_played(player)._possible_seats())

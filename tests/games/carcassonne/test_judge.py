@@ -443,3 +443,28 @@ def test_a_meeple_between_two_features_was_on_the_finished_one_if_it_is_taken_ho
     table.lift(0, 2).look()
     assert {player: score for player, score in table.position.scores.items() if score} == scores
     assert not table.position.meeples and table.said == ACCEPTED
+
+
+def three_seated():
+    table = WatchedTable()
+    for x, colour in enumerate(("red", "blue", "green") * 2, 1):
+        table.lay("city:N road:EW", x, 0).stand(colour, "city", x, 0).look()
+    return table
+
+
+@pytest.mark.parametrize("meeple_is_late", [False, True])
+def test_a_tile_that_a_resting_hand_hid_goes_before_the_next_players(meeple_is_late):
+    table = three_seated()
+    table.lay("city:N road:EW", 7, 0).look(past_a_hand=True)
+    if not meeple_is_late:
+        table.stand("blue", "city", 7, 0).look(past_a_hand=True)
+    table.lay("city:N road:EW", -1, 0).stand("red", "city", -1, 0).look()
+    table.stand("blue", "city", 7, 0).look()
+    assert [entry["at"] for entry in table.entries[-2:]] == [[-1, 0], [7, 0]]
+    assert table.position.turn == "green" and table.said == ACCEPTED
+
+
+def test_turns_seen_one_by_one_keep_their_order_though_it_is_not_the_seats():
+    table = three_seated()
+    table.lay("city:N road:EW", 7, 0).stand("blue", "city", 7, 0).look()
+    assert table.lay("city:N road:EW", -1, 0).stand("red", "city", -1, 0).look() == ["move", "meeple"]
