@@ -22,6 +22,7 @@ FAINT_MEEPLE, TRACE_OF_MEEPLE = 0.2, 0.01
 SAME_MEEPLE = 0.27  # tiles between two sightings of one figure
 OVERHANG = 0.06  # a meeple whose foot is further than this from any tile is a spare
 _SLIVER = 5.0  # what a sliver of a shield adds to the logarithm of its odds
+_OTHER_COLOUR = 5.0  # what a colour must cost at a spot to be plainly not the one there
 _FARMER = np.array([1.5 * (ground == "field") for ground in t.GROUNDS], np.float32)
 """Players lay a meeple down to say that it is a farmer, wherever it comes to rest."""
 _SPOT_CENTRES = np.mgrid[:SPOTS, :SPOTS][::-1] + 0.5
@@ -132,10 +133,13 @@ def _figures(cell: Cell, quad: Floats, maps: Floats) -> tuple[Figure, ...]:
     if certainty.max() < TRACE_OF_MEEPLE:
         return ()
     feet, bodies = (((maps[key] + _SPOT_CENTRES) / SPOTS - 0.5) * t.NAMER_SPAN for key in (t.FOOT, t.BODY))
+    colours = maps[t.COLOUR].max(axis=0) - maps[t.COLOUR]
     figures, least = [], min(FAINT_MEEPLE, certainty.max())  # Of traces, only the best.
     while certainty.max() >= least:
         y, x = np.unravel_index(certainty.argmax(), certainty.shape)
-        near = np.hypot(*(bodies - bodies[:, y, x, None, None])) < SAME_MEEPLE
+        gaps = np.hypot(*(bodies - bodies[:, y, x, None, None]))
+        another = (certainty > 0.9) & (gaps > SAME_MEEPLE / 2) & (colours[colours[:, y, x].argmin()] > _OTHER_COLOUR)
+        near = (gaps < SAME_MEEPLE) & ~another  # two figures that touch seem nearer than they are
         weights = certainty**2 * near / (certainty**2 * near).sum()
         foot, body, answer = ((values * weights).sum(axis=(1, 2)) for values in (feet, bodies, maps))
         at = within(quad[None], body[None, None])[0, 0].tolist()
