@@ -22,7 +22,8 @@ def before_believing(position: Position, story: Story, reading: Reading) -> floa
     """How long a story must have stood before it is acted on."""
     if reading.hidden and not _in_plain_view(position, story, reading):
         return math.inf
-    if (story.undone or story.foul_at is not None) and _is_close_call(difference(position, reading), reading):
+    differs = difference(position, reading)
+    if (story.undone or story.foul_at is not None) and _is_close_call(differs, reading):
         return FOR_A_CLOSE_CALL
     picked_up = story.undone and _standing(story.after) <= _standing(position)
     put_down = any(step.foul and step.foul.reason in ("onto-gap", "all-placed") for step in story.steps)
@@ -31,9 +32,10 @@ def before_believing(position: Position, story: Story, reading: Reading) -> floa
     half_seen = reading.hidden and story.foul_at is not None
     if picked_up or put_down or scooped_round or half_seen:
         return BEFORE_BELIEVING
-    # A hand that is reaching for the right tile, and is hard to see, may hide another for a moment.
-    reaching = not reading.snapshot and any(step.foul and step.foul.reason == "wrong-tile" for step in story.steps)
-    return FOR_A_REACH if reaching else 0.0
+    # A hand that is hard to see may hide a tile as it reaches for another, or a penguin as its fingertip blurs a cell.
+    blurred = (differs.unexplained | differs.miscoloured) & reading.faint
+    reaching = any(step.foul and (blurred or step.foul.reason == "wrong-tile") for step in story.steps)
+    return FOR_A_REACH if reaching and not reading.snapshot else 0.0
 
 
 def before_asking(differs: Difference, reading: Reading) -> float:

@@ -79,7 +79,7 @@ class KitchenTable:
             self.give_back(start).slide(end, start)
         return self
 
-    def look(self, hidden=(), newly_laid=False):
+    def look(self, hidden=(), faint=(), newly_laid=False):
         """The calls that the referee makes on seeing the table, in short."""
         named, standing = self.board.named, set(self.penguins) - set(hidden)
 
@@ -94,6 +94,7 @@ class KitchenTable:
             hidden=mask(hidden),
             colours={named[cell]: (self.penguins[cell],) for cell in standing},
             doubts={named[cell]: fish for cell, fish in self.doubts.items()},
+            faint=mask(faint),
             newly_laid=newly_laid,
             at=self.board.spots,
         )

@@ -128,3 +128,8 @@ def test_the_camera_does_not_overrule_the_phone_in_silence(table):
     assert (table.entries[-1], table.verdict.kind) == ("D1-D4", "reminder")
     assert table.slide("D3", "D4").look() == []
     assert table.verdict.kind == "accepted"
+
+
+def test_a_foul_that_is_partly_a_close_call_waits_a_moment(table):
+    assert table.move("D1-F3").look(faint=["D1"]) == []
+    assert table.wait(1) == ["foul red not-straight"]
