@@ -77,7 +77,8 @@ class Reader:
         return self._follow(frame, match, cover)
 
     def _hands_at_work(self, frame: Frame, cover: Region) -> bool:
-        if not (self._track and self._pace.covered):
+        """The spotter has a say too: a hand that comes down as the table is knocked is lost on the watch."""
+        if self._track is None:
             return False
         look = self._track.look(self._spotter, frame.pixels, cover)
         return bool(self._hidden(frame, self._track, look, cover).any())
@@ -121,7 +122,8 @@ class Reader:
                 look = track.look(self._spotter, frame.pixels, cover)
             elif track.is_lost(look):
                 return self._read_new_board(frame, match) or self._lose_sight(frame)
-        hidden = self._hidden(frame, track, look, cover)
+        out_of_picture = ((track.at < 0) | (track.at > frame.pixels.shape[1::-1])).any(1)
+        hidden = self._hidden(frame, track, look, cover) | out_of_picture & track.on_ice
         if match.turns and not hidden.any() and _looks_newly_laid(track, look, match):
             return self._read_new_board(frame, match) or self._take_in(frame, track, look, hidden, match)
         return self._take_in(frame, track, look, hidden, match)
@@ -169,8 +171,7 @@ class Reader:
         if suspected_for < _SECONDS_OF_SUSPICION:
             doubtful = (holds != track.holds) & (missing | ~plain)
             hidden = hidden | doubtful & (under | (look.hand_at(at, 0.25) > 0.6) & hand_has_come)
-        out_of_picture = ((at < 0) | (at > frame.pixels.shape[1::-1])).any(1)
-        return np.asarray((hidden | out_of_picture & track.on_ice) & track.real)
+        return np.asarray(hidden & track.real)
 
     def _report(
         self,

@@ -33,9 +33,9 @@ class Sitting:
         while len(self.done(*kinds)) == count or self.stage.hands:
             self.camera.skip()
 
-    def look(self):
+    def look(self, snapshot=True):
         frame = self.camera.read()
-        self.sight = self.reader.see(Frame(self.lens(frame.pixels), frame.t, snapshot=True), self.referee.match)
+        self.sight = self.reader.see(Frame(self.lens(frame.pixels), frame.t, snapshot), self.referee.match)
         self.calls += [call.event for call in self.referee.hear(self.sight.reading, frame.t)]
 
     def play(self, turns, seen=True):
@@ -140,3 +140,12 @@ def test_a_noisy_camera_is_not_taken_for_movement():
 def test_a_whole_messy_game():
     troubles = ("fouls", "resting-hands", "sleeves", "led-spill", "bumps", "lamps", "white-bellies", "other-layout")
     assert fish_trial(1001, troubles).grade().faults == []
+
+
+def test_a_hand_that_comes_down_as_the_table_is_knocked_is_no_hole_in_the_board():
+    sitting = Sitting(409, None)
+    while len(sitting.done("place")) < 4 or sitting.stage.hands or sitting.sight.state != "clear":
+        sitting.look(snapshot=False)
+    assert sitting.done("bump")
+    assert sitting.referee.match.position.board.tiles.bit_count() == 60
+    sitting.assert_in_step()
