@@ -37,7 +37,7 @@ class Judge:
             return self._after_the_end(draft, waited)
         back = earlier_tiles.taken_back(draft)
         if sum(cell not in reading.tiles for cell in earlier_tiles.moved(back)) < SWEPT:
-            return self._follow(earlier_tiles.second_looks(back), waited)
+            return self._follow(earlier_tiles.second_looks(back, self._memory.half_hidden), waited)
         if whole_table.is_nearly_over(match.position):
             return draft.then(Close("ended")).ruling()
         return self._follow(draft, waited)
@@ -69,7 +69,7 @@ class Judge:
             return ruling if any(call.event == "move" for call in ruling.calls) else Ruling()
         outcome = follow_meeples(reopened, waited, self._memory)
         if outcome.missing or not any(call.event == "meeple" for call in outcome.draft.calls):
-            return earlier_tiles.second_looks(draft).ruling()
+            return earlier_tiles.second_looks(draft, self._memory.half_hidden).ruling()
         return outcome.draft.then(Close("ended")).ruling()
 
     def _follow(self, draft: Draft, waited: float) -> Ruling:

@@ -75,6 +75,10 @@ class SeenMeeple:
         """How far its foot is outside a cell, in tiles; negative inside."""
         return max(abs(self.foot[0] - cell[0]), abs(self.foot[1] - cell[1])) - 0.5
 
+    def covers(self, cell: Cell) -> bool:
+        """Whether it hides some of a tile, even from just beside it."""
+        return self.beyond(cell) < 0.15
+
     def is_on(self, cells: Container[Cell], margin: float) -> bool:
         """Whether its foot is on one of these cells, or less than a margin of under one tile beside it."""
         nearest = round(self.foot[0]), round(self.foot[1])
@@ -115,8 +119,7 @@ class Reading:
     """A picture on its own: nothing more will come of waiting."""
 
     def is_covered(self, cell: Cell) -> bool:
-        """Whether a meeple hides some of a tile, even from just beside it."""
-        return any(meeple.beyond(cell) < 0.15 for meeple in self.meeples)
+        return any(meeple.covers(cell) for meeple in self.meeples)
 
     def shows(self, board: Mapping[Cell, Tile]) -> bool:
         """Whether this is that board, give or take some turns, and not another or the same under other names."""

@@ -185,6 +185,16 @@ def test_a_shield_that_a_meeple_hid_is_added_once_it_shows():
     assert table.position.scores == {"red": 8}
 
 
+@pytest.mark.parametrize(("foot", "points"), [((0, -1.4), 10), ((0, -1.2), 8)])
+def test_a_faint_shield_is_added_later_only_if_a_neighbours_meeple_leant_over_it(foot, points):
+    table = WatchedTable()
+    table.lay("city:NS", 0, -1).stand("red", "city", 0, -1, foot).look()
+    table.lay({"city:SW": 0, "city:SW+": 3}, 0, -2).look()
+    table.lay("city:E", -1, -2).look()
+    table.lift(0, -1).lay({"city:SW+": 0, "city:SW": 5}, 0, -2).look()
+    assert table.position.scores == {"red": points}
+
+
 def test_a_toss_up_is_a_question_and_playing_on_takes_the_first_choice():
     table = WatchedTable()
     assert table.lay({"city:NS": 0, "city:NS+": 0.3}, 0, -1).look() == ["ask"]

@@ -167,10 +167,20 @@ def test_two_meeples_of_different_colours_that_touch_are_both_seen(colours, gap)
 def misread(monkeypatch, cell, spoil):
     """From now on the namer errs about one cell, as it does in poor light."""
 
-    def erring(view, grid, turns):
+    def erring(view, grid, turns=4):
         return {each: spoil(look) if each == cell else look for each, look in look_at(view, grid, turns).items()}
 
     monkeypatch.setattr(tracking, "look_at", erring)
+
+
+def test_a_tile_is_looked_at_again_when_a_meeple_just_beside_it_goes(monkeypatch):
+    monkeypatch.setattr(tracking, "_BLOT", 9)  # what leant over its edge leaves too small a blot
+    reader = Reader(None)
+    with monkeypatch.context() as patched:
+        misread(patched, (0, -1), lambda look: replace(look, traits=10 * traits_of("city:ES") - 5))
+        reading = reader.see(Frame(picture(VILLAGE, [("blue", (0.64, -1))]), 0, snapshot=True), GAME).reading
+    assert tiles_of(reading)[0, -1] == "city:ES"
+    assert tiles_of(reader.see(Frame(picture(VILLAGE), 1, snapshot=True), GAME).reading) == VILLAGE
 
 
 def test_a_tile_stays_when_a_meeple_hides_one_of_its_sides(monkeypatch):

@@ -62,14 +62,15 @@ def tampered(draft: Draft) -> list[Verdict]:
     return [Verdict("reminder", text, mend, None, "tile-moved", marks, (accept_table(draft),))]
 
 
-def second_looks(draft: Draft) -> Draft:
+def second_looks(draft: Draft, half_hidden: Container[Cell]) -> Draft:
     """A shield, a hut or a road's end that a meeple hid when the tile was laid shows once the meeple has gone."""
     for cell, tile in list(draft.position.board.items()):
         seen = draft.reading.tiles.get(cell)
         if seen and seen.likeliest != tile and seen.cost(tile) >= UNCOVERED and not draft.reading.is_covered(cell):
             laid = draft.lay_at(cell)
             had_meeple, same_sides = bool(laid and laid[1].meeple), seen.looks_like(tile)
-            if (had_meeple or same_sides) if seen.cost(tile) >= ANOTHER_TILE else (had_meeple and same_sides):
+            plain, was_hidden = seen.cost(tile) >= ANOTHER_TILE, had_meeple or cell in half_hidden
+            if (had_meeple or same_sides) if plain else (was_hidden and same_sides):
                 draft = _exchanged(draft, cell, seen.likeliest) or draft
     return draft
 

@@ -24,6 +24,8 @@ class Memory:
         """How each meeple in the game looked in the reading before."""
         self.loose: set[Cell] = set()
         """The latest tiles, if they may have been laid in another order than the game has them."""
+        self.half_hidden: set[Cell] = set()
+        """Tiles that a meeple, on them or just beside them, partly hid as they were laid."""
         self.put_away = False
         """The table has been bare since the game's board was last seen."""
         self.past_a_hand = False
@@ -58,6 +60,7 @@ class Memory:
         roll = roll_call(draft, self.home)
         self.home, self.standing = set(scored(draft)).difference(roll.lingering), roll.present
         if laid:
+            self.half_hidden = self.half_hidden.difference(laid).union(filter(draft.reading.is_covered, laid))
             together = len(laid) > 1 or draft.reading.past_a_hand or self.past_a_hand
             self.loose = {*self.loose, *laid} if together else set()
         self.past_a_hand = draft.reading.past_a_hand

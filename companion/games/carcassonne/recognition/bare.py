@@ -22,7 +22,7 @@ _HINT, _HUT_HINT = 3.5, 2.0
 
 
 def is_bare(cell: Cell, look: Look) -> bool:
-    return all(figure.meeple.beyond(cell) > 0.1 for figure in look.figures)
+    return not any(figure.meeple.covers(cell) for figure in look.figures)
 
 
 def has_lost_its_hut(look: Look, bare: Look) -> bool:

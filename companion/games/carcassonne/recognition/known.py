@@ -17,6 +17,8 @@ class Known:
     def __init__(self, taught: Taught) -> None:
         self.looks: dict[Cell, Look] = {}
         """In the order in which the tiles came."""
+        self.uncovered: set[Cell] = set()
+        """Tiles whose latest look is from before a meeple just beside them went."""
         self._taught = taught
         self._bare: dict[Cell, Look] = {}
         """The first look at each tile with no meeple on it."""
@@ -35,6 +37,7 @@ class Known:
             if look is self.looks.get(cell):
                 continue
             self._reading = None
+            self.uncovered.discard(cell)
             if look and cell in self.looks:
                 look = replace(look, figures=(*look.figures, *self._overlooked(cell, look)))
             if cell in self.looks and (gone := _gone(self.looks[cell], look)):
@@ -77,6 +80,7 @@ class Known:
 
     def _forget(self, gone: list[Figure], cells: list[Cell]) -> None:
         """A meeple shows in its neighbours' crops too, which may have changed too little to be looked at again."""
+        self.uncovered.update(cell for cell in cells if any(figure.meeple.covers(cell) for figure in gone))
         for cell in cells:
             stays = [not _is_among(figure, gone) for figure in self._weighed[cell].figures]
             for looks in (self.looks, self._weighed):

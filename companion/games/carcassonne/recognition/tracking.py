@@ -77,6 +77,7 @@ class Tracker:
         self._view = view
         if lost > len(known) / 2:
             return False
+        self._look_again(view, self.known.uncovered - self.hidden - set(covered))
         self._look_further(view, board, set(watched))
         return True
 
@@ -160,6 +161,12 @@ class Tracker:
             return False
         before = self.looks.get(cell)
         return not before or (cell == next(reversed(self.looks)) and len(look.figures) > len(before.figures))
+
+    def _look_again(self, view: View, cells: Set[Cell]) -> None:
+        """The corner that a meeple hid may have a shield on it."""
+        looks = look_at(view, {cell: self.looks[cell].quad for cell in sorted(cells)})
+        self.known.uncovered -= cells
+        self.known.take({cell: look for cell, look in looks.items() if _is_still_there(look, self.looks[cell])})
 
     def _look_further(self, view: View, board: Collection[Cell], tried: set[Cell]) -> None:
         """Round the new tiles, where more may have been laid."""
