@@ -158,8 +158,11 @@ def test_two_sightings_close_together_are_two_meeples_only_if_their_colours_diff
     assert len(meeples_on(looks)) == count
 
 
-@pytest.mark.parametrize(("colours", "gap"), [(("red", "blue"), 0.26), (("blue", "green"), 0.3)])
-def test_two_meeples_of_different_colours_that_touch_are_both_seen(colours, gap):
+@pytest.mark.parametrize(
+    ("colours", "gap"),
+    [(("red", "blue"), 0.26), (("blue", "green"), 0.3), (("red", "red"), 0.38), (("blue", "blue"), 0.38)],
+)
+def test_two_meeples_that_touch_are_both_seen(colours, gap):
     discs = [(colours[0], (0.4 - gap / 2, -1)), (colours[1], (0.4 + gap / 2, -1))]
     assert sorted(meeple.colour for meeple in meeples_on(looks_at(discs, (0, -1), (1, -1)))) == sorted(colours)
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from companion.games.carcassonne.part import FIELD, HUT
-from companion.games.carcassonne.recognition.looks import Figure, Look
+from companion.games.carcassonne.recognition.figures import Figure
+from companion.games.carcassonne.recognition.looks import Look
 from companion.games.carcassonne.recognition.taught import SIDE, SPAN
 from companion.games.carcassonne.recognition.traits import HUT_TRAIT
 from companion.games.carcassonne.sides import Cell

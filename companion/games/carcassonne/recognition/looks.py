@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from math import dist
 
 import numpy as np
 
 from companion.games.carcassonne.reading import SeenMeeple
 from companion.games.carcassonne.recognition import taught
 from companion.games.carcassonne.recognition import traits as t
-from companion.games.carcassonne.recognition.networks import View, chance, namer, within
+from companion.games.carcassonne.recognition.figures import FAINT_MEEPLE, Figure, figures_in
+from companion.games.carcassonne.recognition.networks import View, chance, namer
 from companion.games.carcassonne.recognition.slivers import WARM_OR_DARK, shield_peeps_out
 from companion.games.carcassonne.recognition.traits import SPOTS, Floats
 from companion.games.carcassonne.sides import Cell
@@ -18,32 +18,8 @@ from companion.referee.plain import Point
 from companion.vision.arrays import Array, project
 from hardware.camera import Picture
 
-FAINT_MEEPLE, TRACE_OF_MEEPLE = 0.2, 0.01
-SAME_MEEPLE = 0.27  # tiles between two sightings of one figure
 OVERHANG = 0.06  # a meeple whose foot is further than this from any tile is a spare
 _SLIVER = 5.0  # what a sliver of a shield adds to the logarithm of its odds
-_OTHER_COLOUR = 5.0  # what a colour must cost at a spot to be plainly not the one there
-_FARMER = np.array([1.5 * (ground == "field") for ground in t.GROUNDS], np.float32)
-"""Players lay a meeple down to say that it is a farmer, wherever it comes to rest."""
-_SPOT_CENTRES = np.mgrid[:SPOTS, :SPOTS][::-1] + 0.5
-
-
-@dataclass(frozen=True)
-class Figure:
-    """A meeple as one cell's crop shows it."""
-
-    meeple: SeenMeeple
-    body: Point
-    """In cells, like the meeple's foot."""
-    merit: float
-    """Of two crops that show one figure, the one that has it nearer the middle sees it better."""
-
-    def is_one_with(self, other: "Figure") -> bool:
-        """Two figures that touch seem nearer than they are, but are told apart if they plainly differ in colour."""
-        if (gap := dist(self.body, other.body)) > SAME_MEEPLE:
-            return False
-        pairs = (self.meeple, other.meeple), (other.meeple, self.meeple)
-        return gap < SAME_MEEPLE / 2 or any(one.certainty < 0.9 or one.colours[two.colour] < 2 for one, two in pairs)
 
 
 @dataclass(frozen=True)
@@ -104,7 +80,7 @@ def look_at(view: View, grid: Mapping[Cell, Floats], turns: int = 4) -> dict[Cel
     pictures, nudges = view.crops(quads, taught.SPAN, taught.SIDE), np.abs(tiles[0][:, t.NUDGE]).mean(axis=1)
     looks = {}
     for i, (cell, quad) in enumerate(grid.items()):
-        found = _figures(cell, quad, maps[i])
+        found = figures_in(cell, quad, maps[i])
         figures = tuple(figure for figure in found if figure.meeple.certainty >= FAINT_MEEPLE)
         if -_SLIVER < traits[i, t.SHIELD_TRAIT] < _SLIVER and _hides_shield(view, cell, quad, figures):
             traits[i, t.SHIELD_TRAIT] += _SLIVER
@@ -126,40 +102,6 @@ def meeples_on(looks: Mapping[Cell, Look]) -> tuple[SeenMeeple, ...]:
         if not any(figure.is_one_with(other) for other in kept):
             kept.append(figure)
     return tuple(f.meeple for f in kept if f.meeple.is_on(looks, OVERHANG))
-
-
-def _figures(cell: Cell, quad: Floats, maps: Floats) -> tuple[Figure, ...]:
-    certainty = chance(maps[t.IS_MEEPLE])
-    if certainty.max() < TRACE_OF_MEEPLE:
-        return ()
-    feet, bodies = (((maps[key] + _SPOT_CENTRES) / SPOTS - 0.5) * t.NAMER_SPAN for key in (t.FOOT, t.BODY))
-    colours = maps[t.COLOUR].max(axis=0) - maps[t.COLOUR]
-    figures, least = [], min(FAINT_MEEPLE, certainty.max())  # Of traces, only the best.
-    while certainty.max() >= least:
-        y, x = np.unravel_index(certainty.argmax(), certainty.shape)
-        gaps = np.hypot(*(bodies - bodies[:, y, x, None, None]))
-        another = (certainty > 0.9) & (gaps > SAME_MEEPLE / 2) & (colours[colours[:, y, x].argmin()] > _OTHER_COLOUR)
-        near = (gaps < SAME_MEEPLE) & ~another  # two figures that touch seem nearer than they are
-        weights = certainty**2 * near / (certainty**2 * near).sum()
-        foot, body, answer = ((values * weights).sum(axis=(1, 2)) for values in (feet, bodies, maps))
-        at = within(quad[None], body[None, None])[0, 0].tolist()
-        off_centre = float(np.abs(body).max())
-        meeple = SeenMeeple(
-            at=(round(at[0], 1), round(at[1], 1)),
-            foot=(cell[0] + float(foot[0]), cell[1] + float(foot[1])),
-            colours=_costs(t.COLOURS, answer[t.COLOUR]),
-            grounds=_costs(t.GROUNDS, answer[t.GROUND] + _FARMER * chance(answer[t.LYING])),
-            certainty=float(certainty[y, x]),
-        )
-        if off_centre < 0.68:
-            merit = meeple.certainty - max(0.0, off_centre - 0.3)
-            figures.append(Figure(meeple, (cell[0] + float(body[0]), cell[1] + float(body[1])), merit))
-        certainty = certainty * ~near
-    return tuple(figures)
-
-
-def _costs(names: Iterable[str], logits: Floats) -> dict[str, float]:
-    return dict(zip(names, (logits.max() - logits).tolist(), strict=True))
 
 
 @cache

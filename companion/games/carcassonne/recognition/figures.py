@@ -1,0 +1,93 @@
+"""The meeples in one cell's crop, from what the namer says of each spot."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from math import dist
+
+import numpy as np
+
+from companion.games.carcassonne.reading import SeenMeeple
+from companion.games.carcassonne.recognition import traits as t
+from companion.games.carcassonne.recognition.networks import chance, within
+from companion.games.carcassonne.recognition.traits import SPOTS, Floats
+from companion.games.carcassonne.sides import Cell
+from companion.referee.plain import Point
+from companion.vision.arrays import Array, distances
+
+FAINT_MEEPLE, TRACE_OF_MEEPLE = 0.2, 0.01
+SAME_MEEPLE = 0.27  # tiles between two sightings of one figure
+_TWO_MEEPLES = 0.22  # the spots that are sure of one figure agree on its place to 0.15 of a tile
+_OTHER_COLOUR = 5.0  # what a colour must cost at a spot to be plainly not the one there
+_FARMER = np.array([1.5 * (ground == "field") for ground in t.GROUNDS], np.float32)
+"""Players lay a meeple down to say that it is a farmer, wherever it comes to rest."""
+_SPOT_CENTRES = np.mgrid[:SPOTS, :SPOTS][::-1] + 0.5
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A meeple as one cell's crop shows it."""
+
+    meeple: SeenMeeple
+    body: Point
+    """In cells, like the meeple's foot."""
+    merit: float
+    """Of two crops that show one figure, the one that has it nearer the middle sees it better."""
+    paired: bool = False
+    """The crop plainly shows another of its colour close by."""
+
+    def is_one_with(self, other: "Figure") -> bool:
+        """Two figures that touch seem nearer than they are, but are told apart by colour or by a crop with both."""
+        if (gap := dist(self.body, other.body)) > SAME_MEEPLE:
+            return False
+        pairs = (self.meeple, other.meeple), (other.meeple, self.meeple)
+        alike = any(one.certainty < 0.9 or one.colours[two.colour] < 2 for one, two in pairs)
+        return gap < SAME_MEEPLE / 2 or (alike and not (self.paired and other.paired))
+
+
+def figures_in(cell: Cell, quad: Floats, maps: Floats) -> tuple[Figure, ...]:
+    certainty = chance(maps[t.IS_MEEPLE])
+    if certainty.max() < TRACE_OF_MEEPLE:
+        return ()
+    feet, bodies = (((maps[key] + _SPOT_CENTRES) / SPOTS - 0.5) * t.NAMER_SPAN for key in (t.FOOT, t.BODY))
+    colours = maps[t.COLOUR].max(axis=0) - maps[t.COLOUR]
+    figures, least = [], min(FAINT_MEEPLE, certainty.max())  # Of traces, only the best.
+    while certainty.max() >= least:
+        y, x = np.unravel_index(certainty.argmax(), certainty.shape)
+        gaps = np.hypot(*(bodies - bodies[:, y, x, None, None]))
+        another = (certainty > 0.9) & (gaps > SAME_MEEPLE / 2) & (colours[colours[:, y, x].argmin()] > _OTHER_COLOUR)
+        near = (gaps < SAME_MEEPLE) & ~another  # two figures that touch seem nearer than they are
+        near &= _side_of(bodies[:, y, x], bodies, bodies[:, near & (certainty > 0.95)].T)
+        weights = certainty**2 * near / (certainty**2 * near).sum()
+        foot, body, answer = ((values * weights).sum(axis=(1, 2)) for values in (feet, bodies, maps))
+        at = within(quad[None], body[None, None])[0, 0].tolist()
+        off_centre = float(np.abs(body).max())
+        meeple = SeenMeeple(
+            at=(round(at[0], 1), round(at[1], 1)),
+            foot=(cell[0] + float(foot[0]), cell[1] + float(foot[1])),
+            colours=_costs(t.COLOURS, answer[t.COLOUR]),
+            grounds=_costs(t.GROUNDS, answer[t.GROUND] + _FARMER * chance(answer[t.LYING])),
+            certainty=float(certainty[y, x]),
+        )
+        if off_centre < 0.68:
+            merit = meeple.certainty - max(0.0, off_centre - 0.3)
+            figures.append(Figure(meeple, (cell[0] + float(body[0]), cell[1] + float(body[1])), merit))
+        certainty = certainty * ~near
+    return tuple(replace(figure, paired=any(_is_pair(figure, other) for other in figures)) for figure in figures)
+
+
+def _side_of(body: Array, bodies: Array, sure: Array) -> Array:
+    """Where the `sure` places lie too far apart for one figure, the spots that are at the same end as `body`."""
+    apart = distances(sure, sure)
+    if apart.max(initial=0) < _TWO_MEEPLES:
+        return np.ones(bodies.shape[1:], bool)
+    own, other = sorted(sure[list(np.unravel_index(apart.argmax(), apart.shape))], key=lambda end: dist(end, body))
+    return np.asarray(np.hypot(*(bodies - own[:, None, None])) <= np.hypot(*(bodies - other[:, None, None])))
+
+
+def _is_pair(one: Figure, other: Figure) -> bool:
+    sure, gap = min(one.meeple.certainty, other.meeple.certainty) > 0.95, dist(one.body, other.body)
+    return sure and one.meeple.colour == other.meeple.colour and SAME_MEEPLE / 2 < gap < 1.5 * SAME_MEEPLE
+
+
+def _costs(names: Iterable[str], logits: Floats) -> dict[str, float]:
+    return dict(zip(names, (logits.max() - logits).tolist(), strict=True))
