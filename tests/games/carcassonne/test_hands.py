@@ -35,3 +35,10 @@ def test_a_sleeve_that_looks_like_the_table_has_not_lifted_the_tiles_that_it_lie
 def test_one_cell_under_a_shadow_is_not_waited_for_long():
     hands = Hands()
     assert [bool(hands.hide({(2, 1)}, TILES, TILES, set(), t)) for t in (0, 3)] == [True, False]
+
+
+def test_a_tile_under_the_fingertips_of_an_unseen_hand_is_given_a_moment():
+    hands = Hands()
+    assert (0, 0) in hands.hide({(0, 0)}, {(0, 0), (1, 0)}, covered=(), bare=set(), t=0)
+    assert not hands.hide({(0, 0)}, {(0, 0), (1, 0)}, covered=(), bare=set(), t=3)
+    assert not Hands().hide({(0, 0)}, {(0, 0), (1, 0)}, covered=(), bare={(0, 0)}, t=0)

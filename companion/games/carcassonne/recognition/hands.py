@@ -30,8 +30,10 @@ class Hands:
         hidden: set[Cell] = set()
         for patch in _patches(foreign - lifted):
             age = t - max(self._since[cell] for cell in patch)
-            reaches_in = not patch.isdisjoint(tiles) and len(patch) > 2 and age <= PATIENCE
-            if reaches_in or (not patch.isdisjoint(covered) and (len(patch) > 1 or age <= PATIENCE_FOR_ONE)):
+            on_a_tile, under_an_arm = not patch.isdisjoint(tiles), not patch.isdisjoint(covered)
+            lasting = (under_an_arm and len(patch) > 1) or (on_a_tile and len(patch) > 2 and age <= PATIENCE)
+            # Of a hand with the table's colour, only the fingertips on a tile may show.
+            if lasting or ((on_a_tile or under_an_arm) and age <= PATIENCE_FOR_ONE):
                 hidden.update(patch, *map(around, patch))
         return hidden - lifted
 
