@@ -30,7 +30,8 @@ def before_believing(position: Position, story: Story, reading: Reading) -> floa
     put_down |= any(step.move and reading.strays >> step.move.end & 1 for step in story.steps)
     scooped_round = story.after.stood & ~story.start.stood & reading.penguins and story.steps[-1].move is None
     half_seen = reading.hidden and story.foul_at is not None
-    if picked_up or put_down or scooped_round or half_seen:
+    faint_start = not position.placed and differs.arrived & reading.faint  # perhaps glare on a board being laid
+    if picked_up or put_down or scooped_round or half_seen or faint_start:
         return BEFORE_BELIEVING
     # A hand that is hard to see may hide a tile as it reaches for another, or a penguin as its fingertip blurs a cell.
     blurred = (differs.unexplained | differs.miscoloured) & reading.faint

@@ -133,3 +133,10 @@ def test_the_camera_does_not_overrule_the_phone_in_silence(table):
 def test_a_foul_that_is_partly_a_close_call_waits_a_moment(table):
     assert table.move("D1-F3").look(faint=["D1"]) == []
     assert table.wait(1) == ["foul red not-straight"]
+
+
+def test_a_faint_first_penguin_has_to_stay_before_it_starts_a_game():
+    table = KitchenTable()
+    assert table.put("blue", "D1").look(faint=["D1"]) + table.lift("D1").look() == []
+    assert table.put("red", "F1").look(faint=["F1"]) == []
+    assert table.wait(3) == ["place red F1"]
