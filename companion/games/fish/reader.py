@@ -88,6 +88,8 @@ class Reader:
         found = survey(self._spotter, frame.pixels, earlier.pitch if earlier else None)
         if found is None or len(found.spots) < fewest:
             return None
+        if earlier and not (match and match.turns):
+            found = found.with_glared(earlier.bare_tiles)
         near_hand = found.look.hand_at(found.tiles.at, 0.75) > 0.7
         if (self._pace.covered and near_hand.any()) or (found.occupied & (near_hand | (not self._watch.still))).any():
             return None

@@ -45,6 +45,9 @@ class Spots:
     def __getitem__(self, rows: ArrayLike) -> Spots:
         return Spots(*(getattr(self, field.name)[rows] for field in fields(self)))
 
+    def __add__(self, more: Spots) -> Spots:
+        return Spots(*(np.concatenate([getattr(self, f.name), getattr(more, f.name)]) for f in fields(self)))
+
     def tiles(self) -> Spots:
         """Those that are probably tiles, bare or not."""
         return self[(self.sure > 0.5) & (self.kinds[:, STRAY] < 0.5)]

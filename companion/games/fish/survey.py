@@ -1,7 +1,7 @@
 """Finds a board in a picture that nothing is known about."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,8 @@ _FEWEST_TILES = 6
 _PLENTY = 20
 _SMALLEST_PITCH = 26
 _STANDARD = np.array([(2 * place + size % 2, row) for row, size in enumerate(STANDARD_ROWS) for place in range(size)])
+_STEPS_TO_SPOTS = np.array([[2, 0], [1, 1]])
+_GLARE = 1.25  # times as bright as the ice
 _SIXTH_TURN = np.array([[0, 1], [-1, 1]])
 
 
@@ -34,6 +36,15 @@ class Survey:
     @property
     def largest_floe(self) -> int:
         return max(map(len, _floes(self.spots)))
+
+    def with_glared(self, seen_before: Spots) -> "Survey":
+        """With those of the tiles seen before that glare has now made a hole of."""
+        apart = distances(seen_before.at, self.tiles.at) / np.median(self.tiles.pitch)
+        in_a_hole = (apart.min(1) > 0.7) & ((apart < 1.3).sum(1) >= 3)
+        glared = seen_before[in_a_hole & (self.look.patches(seen_before.at)[:, 2:-2, 2:-2].mean((1, 2)) > _GLARE)]
+        steps = np.rint(project(np.linalg.inv(self.homography), glared.at) @ np.linalg.inv(HEXAGONAL)).astype(int)
+        spots = [(x, y) for x, y in (steps @ _STEPS_TO_SPOTS).tolist()]
+        return replace(self, spots=self.spots + spots, tiles=self.tiles + glared)
 
 
 def plane_places(spots: Sequence[Spot] | Array) -> Array:
@@ -95,7 +106,7 @@ def _arrange(lattice: Lattice, tiles: Spots) -> tuple[list[Spot], Array]:
     options = []
     for turns in range(6):
         steps = lattice.steps @ np.linalg.matrix_power(_SIXTH_TURN, turns)
-        spots = steps @ np.array([[2, 0], [1, 1]])
+        spots = steps @ _STEPS_TO_SPOTS
         along = np.linalg.matrix_power(_SIXTH_TURN, 6 - turns)[0] @ HEXAGONAL
         start, end = project(lattice.homography, np.array([middle, middle + along]))
         inside = _within_standard(spots)

@@ -93,6 +93,13 @@ class Track:
         """Which cells had a tile when last seen."""
         return np.asarray((self.holds == Holds.TILE) | (self.holds == Holds.PENGUIN))
 
+    @property
+    def bare_tiles(self) -> Spots:
+        """As the spotter would give them, by what has been seen so far."""
+        ones, nothing = np.ones(len(self.centres)), np.zeros((len(self.centres), 3))
+        kinds = np.hstack([np.exp(self._fish_seen), nothing])
+        return Spots(self.at, ones, self.pitch * ones, kinds, nothing, nothing)[self.holds == Holds.TILE]
+
     def look(self, spotter: Spotter, picture: Picture, cover: Region) -> Look:
         bare = (self.holds == Holds.TILE) & ~cover.reaches(self.at, 0.4 * self.pitch)
         return spotter.from_above(picture, self.homography, self.centres, 0.8, self.centres[bare])

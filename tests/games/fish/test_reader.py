@@ -149,3 +149,14 @@ def test_a_hand_that_comes_down_as_the_table_is_knocked_is_no_hole_in_the_board(
     assert sitting.done("bump")
     assert sitting.referee.match.position.board.tiles.bit_count() == 60
     sitting.assert_in_step()
+
+
+def test_a_tile_that_glare_washes_out_before_the_first_penguin_stays_on_the_board():
+    trial = fish_trial(551)
+    camera, reader = VirtualCamera(trial.scene, speed=None), trial.game.reader()
+    referee, sizes = Referee(trial.game.rules, trial.game.judge(), trial.house_rules), set()
+    while not (referee.match and referee.match.turns):
+        frame = camera.read()
+        referee.hear(reader.see(frame, referee.match).reading, frame.t)
+        sizes.add(referee.match and referee.match.position.board.tiles.bit_count())
+    assert "glare" in trial.troubles and sizes - {None} == {60}
