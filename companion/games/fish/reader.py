@@ -57,8 +57,7 @@ class Reader:
         if pitch_dark(frame.pixels):
             return self._lose_sight(frame)
         if match is None or not match.turns:
-            reading = None if self._hands_at_work(frame, cover) else self._read_new_board(frame, match)
-            return reading or self._follow(frame, match, cover)
+            return self._before_play(frame, match, cover)
         if self._told and self._told.newly_laid and not self._told.penguins and not match.over:
             self._told = None  # the judge may have yet to open the game on it
             return None
@@ -76,12 +75,14 @@ class Reader:
                 return reading
         return self._follow(frame, match, cover)
 
-    def _hands_at_work(self, frame: Frame, cover: Region) -> bool:
-        """The spotter has a say too: a hand that comes down as the table is knocked is lost on the watch."""
+    def _before_play(self, frame: Frame, match: Match[Position] | None, cover: Region) -> Reading | None:
+        """The board is surveyed afresh unless a hand is on it. The watch misses one that comes down with a knock."""
         if self._track is None:
-            return False
+            return self._read_new_board(frame, match) or self._lose_sight(frame)
         look = self._track.look(self._spotter, frame.pixels, cover)
-        return bool(self._hidden(frame, self._track, look, cover).any())
+        hands_at_work = self._hidden(frame, self._track, look, cover).any()
+        reading = None if hands_at_work else self._read_new_board(frame, match)
+        return reading or self._follow(frame, match, cover, look)
 
     def _read_new_board(self, frame: Frame, match: Match[Position] | None, fewest: int = 0) -> Reading | None:
         earlier = self._track
@@ -111,11 +112,13 @@ class Reader:
         pitch = float(np.median(found.tiles.pitch)) if found else min(frame.pixels.shape[:2]) / 13
         return Track.of_game(position, self._spotter.everywhere(frame.pixels, pitch).spots.tiles())
 
-    def _follow(self, frame: Frame, match: Match[Position] | None, cover: Region) -> Reading | None:
+    def _follow(
+        self, frame: Frame, match: Match[Position] | None, cover: Region, look: Look | None = None
+    ) -> Reading | None:
         track = self._track
         if track is None or match is None:
             return self._lose_sight(frame)
-        look = track.look(self._spotter, frame.pixels, cover)
+        look = look or track.look(self._spotter, frame.pixels, cover)
         if self._watch.still and not match.over and track.seems_shifted(look, cover):
             if found := self._find_again(frame, track, look, match):
                 self._watch.accept()
