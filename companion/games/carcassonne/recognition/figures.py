@@ -17,6 +17,7 @@ from companion.vision.arrays import Array, distances
 FAINT_MEEPLE, TRACE_OF_MEEPLE = 0.2, 0.01
 SAME_MEEPLE = 0.27  # tiles between two sightings of one figure
 _TWO_MEEPLES = 0.22  # the spots that are sure of one figure agree on its place to 0.15 of a tile
+_SURE_SPOT = 0.95
 _OTHER_COLOUR = 5.0  # what a colour must cost at a spot to be plainly not the one there
 _FARMER = np.array([1.5 * (ground == "field") for ground in t.GROUNDS], np.float32)
 """Players lay a meeple down to say that it is a farmer, wherever it comes to rest."""
@@ -56,7 +57,7 @@ def figures_in(cell: Cell, quad: Floats, maps: Floats) -> tuple[Figure, ...]:
         gaps = np.hypot(*(bodies - bodies[:, y, x, None, None]))
         another = (certainty > 0.9) & (gaps > SAME_MEEPLE / 2) & (colours[colours[:, y, x].argmin()] > _OTHER_COLOUR)
         near = (gaps < SAME_MEEPLE) & ~another  # two figures that touch seem nearer than they are
-        near &= _side_of(bodies[:, y, x], bodies, bodies[:, near & (certainty > 0.95)].T)
+        near &= _side_of(bodies[:, y, x], bodies, bodies[:, near & (certainty > _SURE_SPOT)].T)
         weights = certainty**2 * near / (certainty**2 * near).sum()
         foot, body, answer = ((values * weights).sum(axis=(1, 2)) for values in (feet, bodies, maps))
         at = within(quad[None], body[None, None])[0, 0].tolist()
@@ -85,7 +86,7 @@ def _side_of(body: Array, bodies: Array, sure: Array) -> Array:
 
 
 def _is_pair(one: Figure, other: Figure) -> bool:
-    sure, gap = min(one.meeple.certainty, other.meeple.certainty) > 0.95, dist(one.body, other.body)
+    sure, gap = min(one.meeple.certainty, other.meeple.certainty) > _SURE_SPOT, dist(one.body, other.body)
     return sure and one.meeple.colour == other.meeple.colour and SAME_MEEPLE / 2 < gap < 1.5 * SAME_MEEPLE
 
 

@@ -8,7 +8,7 @@ from companion.games.carcassonne.sides import Cell, around
 PATIENCE = 12.0
 """Seconds after which something that only looks like a hand is taken to be part of the table."""
 PATIENCE_FOR_ONE = 2.0
-"""The same if it is all in one cell."""
+"""The same if it is all in one cell, or in two and the watch sees no arm there."""
 _ALL_ROUND = 6  # of a cell's eight neighbours
 
 
