@@ -8,6 +8,7 @@ from companion.games.kit import Game
 from companion.referee.log import Event
 from companion.referee.match import Match
 from companion.referee.plain import Entry, Json
+from companion.referee.verdict import Call
 from companion.table.commands import Command
 from companion.table.status import Status
 from companion.vision.sight import Sight
@@ -48,6 +49,10 @@ class TablePort(Protocol):
     @property
     def seen(self) -> tuple[Frame, Sight[Any]] | None:
         """The newest frame and what was found in it."""
+
+    @property
+    def calls(self) -> list[Callable[[Call, float], None]]:
+        """Each hears every call, once it is stored, with the time of the newest frame."""
 
     def listen(self, listener: Callable[[Status], None]) -> None:
         """Calls `listener` with each new status."""

@@ -12,8 +12,10 @@ from companion.referee.verdict import Verdict
 from companion.referee.words import tr
 from companion.table.caveats import caveats
 from companion.table.names import told_apart
+from companion.table.switches import is_serious, permitted
 
 VERSION = 1
+WARNING_SECONDS = (60, 10)
 NO_CAMERA = tr("This table has no camera.")
 Phase: TypeAlias = Literal["setup", "playing", "over"]
 
@@ -64,6 +66,25 @@ class CameraStatus:
 
 
 @dataclass(frozen=True)
+class ClockStatus:
+    allowance: float
+    left: Mapping[str, float]
+    """Each player's seconds at the time `at`; below 0 for one who plays on."""
+    running: str | None
+    at: float
+    """By `time.monotonic`."""
+    out_of_time: tuple[str, ...] = ()
+    text: str = ""
+
+    def left_at(self, player: str, now: float) -> float:
+        return self.left[player] - (now - self.at if player == self.running else 0)
+
+    def urgency(self, player: str) -> int:
+        """How many of its warnings a player's clock has passed."""
+        return sum(self.left.get(player, self.allowance) <= mark < self.allowance for mark in WARNING_SECONDS)
+
+
+@dataclass(frozen=True)
 class Status:
     revision: int
     """Grows with every new status."""
@@ -95,6 +116,12 @@ class Status:
     doubt_text: str = ""
     """Why the score needs checking: as codes, and in a sentence."""
     board: Json | None = None
+    serious: bool = False
+    """Hints and other aids are withheld until the game is over."""
+    clock: ClockStatus | None = None
+    started: str | None = None
+    seconds: tuple[float, ...] = ()
+    """What each turn took."""
     names: Mapping[str, str] = field(default_factory=dict)
     """The game's own for its players, and for other colours those that the table remembers."""
     next_names: Mapping[str, str] = field(default_factory=dict)
@@ -121,6 +148,7 @@ class Status:
             "ledger": [dict(vars(line)) for line in self.ledger],
             "header": dict(self.header),
             "house_rules": dict(self.house_rules),
+            "clock": self.clock and dict(vars(self.clock)),
             "camera": {**vars(self.camera), "cells": dict(self.camera.cells)},
         }
 
@@ -142,7 +170,8 @@ def game_fields(game: Game[Any], match: Match[Any], names: Mapping[str, str], de
         "can_undo": bool(match.turns or match.closed),
         "can_redo": bool(match.undone) and not match.over,
         "header": match.header,
-        "board": game.view(position),
+        "board": permitted(game, match, game.view(position)),
+        "serious": is_serious(match),
         **caveats(match.header),
     }
 
