@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
@@ -29,6 +29,10 @@ class Option:
     """Each value with its words, the default first. None stands for leaving the key out."""
     several: bool = False
     """The key holds a list of any of the values, and is empty by default."""
+    needs: Header = field(default_factory=dict)
+    """It is shown only while other switches have these values, such as an expansion that is on."""
+    implied: tuple[tuple[Header, Any], ...] = ()
+    """Where None depends on other switches: their values, with what it then stands for. The first that fits holds."""
 
 
 class Game(Protocol[P]):

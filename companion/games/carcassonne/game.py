@@ -12,7 +12,7 @@ from companion.games.carcassonne.record import CarcassonneRules
 from companion.games.carcassonne.rules.box import JOINED_SETS
 from companion.games.carcassonne.rules.position import Position
 from companion.games.carcassonne.rules.seating import SEATS
-from companion.games.carcassonne.rules.setup import EXPANSIONS
+from companion.games.carcassonne.rules.setup import EXPANSIONS, RIVER_2
 from companion.games.carcassonne.view import view
 from companion.games.kit import Option
 from companion.referee.plain import Header, Json
@@ -26,10 +26,11 @@ if TYPE_CHECKING:
 
 _EDITIONS = (
     (None, tr("2014 with the Abbot, else old art")),
-    ("old", tr("Old art")),
-    ("2014", "2014"),
-    ("2021", "2021"),
+    ("old", tr("From before 2014")),
+    ("2014", tr("From 2014 to 2020")),
+    ("2021", tr("From 2021 or later")),
 )
+_USUAL_EDITIONS: tuple[tuple[Header, str], ...] = (({"expansions": "abbot"}, "2014"), ({}, "old"))
 _HERD = ((None, tr("Its field scores 4 a city")), (False, tr("It adds nothing")))
 _CALL_WORDS = {"move": "{player} lays {tile}.", "meeple": "{player} puts a meeple on a {on}."}
 
@@ -52,12 +53,13 @@ class Carcassonne:
         options = [
             Option("expansions", tr("Expansions"), tuple(EXPANSIONS.items()), several=True),
             Option("farmers", tr("Farmers"), ((None, tr("With farmers")), (False, tr("Without, for beginners")))),
-            Option("edition", tr("Your box"), _EDITIONS),
-            Option("herd", tr("The River II's pig herd"), _HERD),
+            Option("edition", tr("Your box"), _EDITIONS, implied=_USUAL_EDITIONS),
+            Option("herd", tr("The River II's pig herd"), _HERD, needs={"expansions": RIVER_2}),
         ]
         own = [each for each in self._own.read().sets.values() if each and each.name not in JOINED_SETS]
         if rivers := [(each.name, each.title) for each in own if all(tile.river for tile in each.tiles)]:
-            options.append(Option("river_set", tr("River tiles"), ((None, tr("The River's own")), *rivers)))
+            values = ((None, tr("The River's own")), *rivers)
+            options.append(Option("river_set", tr("River tiles"), values, needs={"expansions": "river"}))
         if own:
             options.append(Option("sets", tr("Your tile sets"), tuple((each.name, each.title) for each in own), True))
         return tuple(options)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from companion.games.fish.record import FishRules
 from companion.games.fish.rules.board import BOX, STANDARD_ROWS
-from companion.games.fish.rules.position import PENGUINS, Position
+from companion.games.fish.rules.position import PENGUINS, PRESETS, Position
 from companion.games.fish.view import view
 from companion.games.kit import Option
 from companion.referee.plain import Header, Json
-from companion.referee.words import tr
+from companion.referee.words import Text, tr
 
 if TYPE_CHECKING:
     from companion.referee.coach import Coach
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from companion.vision.sight import Photo, Reader
     from hardware.camera import Picture
 
-_AS_PRESET = (None, tr("As the rules above"))
 _CALL_WORDS = {
     "place": "{player} places a penguin.",
     "move": "{player} moves.",
@@ -30,22 +29,19 @@ _CALL_WORDS = {
 }
 
 
+def _by_the_preset(key: str, label: Text, on: Text, off: Text) -> Option:
+    implied = tuple(({"rules": name}, getattr(switches, key)) for name, switches in PRESETS.items())
+    return Option(key, label, ((None, tr("As the rules above")), (True, on), (False, off)), implied=implied)
+
+
 class Fish:
     name = "fish"
     title = tr("Hey, That's My Fish!")
     seats = range(min(PENGUINS), max(PENGUINS) + 1)
     options: tuple[Option, ...] = (
         Option("rules", tr("Rules"), (("casual", tr("Casual")), ("printed", tr("As printed")))),
-        Option(
-            "place_on_one_fish",
-            tr("Penguins start"),
-            (_AS_PRESET, (True, tr("On one fish")), (False, tr("On any tile"))),
-        ),
-        Option(
-            "tiles_break_ties",
-            tr("With equal fish"),
-            (_AS_PRESET, (True, tr("Most tiles wins")), (False, tr("Both win"))),
-        ),
+        _by_the_preset("place_on_one_fish", tr("Penguins start"), tr("On one fish"), tr("On any tile")),
+        _by_the_preset("tiles_break_ties", tr("With equal fish"), tr("Most tiles wins"), tr("Both win")),
         Option(
             "collect_last_tiles",
             tr("Tiles under retiring penguins"),

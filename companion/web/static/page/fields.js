@@ -13,3 +13,16 @@ export function tick(label, checked, set) {
   const box = html("input", { type: "checkbox", role: "switch", "data-key": label, checked, onchange });
   return html("label.switch", {}, label, box);
 }
+
+/** The rule switches that matter under these `rules`, each with the value in force where that follows from others. */
+export function inForce(options, rules) {
+  const hold = (wanted) => Object.entries(wanted).every(([key, value]) => [rules[key]].flat().includes(value));
+  const plain = (option) => {
+    const implied = option.implied.find(([wanted]) => hold(wanted));
+    if (!implied) return option;
+    const follows = (value) => value === implied[1] && value !== rules[option.key];
+    const values = option.values.slice(1).map(([value, words]) => [follows(value) ? null : value, words]);
+    return { ...option, values };
+  };
+  return options.filter(({ needs }) => hold(needs)).map(plain);
+}
