@@ -1,7 +1,7 @@
 """Which language a request is answered in."""
 
 import json
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 from flask import Response, request
@@ -11,6 +11,7 @@ from companion.languages.catalogue import CODES, Catalogue, language, own_names
 from companion.languages.translating import translated
 from companion.referee.words import ENGLISH, Language
 
+_KEY_BASE, _KEYS = 65599, 999_999_937
 _COOKIE = "lang"
 _COOKIE_SECONDS = 400 * 24 * 3600
 
@@ -43,8 +44,14 @@ def keep_choice(response: Response) -> None:
 def page_script(code: str) -> bytes:
     catalogue = language(code)
     words = catalogue.for_the_page() if isinstance(catalogue, Catalogue) else {}
+    words["messages"] = {short_key(english): forms for english, forms in words.get("messages", {}).items()}
     content = json.dumps(words | {"languages": own_names()}, ensure_ascii=False, separators=(",", ":"))
     return f"globalThis.catalogue = {content};\n".encode()
+
+
+def short_key(english: str) -> int:
+    """As in `words.js`. The page has the English already, and it would be a third of the catalogue."""
+    return reduce(lambda key, letter: (key * _KEY_BASE + ord(letter)) % _KEYS, english, 0)
 
 
 class TranslatingJson(DefaultJSONProvider):

@@ -1,5 +1,6 @@
 """Routes for the page itself, and for what it needs to know before it can start."""
 
+import gzip
 import io
 import time
 from dataclasses import asdict
@@ -37,7 +38,10 @@ def page_routes(table: TablePort, access: Access, keeps_history: bool) -> Bluepr
         language = page_language()
         words = {name: language.tell(text) for name, text in _WORDS.items()}
         look = {"lang": language.code, "chosen": chosen_code(), "scoreboard": scoreboard}
-        return make_response(render_template("page.html", modules=modules, words=words, **look))
+        response = make_response(render_template("page.html", modules=modules, words=words, **look))
+        if request.accept_encodings["gzip"]:
+            response.data, response.content_encoding = gzip.compress(response.data), "gzip"
+        return response
 
     @routes.get("/")
     def page() -> Response:

@@ -5,7 +5,9 @@ import pytest
 
 from companion.archive.archive import Archive
 from companion.games.registry import GAMES
+from companion.languages.catalogue import language
 from companion.table.table import Table
+from companion.web.languages import short_key
 from tests.games.carcassonne.games import random_record
 from tests.languages.english import TRANSLATED, english_in
 from tests.web.clients import Site, refusal
@@ -105,3 +107,8 @@ def test_the_page_follows_the_phone_until_a_language_is_chosen(site):
 def test_the_card_is_printed_in_the_phones_language(site):
     text = re.sub(r"<style>.*</style>|<[^>]*>|http\S+", " ", site.player.get("/api/card?lang=de").text, flags=re.DOTALL)
     assert "Den Tisch öffnen" in text and not english_in(text, "de")
+
+
+def test_no_two_messages_of_the_page_share_a_key():
+    messages = language("de").for_the_page()["messages"]
+    assert len(set(map(short_key, messages))) == len(messages)

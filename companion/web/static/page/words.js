@@ -13,15 +13,19 @@ export const code = document.documentElement.lang;
 /** With the phone's own region where that speaks it, for dates and voices. */
 export const language = navigator.languages.find((own) => own.split("-")[0] === code) ?? code.replace("_", "-");
 
+/** The catalogue goes by `short_key` of `web/languages.py`. @param {string} english */
+const formsOf = (english) =>
+  messages[[...english].reduce((key, letter) => (key * 65599 + Number(letter.codePointAt(0))) % 999999937, 0)];
+
 /** @type {(message: string, values: Values) => string} */
 const filled = (message, values) => message.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 
 /** @type {(message: string, values?: Values) => string} */
-export const tr = (message, values = {}) => filled(messages[message]?.[0] ?? message, values);
+export const tr = (message, values = {}) => filled(formsOf(message)?.[0] ?? message, values);
 
 /** @type {(context: string, message: string, values?: Values) => string} */
 export const trc = (context, message, values = {}) =>
-  filled(messages[`${context}\x04${message}`]?.[0] ?? message, values);
+  filled(formsOf(`${context}\x04${message}`)?.[0] ?? message, values);
 
 /** @type {(one: string, many: string, n: number, values?: Values) => string} */
 export const trn = (one, many, n, values = {}) => filled(plural(one, n) ?? (n === 1 ? one : many), { n, ...values });
@@ -31,7 +35,7 @@ export const trnc = (context, one, many, n) =>
   filled(plural(`${context}\x04${one}`, n) ?? (n === 1 ? one : many), { n });
 
 /** @type {(key: string, n: number) => string | undefined} */
-const plural = (key, n) => messages[key]?.[Number(forms[n < PLURAL_PERIOD ? n : PLURAL_PERIOD + (n % PLURAL_PERIOD)])];
+const plural = (key, n) => formsOf(key)?.[Number(forms[n < PLURAL_PERIOD ? n : PLURAL_PERIOD + (n % PLURAL_PERIOD)])];
 
 /** @param {string} path A route that gives sentences. */
 export const withLanguage = (path) => `${path}${path.includes("?") ? "&" : "?"}lang=${code}`;
