@@ -31,7 +31,7 @@ _SUMMARY = f"""{_RESULT},
 """
 _RESULTS = "SELECT game, players FROM games INDEXED BY games_by_result WHERE state = 'ended'"
 _MOST_PEOPLE = 30
-_CORRECTIONS = ("amend", "remove", "play", "undo", "edit", "scores", "end", "names")
+_CORRECTIONS = ("amend", "remove", "play", "undo", "edit", "points", "turn", "scores", "end", "names")
 
 
 class NoSuchGame(BadInput):

@@ -39,6 +39,25 @@ class Mark:
     role: Role
 
 
+@dataclass(frozen=True)
+class GivePoints:
+    """For trade goods, a penalty or a house rule. It is nobody's turn."""
+
+    points: int
+    player: str
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class GiveTurn:
+    """As after a builder. Play goes on round the table from that player."""
+
+    turn: str
+
+
+Adjustment: TypeAlias = GivePoints | GiveTurn
+
+
 class Illegal(Exception):
     """An action that the rules forbid: a named reason, and a sentence that a child understands."""
 
@@ -51,6 +70,10 @@ class Illegal(Exception):
 
 class BadInput(Exception):
     """Something that cannot be used at all, such as a malformed record. The message is one plain sentence."""
+
+
+def not_playing(player: str) -> BadInput:
+    return BadInput(tr("{player} is not in this game.", player=who(player)))
 
 
 def who(colour: str) -> str:

@@ -1,14 +1,18 @@
 """Checks JSON against a pydantic model, with one plain sentence for whatever is wrong."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, StringConstraints, ValidationError
 
 from companion.referee.plain import COLOURS, BadInput, counted
 from companion.referee.words import tr
 
 M = TypeVar("M", bound=BaseModel)
+_NOT_PLAIN = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+"""Control characters, and those that would turn the text after them round."""
 _BOUNDS = {
     "greater_than": "above",
     "greater_than_equal": "at least",
@@ -37,6 +41,17 @@ def _colour(text: str) -> str:
 
 
 Colour = Annotated[str, AfterValidator(_colour)]
+
+
+def one_line(longest: int) -> tuple[StringConstraints, AfterValidator]:
+    """The checks for words that people type, such as a name."""
+
+    def plain(text: str) -> str:
+        if _NOT_PLAIN.search(text):
+            raise ValueError("it must be one line of plain text")
+        return unicodedata.normalize("NFC", text)  # A Mac may write an accent apart from its letter.
+
+    return StringConstraints(strip_whitespace=True, max_length=longest), AfterValidator(plain)
 
 
 def check_distinct(players: list[str]) -> None:

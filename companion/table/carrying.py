@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.referee.log import Edit
 from companion.referee.match import Match
-from companion.referee.plain import BadInput, who
+from companion.referee.plain import BadInput, not_playing, who
 from companion.referee.record import SharedHeader
 from companion.referee.words import tr
 
@@ -21,7 +21,7 @@ def carry_scores(match: Match[Any], scores: Mapping[str, int | None]) -> Edit:
         if score is None:
             carried.pop(player, None)
             continue
-        since_join = max(0, latest.get(player, 0) - carried.get(player, 0))
+        since_join = latest[player] - carried.get(player, 0) if player in latest else 0
         if score < since_join:
             won = match.rules.in_words(since_join)
             raise BadInput(
@@ -37,5 +37,5 @@ def carry_scores(match: Match[Any], scores: Mapping[str, int | None]) -> Edit:
     players = match.apply(edit).position.players
     for player, score in scores.items():
         if score is not None and player not in players:
-            raise BadInput(tr("{player} is not in this game.", player=who(player)))
+            raise not_playing(player)
     return edit

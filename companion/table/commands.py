@@ -1,25 +1,15 @@
 """What phones and buttons may ask of a table. Other parts add commands of their own through `Table.offer`."""
 
-import re
-import unicodedata
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, FiniteFloat, StrictInt, StringConstraints
+from pydantic import BaseModel, Field, FiniteFloat, StrictInt, StringConstraints
 
 from companion.files.limits import MAX_NAME_LENGTH
+from companion.referee.adjustments import PointsFields
 from companion.referee.record import Points
-from companion.referee.shapes import Colour
+from companion.referee.shapes import Colour, one_line
 
-
-def _one_line(name: str) -> str:
-    if _NOT_FOR_NAMES.search(name):
-        raise ValueError("a name is one line of plain text")
-    return unicodedata.normalize("NFC", name)  # A Mac may write an accent apart from its letter.
-
-
-_NOT_FOR_NAMES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-"""Control characters, and those that would turn the text after a name round."""
-Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
+Name = Annotated[str, *one_line(MAX_NAME_LENGTH)]
 
 
 class Command(BaseModel):
@@ -70,6 +60,14 @@ class RemoveTurn(Command):
 
 class AmendTurn(RemoveTurn):
     entry: str | dict[str, Any]
+
+
+class AddPoints(Command, PointsFields):
+    """In a game that was ended by hand, they go before the final scoring."""
+
+
+class SetTurn(Command):
+    player: Colour
 
 
 class EditHeader(Command):

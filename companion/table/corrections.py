@@ -6,9 +6,10 @@ from typing import Any
 from companion.files.documents import compact
 from companion.files.limits import MAX_RECORD_BYTES
 from companion.games.kit import Dealt, Game
+from companion.referee.adjustments import write_adjustment
 from companion.referee.log import Close, Edit, Event, Open, Play, TakeBack
 from companion.referee.match import Match
-from companion.referee.plain import BadInput, Entry, Header, Illegal, Json
+from companion.referee.plain import BadInput, Entry, GivePoints, GiveTurn, Header, Illegal, Json
 from companion.referee.record import MAX_MOVES, write_record
 from companion.referee.words import listed, tr
 from companion.table import commands
@@ -34,12 +35,20 @@ class Corrections:
         dispatcher.offer("amend", commands.AmendTurn, lambda command: self._amend(command, command.entry))
         dispatcher.offer("remove", commands.RemoveTurn, lambda command: self._amend(command, None))
         dispatcher.offer("edit", commands.EditHeader, self._edit)
+        dispatcher.offer("points", commands.AddPoints, self._points)
+        dispatcher.offer("turn", commands.SetTurn, self._turn)
         dispatcher.offer("scores", commands.SetScores, self._scores)
         dispatcher.offer("end", commands.End, lambda command: current.correct(Close(command.how)))
         dispatcher.offer("answer", commands.Answer, lambda command: current.answer(command.choice))
         dispatcher.offer("rules", commands.SetRules, self._rules)
         dispatcher.offer("names", commands.SetNames, self._names)
         dispatcher.offer("pause", commands.Pause, lambda command: current.pause(command.paused))
+
+    @property
+    def _match(self) -> Match[Any]:
+        if not (match := self._current.match):
+            raise BadInput(tr("No game has begun yet."))
+        return match
 
     def _new(self, command: commands.NewGame) -> None:
         current, match = self._current, None
@@ -75,11 +84,21 @@ class Corrections:
         self._write(*before_the_end(match, play) if match and match.closed and command.corrected else [play])
 
     def _amend(self, command: commands.RemoveTurn, entry: Entry | None) -> Json:
-        if not (match := self._current.match):
-            raise BadInput(tr("No game has begun yet."))
-        if not (events := amending(match, command.turn, entry, command.drop_later)):
+        if not (events := amending(self._match, command.turn, entry, command.drop_later)):
             return {"unchanged": True}
         self._write(*events)
+        return {}
+
+    def _points(self, command: commands.AddPoints) -> None:
+        if not command.points:
+            raise BadInput(tr("Give a number of points other than 0."))
+        play = Play(write_adjustment(GivePoints(command.points, command.player, command.reason)))
+        self._write(*before_the_end(self._match, play))
+
+    def _turn(self, command: commands.SetTurn) -> Json:
+        if self._match.position.turn == command.player:
+            return {"unchanged": True}
+        self._write(Play(write_adjustment(GiveTurn(command.player))))
         return {}
 
     def _redo(self, command: commands.Command) -> None:

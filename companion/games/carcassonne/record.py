@@ -17,7 +17,8 @@ from companion.games.carcassonne.rules.seating import SEATS
 from companion.games.carcassonne.rules.setup import EXPANSIONS, INNS_CATHEDRALS, RIVER_2, Setup
 from companion.games.carcassonne.rules.tile import Tile
 from companion.games.carcassonne.rules.tilesets import MAX_SETS, set_name
-from companion.referee.plain import BadInput, Entry, Header, Json
+from companion.referee.adjustments import adjustment_account, adjustment_points, read_adjustment, write_adjustment
+from companion.referee.plain import BadInput, Entry, GivePoints, GiveTurn, Header, Json
 from companion.referee.record import SharedHeader
 from companion.referee.rules import Account, Points
 from companion.referee.shapes import Colour, check_distinct, checked
@@ -124,6 +125,8 @@ class CarcassonneRules:
         return rules.finish(position)
 
     def account(self, before: Position, entry: Entry, after: Position) -> Account:
+        if adjustment := read_adjustment(entry):
+            return adjustment_account(self, adjustment)
         told = account(before, read_move(entry), after)
         if isinstance(entry, dict) and (title := EXPANSIONS.get(str(entry.get(BRINGS)))):
             news = tr("That tile is from {expansion}, so I have switched it on.", expansion=title)
@@ -131,7 +134,8 @@ class CarcassonneRules:
         return told
 
     def points(self, before: Position, entry: Entry | None, after: Position) -> list[Points]:
-        return points_of(after.awards)
+        adjustment = read_adjustment(entry)
+        return adjustment_points(self, adjustment) if adjustment else points_of(after.awards)
 
     def in_words(self, score: int) -> Text:
         return so_many_points(score)
@@ -169,6 +173,8 @@ def read_move(entry: Entry) -> Move:
         raise BadInput('A move is an object, such as {"tile": "city:N road:EW", "at": [0, 0]}.')
     if "table" in entry:
         return read_table(entry["table"])
+    if adjustment := read_adjustment(entry):
+        return adjustment
     given = checked(_Entry, entry, "the move")
     abbot, large = given.figure == "abbot", given.figure == "large"
     if large and not given.meeple:
@@ -217,6 +223,8 @@ def write_move(move: Move) -> Json:
             entry = {"recall": True, "player": move.player}
         case AcceptTable():
             entry = {"table": write_table(move.board, move.meeples)}
+        case GivePoints() | GiveTurn():
+            return write_adjustment(move)
     return _said(entry)
 
 

@@ -10,7 +10,8 @@ from pydantic import BaseModel, BeforeValidator, Field, StrictBool
 
 from companion.games.fish.rules.board import Board, cells
 from companion.games.fish.rules.position import PENGUINS, PRESETS, Move, Position
-from companion.referee.plain import BadInput, Entry, Header, Illegal, Mark, who
+from companion.referee.adjustments import adjustment_account, adjustment_points, read_adjustment
+from companion.referee.plain import Adjustment, BadInput, Entry, GivePoints, Header, Illegal, Mark, not_playing, who
 from companion.referee.record import SharedHeader
 from companion.referee.rules import Account, Points
 from companion.referee.shapes import Colour, check_distinct, checked
@@ -70,6 +71,8 @@ class FishRules:
             raise BadInput(tr("The game has no players."))
         if isinstance(entry, str):
             return position.play(read_move(position.board, entry))
+        if adjustment := read_adjustment(entry):
+            return _adjusted(position, adjustment)
         if isinstance(entry, dict) and "stand" in entry:
             return _let_stand(position, checked(_Stand, entry, "the entry"))
         if isinstance(entry, dict) and "scoop" in entry:
@@ -84,6 +87,8 @@ class FishRules:
         return position.finish()
 
     def account(self, before: Position, entry: Entry, after: Position) -> Account:
+        if adjustment := read_adjustment(entry):
+            return adjustment_account(self, adjustment)
         account = _deed(before, entry, after)
         retiring = [who(player) for player in after.retired if player not in before.retired]
         if retiring and not after.over:
@@ -97,6 +102,8 @@ class FishRules:
         return account
 
     def points(self, before: Position, entry: Entry | None, after: Position) -> list[Points]:
+        if adjustment := read_adjustment(entry):
+            return adjustment_points(self, adjustment)
         return [each for seat in range(len(after.players)) for each in _fish_won(before, entry, after, seat)]
 
     def in_words(self, score: int) -> Text:
@@ -214,8 +221,18 @@ def _cell(board: Board, name: str) -> int:
 
 def _seat(position: Position, player: str) -> int:
     if player not in position.players:
-        raise BadInput(tr("{player} is not in this game.", player=who(player)))
+        raise not_playing(player)
     return position.players.index(player)
+
+
+def _adjusted(position: Position, adjustment: Adjustment) -> Position:
+    if isinstance(adjustment, GivePoints):
+        _seat(position, adjustment.player)
+        return replace(position, given=(*position.given, (adjustment.player, adjustment.points)))
+    handed = replace(position, may_pass=False).turn_to(_seat(position, adjustment.turn))
+    if handed.turn != adjustment.turn:
+        raise Illegal("cannot-play", tr("{player} has no turn to make.", player=who(adjustment.turn)))
+    return handed
 
 
 def _let_stand(position: Position, stand: _Stand) -> Position:

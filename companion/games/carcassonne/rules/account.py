@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from companion.games.carcassonne.rules.box import HUT_ADVICE, too_many_huts
-from companion.games.carcassonne.rules.moves import AcceptTable, Discard, LateMeeple, LateRecall, Lay, Move
+from companion.games.carcassonne.rules.moves import Discard, LateMeeple, LateRecall, Lay, Move
 from companion.games.carcassonne.rules.part import CITY, FIELD, GARDEN, HUT, KINDS, MONASTERY, RIVER, ROAD
 from companion.games.carcassonne.rules.position import Position
 from companion.games.carcassonne.rules.scoring import Award
@@ -101,5 +101,5 @@ def _deed(before: Position, move: Move) -> tuple[str | None, Text]:
             return move.player, tr("{player} adds {figure}.", player=who(move.player), figure=figure)
         case LateRecall():
             return move.player, tr("{player} recalls the abbot.", player=who(move.player))
-        case AcceptTable():
+        case _:
             return None, tr("The table was accepted as it stood.")

@@ -77,7 +77,7 @@ def _course_foul(position: Position, tile: Tile, at: Cell) -> Illegal | None:
 
 def turn_foul(position: Position, player: str | None, *at: Cell) -> Illegal | None:
     """Why it is not this player's turn. Where the order is only inferred, nobody is ever out of turn."""
-    if player is None or not position.seating.fixed or player == position.turn:
+    if player is None or not position.seating.fixed or position.seating.may_be_next(player):
         return None
     sentence = tr("It is {player}'s turn, not {other}'s.", player=who(str(position.turn)), other=who(player))
     return stranger_foul(position, player, *at) or foul("out-of-turn", sentence, *at)

@@ -7,6 +7,7 @@ from companion.games.carcassonne.rules.board import Board
 from companion.games.carcassonne.rules.scoring import Meeple
 from companion.games.carcassonne.rules.sides import Cell
 from companion.games.carcassonne.rules.tile import Tile
+from companion.referee.plain import Adjustment
 
 
 @dataclass(frozen=True)
@@ -62,4 +63,4 @@ class AcceptTable:
     meeples: tuple[Meeple, ...]
 
 
-Move: TypeAlias = Lay | Discard | LateMeeple | LateRecall | AcceptTable
+Move: TypeAlias = Lay | Discard | LateMeeple | LateRecall | AcceptTable | Adjustment

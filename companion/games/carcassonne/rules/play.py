@@ -1,6 +1,5 @@
 """The rules: from one position to the next. Pure, and every foul is an `Illegal` with its reason."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -10,13 +9,13 @@ from companion.games.carcassonne.rules.fouls import early_foul, foul, meeple_fou
 from companion.games.carcassonne.rules.moves import AcceptTable, Discard, LateMeeple, LateRecall, Lay, Move
 from companion.games.carcassonne.rules.part import BUILDINGS, FIELD, KINDS
 from companion.games.carcassonne.rules.position import Position
-from companion.games.carcassonne.rules.river import River, is_lake
+from companion.games.carcassonne.rules.river import River, is_lake, is_volcano
 from companion.games.carcassonne.rules.scoring import Meeple, award, final_awards, is_complete, totals
 from companion.games.carcassonne.rules.seating import SEATS, Seating
 from companion.games.carcassonne.rules.setup import Setup
 from companion.games.carcassonne.rules.sides import Cell
 from companion.games.carcassonne.rules.tile import Tile
-from companion.referee.plain import BadInput, Illegal, who
+from companion.referee.plain import BadInput, GivePoints, GiveTurn, Illegal, not_playing, who
 from companion.referee.words import tr
 
 MAX_DISCARDS = 200
@@ -54,6 +53,11 @@ def play(position: Position, move: Move) -> Position:
             return _score(position, [_abbot_to_recall(position, player).spot])
         case AcceptTable(board, meeples):
             return _accept(position, board, meeples)
+        case GivePoints(points, player):
+            seating = _seating_with(position, player)
+            return replace(position, seating=seating, points=_added(position, {player: points}), awards=())
+        case GiveTurn(player):
+            return replace(position, seating=_seating_with(position, player).handed_to(player), awards=())
 
 
 def finish(position: Position) -> Position:
@@ -61,7 +65,7 @@ def finish(position: Position) -> Position:
     if position.over:
         return position
     awards = final_awards(position.board, position.meeples, position.setup)
-    return replace(position, points=Counter(position.points) + totals(awards), awards=tuple(awards), over=True)
+    return replace(position, points=_added(position, totals(awards)), awards=tuple(awards), over=True)
 
 
 def placements(position: Position, tile: Tile) -> Iterator[Lay]:
@@ -150,6 +154,8 @@ def _lay(position: Position, lay: Lay) -> Position:
     seating = position.seating
     if position.board:
         seating = seating.after(player if lay.meeple or lay.recall else lay.player)
+        if is_volcano(lay.tile, position.setup):
+            seating = replace(seating, spare_turn=True)
         river = position.river.after(position.board, lay.at, lay.tile, position.setup)
     else:  # The start tile is nobody's turn.
         seating = seating.joined(meeples[0].player) if meeples else seating
@@ -212,6 +218,16 @@ def _accept(position: Position, board: Board, meeples: Sequence[Meeple]) -> Posi
     return _score(accepted, [meeple.spot for meeple in standing if is_complete(board, meeple.spot)])
 
 
+def _seating_with(position: Position, player: str) -> Seating:
+    if player not in position.players and (position.seating.fixed or len(position.players) == max(SEATS)):
+        raise not_playing(player)
+    return position.seating.joined(player)
+
+
+def _added(position: Position, points: Mapping[str, int]) -> dict[str, int]:
+    return {**position.points, **{player: position.points.get(player, 0) + won for player, won in points.items()}}
+
+
 def _with_meeple(position: Position, meeple: Meeple) -> tuple[Meeple, ...]:
     if len(position.meeples) >= MAX_MEEPLES:
         raise BadInput(f"There can be {MAX_MEEPLES} meeples on the board at most.")
@@ -247,7 +263,7 @@ def _score(position: Position, spots: Iterable[Spot]) -> Position:
             meeples = tuple(meeple for meeple in meeples if meeple not in scored.meeples)
     if not (awards or position.awards):
         return position
-    return replace(position, meeples=meeples, points=Counter(position.points) + totals(awards), awards=tuple(awards))
+    return replace(position, meeples=meeples, points=_added(position, totals(awards)), awards=tuple(awards))
 
 
 def _raise_if(problem: Illegal | None) -> None:

@@ -46,3 +46,8 @@ class River:
 def is_lake(tile: Tile, setup: Setup) -> bool:
     """The River II's lake at a city is shuffled in with the rest, and ends one branch only."""
     return len(tile.river) == 1 and not (setup.river_2 and tile.has(CITY))
+
+
+def is_volcano(tile: Tile, setup: Setup) -> bool:
+    """Of a tile after the source. It is written like any plain lake."""
+    return setup.river_2 and is_lake(tile, setup)

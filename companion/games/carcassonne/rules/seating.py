@@ -17,6 +17,8 @@ class Seating:
     """The number of each player's latest known turn."""
     lap: int = 0
     """The seats must divide this: it divides every gap between two turns of one player."""
+    spare_turn: bool = False
+    """Somebody may have laid a second tile, as some tables do after the volcano. The next known player shows it."""
 
     @property
     def turn(self) -> str | None:
@@ -33,7 +35,14 @@ class Seating:
 
     def may_be_next(self, player: str) -> bool:
         """Whether a turn by this player, known or new, would keep to some order of play."""
-        return player == self.turn if self.fixed else bool(self._having_played(player)._possible_seats())
+        return self._is_next(player) or (self.spare_turn and self._a_turn_back()._is_next(player))
+
+    def handed_to(self, player: str) -> "Seating":
+        """With this player to play, and the order as it was."""
+        numbers = {colour: seat for seat, colour in enumerate(self.players)} if self.fixed else dict(self.seen)
+        if player in numbers:
+            return replace(self, number=numbers[player], spare_turn=False)
+        return replace(replace(self, spare_turn=False).after(player), number=self.number)
 
     def joined(self, player: str) -> "Seating":
         if player in self.players:
@@ -45,6 +54,9 @@ class Seating:
         """The seating after a turn, by `player` if we know who made it."""
         if player is None:
             return replace(self, number=self.number + 1)
+        if self.spare_turn:
+            used = not self._is_next(player) and self.may_be_next(player)
+            return replace(self._a_turn_back() if used else self, spare_turn=False).after(player)
         if self.fixed:
             seating = self.joined(player)
             return replace(seating, number=seating.players.index(player) + 1)
@@ -56,6 +68,12 @@ class Seating:
         if len(possible) == 1 and len(seen) == len(seating.players):
             return replace(seating, players=tuple(sorted(seen, key=lambda name: seen[name] % possible[0])))
         return seating
+
+    def _is_next(self, player: str) -> bool:
+        return player == self.turn if self.fixed else bool(self._having_played(player)._possible_seats())
+
+    def _a_turn_back(self) -> "Seating":
+        return replace(self, number=self.number - 1)
 
     def _having_played(self, player: str) -> "Seating":
         seen = dict(self.seen)

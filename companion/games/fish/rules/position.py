@@ -54,6 +54,8 @@ class Position:
     """The player to move has just scooped up a floe. Some tables count that as the turn, and some do not."""
     carried: tuple[tuple[str, int], ...] = ()
     """Each colour's fish from before the referee joined the game. Their tiles are in no pile."""
+    given: tuple[tuple[str, int], ...] = ()
+    """Each time that the players gave a colour fish by hand, or took some away."""
 
     @classmethod
     def opening(cls, board: Board, players: Sequence[str], switches: Switches) -> Position:
@@ -83,8 +85,8 @@ class Position:
 
     @property
     def scores(self) -> dict[str, int]:
-        carried, piles = dict(self.carried), zip(self.players, self.won, strict=True)
-        return {player: carried.get(player, 0) + self.board.worth(pile) for player, pile in piles}
+        piles = zip(self.players, self.won, strict=True)
+        return {player: self._off_the_board(player) + self.board.worth(pile) for player, pile in piles}
 
     @property
     def tiles_break_ties(self) -> bool:
@@ -102,7 +104,7 @@ class Position:
     def banked(self, seat: int) -> int:
         """The fish that a seat has, with those under its penguins if they will count."""
         tiles = self.won[seat] | self.penguins[seat] * self.switches.collect_last_tiles
-        return self.board.worth(tiles) + (dict(self.carried).get(self.players[seat], 0) if self.carried else 0)
+        return self.board.worth(tiles) + self._off_the_board(self.players[seat])
 
     def seated(self, players: Sequence[str]) -> Position:
         """The first round of placing with more or fewer players, as they become known."""
@@ -268,6 +270,10 @@ class Position:
     @property
     def _all_penguins(self) -> int:
         return len(self.players) * PENGUINS[len(self.players)] if len(self.players) in PENGUINS else 2
+
+    def _off_the_board(self, player: str) -> int:
+        extras = self.carried + self.given
+        return sum(fish for colour, fish in extras if colour == player) if extras else 0
 
     def _slide(self, seat: int, start: int, end: int) -> Position:
         if foul := self._sliding_foul(start, end):
