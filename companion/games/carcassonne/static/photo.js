@@ -20,7 +20,7 @@ const STEPS = [
   [-1, 0],
 ];
 
-export function mount(root, host) {
+export function mount(root, host, given) {
   useStyles(new URL("board.css", import.meta.url));
   const snapshot = createSnapshot();
   const news = html(
@@ -169,7 +169,8 @@ export function mount(root, host) {
   }
 
   fill(root, news, photoButtons(news, host.read, adopt), result);
-  if (keptDraft()) open(keptDraft());
+  if (given) adopt(given.photo, given.answer);
+  else if (keptDraft()) open(keptDraft());
   return { unmount: () => photo?.url && URL.revokeObjectURL(photo.url) };
 }
 

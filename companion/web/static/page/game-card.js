@@ -1,6 +1,7 @@
 // The game on the set-up screen: its rule switches and its extra pages.
 import { send } from "./api.js";
 import { card, fill, html, whenChanged } from "./dom.js";
+import { inForce } from "./fields.js";
 import { boardModule } from "./modules.js";
 import { newGame } from "./new-game.js";
 import { openPage } from "./router.js";
@@ -25,7 +26,7 @@ export function gameCard() {
     learn({});
   }
 
-  const draw = whenChanged((game, values, pages, differs) =>
+  const draw = whenChanged((game, rules, pages, differs) =>
     fill(
       body,
       html(
@@ -36,14 +37,14 @@ export function gameCard() {
       ),
       pageButtons(pages),
       differs && html("p.notice", {}, tr("These rules are for the next game. The one under way keeps its own.")),
-      game.options.map((option, index) => ruleField(option, values[index], (value) => setRule(option.key, value))),
+      inForce(game.options, rules).map((each) => ruleField(each, rules[each.key], (value) => setRule(each.key, value))),
     ),
   );
 
   function show({ game, header, house_rules, phase }) {
     const chosen = (rules) => Object.values(chosenRules(table.game.options, rules));
     const differs = phase === "playing" && String(chosen(header)) !== String(chosen(house_rules));
-    draw(table.game, chosen(house_rules), boardModule(game)?.pages ?? {}, differs, refusals);
+    draw(table.game, chosenRules(table.game.options, house_rules), boardModule(game)?.pages ?? {}, differs, refusals);
   }
   return { element: card(tr("Game"), body), show };
 }
