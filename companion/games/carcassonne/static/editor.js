@@ -121,9 +121,10 @@ function withSide(parts, side, kind) {
     const groups =
       each === "road" && edges.length > 2 ? edges.map((edge) => [edge]) : [edges].filter(({ length }) => length);
     const shields = Math.max(0, ...mine.map((part) => part.shields));
+    const starred = mine.find(({ star }) => star)?.edges[0];
     return [
       ...all.filter((part) => part.kind !== each),
-      ...groups.map((group) => ({ kind: each, edges: group, shields })),
+      ...groups.map((group) => ({ kind: each, edges: group, shields, star: group.includes(starred) })),
     ];
   }, rest);
 }
