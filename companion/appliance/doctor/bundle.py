@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from calibration import saved
 from companion.appliance.doctor.finding import Finding
@@ -30,13 +31,14 @@ _PROGRAMS = {
 _SYSTEM_FILES = ("boot/firmware/config.txt", "boot/firmware/cmdline.txt", "etc/os-release", "proc/meminfo")
 _SECRETS = {"key.json": "key", "hotspot.json": "password"}
 _QR_CODE = re.compile(r"^.*[▀▄█].*\n?", re.MULTILINE)
-_LOGIN = re.compile(r"(?<=://)[^\s/]*@")
-# Earlier keys are in the log too, and some cameras take their password in the query or the path.
-_QUERY = re.compile(r"(?<=\?)[^\s\"]*=[^\s\"]*|(?<=key=)[\w-]+|(?<=pwd=)[^\s\"&]+|(?<=password=)[^\s\"&]+")
+# A password may have a space in it, so an address takes the rest of its line.
+_ADDRESS = re.compile(r"\b[a-z]+://.*", re.IGNORECASE)
+_HOST = re.compile(r"([\w.-]+|\[[\w:.%]+\])(:\d+)?(?=[/?#]|$)")
+_KEY = re.compile(r"(?<=key=)[\w-]+")  # Earlier keys are in the log too.
 
 
 def write_bundle(path: Path, findings: Iterable[Finding], settings: Settings, pi: Pi) -> None:
-    folder = settings.data_folder
+    folder, secrets = settings.data_folder, _secrets(settings)
     about = {
         "version": VERSION,
         "model": pi.model,
@@ -46,34 +48,55 @@ def write_bundle(path: Path, findings: Iterable[Finding], settings: Settings, pi
         "findings": list(map(asdict, findings)),
         "settings": settings.model_dump(),
     }
-    texts = {"bundle.json": json.dumps(about, indent=1, ensure_ascii=False)}
-    texts |= {name: _output(words) for name, words in _PROGRAMS.items()}
+    texts = {name: _output(words) for name, words in _PROGRAMS.items()}
     texts |= {Path(name).name: pi.text(name) for name in _SYSTEM_FILES}
     with suppress(OSError):
         texts[saved.FILE_NAME] = (folder / saved.FILE_NAME).read_text(errors="replace")
-    secrets, packed = _secrets(folder), io.BytesIO()
+    texts = _cleaned(texts, secrets)
+    texts["bundle.json"] = json.dumps(_cleaned(about, secrets), indent=1, ensure_ascii=False)
+    packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as bundle:
         for name, text in texts.items():
             if text:
-                bundle.writestr(name, without_secrets(text, secrets).encode(errors="replace"))
+                bundle.writestr(name, text.encode(errors="replace"))
     try:
         write_whole(path, packed.getvalue())
     except OSError as fault:
         raise unwritable(path, fault) from None
 
 
-def without_secrets(text: str, secrets: Iterable[str]) -> str:
+def _cleaned(value: Any, secrets: list[str]) -> Any:
     """The service prints its QR code into the log, and that holds the key as surely as the letters do."""
+    if isinstance(value, dict):
+        return {key: _cleaned(each, secrets) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_cleaned(each, secrets) for each in value]
+    if not isinstance(value, str):
+        return value
+    text = _ADDRESS.sub(lambda address: _bare(address[0]), _QR_CODE.sub("", value))
     for secret in secrets:
         text = text.replace(secret, _HIDDEN)
-    return _QUERY.sub(_HIDDEN, _LOGIN.sub(f"{_HIDDEN}@", _QR_CODE.sub("", text)))
+    return _KEY.sub(_HIDDEN, text)
 
 
-def _secrets(folder: Path) -> list[str]:
+def _bare(address: str) -> str:
+    """Its scheme, host and port. An @ may end a login or lie in the path; where both could be, the host goes too."""
+    scheme, _, rest = address.partition("://")
+    starts = [0, *(at.end() for at in re.finditer("@", rest))]
+    hosts = [host[0] for start in starts if (host := _HOST.match(rest, start))]
+    return f"{scheme}://{hosts[0] if len(hosts) == 1 else _HIDDEN}"
+
+
+def _secrets(settings: Settings) -> list[str]:
     found = []
     for name, key in _SECRETS.items():
         with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-            found.append(json.loads((folder / name).read_bytes())[key])
+            found.append(json.loads((settings.data_folder / name).read_bytes())[key])
+    source = settings.camera.source
+    if "://" not in source and re.search("[@?=]", source):  # an address that lacks its scheme
+        found.append(source)
+    elif "://" in source and _bare(source).endswith(_HIDDEN):  # Messages may name part of its login as the host.
+        found.append(re.split("[/?#]", source.partition("://")[2])[0].rpartition("@")[2])
     return [secret for secret in found if secret and isinstance(secret, str)]
 
 
