@@ -28,6 +28,16 @@ def warned(found, words):
     return [warning for warning in found["warnings"] if words in warning]
 
 
+@pytest.mark.parametrize("light", [1, 0.5])
+def test_a_second_game_in_the_photo_is_named_even_where_it_is_less_vivid(light):
+    other = picture({cell: tile for cell, tile in ROADS.items() if cell[0] < 2})
+    dull = cv2.addWeighted(other, light, np.full_like(other, (175, 185, 195)), 1 - light, 0)
+    many = {(x, y): ROADS[0, y % 2 - 1] for x in range(-5, 6) for y in range(-3, 5)}
+    found = read(np.hstack([picture(many, shift=(0, -30)), dull]))
+    assert len(found["tiles"]) == len(many)
+    assert warned(found, "10 more tiles")
+
+
 def camera_at(degrees):
     """From the flat picture to one taken so far from straight above, on the south side."""
     tilt, (width, height), distance = np.radians(degrees), SIZE, 1100

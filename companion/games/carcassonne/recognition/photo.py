@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from companion.games.carcassonne.judging.likely import CLEAR_LEAD, Ranking, kind_of, printed, settle, stance
@@ -17,8 +18,9 @@ from companion.games.carcassonne.recognition.grid import foreshortening
 from companion.games.carcassonne.recognition.light import Daylit
 from companion.games.carcassonne.recognition.naming import name, reading_of
 from companion.games.carcassonne.recognition.networks import Still
-from companion.games.carcassonne.recognition.outskirts import survey
+from companion.games.carcassonne.recognition.outskirts import Survey, survey
 from companion.games.carcassonne.recognition.scans import Scan, scan_tiles
+from companion.games.carcassonne.recognition.search import FEW, GUESSES_PER_SIZE, find_groups, is_convincing
 from companion.games.carcassonne.recognition.second_look import with_second_look
 from companion.games.carcassonne.recognition.taught import Taught
 from companion.games.carcassonne.recognition.teams import MEEPLES_OF_A_COLOUR, each_once, with_agreed_colours
@@ -32,7 +34,7 @@ from companion.games.carcassonne.rules.tile import Tile
 from companion.referee.plain import Json, counted
 from companion.referee.words import listed
 from companion.vision.arrays import Floats
-from companion.vision.quads import SQUARE, Pyramid, sizes
+from companion.vision.quads import SQUARE, Pyramid, sizes, within
 from companion.vision.sight import Label, Photo
 from hardware.camera import Picture
 
@@ -42,7 +44,7 @@ _PLAIN_EMBLEM = 2.0  # nats: gardens, pigsties and glints stay below it
 def read(picture: Picture, data: Path | None) -> Photo:
     """Raises NoBoard."""
     lamplit, taught = Still(picture), Taught(data)
-    found = survey(lamplit)
+    found = _with_other_boards(lamplit, survey(lamplit))
     pyramid = Daylit(lamplit, found.grid)
     grid = dict(sorted(found.grid.items(), key=lambda item: item[0][::-1]))
     leans, _ = foreshortening(grid)
@@ -74,6 +76,18 @@ def read(picture: Picture, data: Path | None) -> Photo:
     warnings = caveats(found, board, foreign, (pyramid.width, pyramid.height))
     said = {"tiles": tiles, "meeples": meeples, "holes": holes, "expansions": expansions, "warnings": warnings}
     return Photo(said, "\n".join([_in_words(tiles, meeples, expansions), *warnings]), _labels(tiles, meeples, holes))
+
+
+def _with_other_boards(pyramid: Pyramid, found: Survey) -> Survey:
+    """The best-lit board draws every guess of a search, so another game shows only once that is painted out."""
+    quads = np.array([quad for grid in (found.grid, *found.apart) for quad in grid.values()])
+    rest = pyramid.picture.copy()
+    for quad in within(quads, 1.5 * SQUARE[None]):
+        cv2.fillConvexPoly(rest, quad.round().astype(np.int32), (128, 128, 128))
+    others = Still(rest)
+    groups = find_groups(others, guesses=GUESSES_PER_SIZE // 4)
+    boards = [group for group in groups if len(group) > FEW and is_convincing(others, group)]
+    return replace(found, apart=found.apart + boards)
 
 
 def _foreign(
