@@ -30,7 +30,7 @@ def test_the_manual_has_every_setting(pytestconfig):
         assert [key for key in section if f"`{key}`" not in part] == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_settings_as_people_save_them(load, encoding):
     settings = load('# für uns\r\n\r\n [LEDs] \r\n Max-Milliamps = 900 \r\n[Table]\r\ngame = " Carcassonne"', encoding)
     assert (settings.leds.max_milliamps, settings.table.game) == (900, "carcassonne")

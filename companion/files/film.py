@@ -6,6 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from companion.files.boxes import is_cut_short, playing_seconds
 from companion.files.kinds import HEAD_BYTES, kind_of, open_file
 from companion.files.limits import MAX_FILM_PIXELS
 from companion.referee.plain import BadInput
@@ -16,6 +17,7 @@ _GIVEN_FPS = 10
 """As a live camera gives. Those between are never converted to our colours, which is most of an HDR film's cost."""
 _MIN_PLAYED_SHARE = 0.9
 """Some formats only estimate their length, so a film counts as cut short when it ends before this share of it."""
+_STREAMS = (".ts", ".mts", ".m2ts", ".h264", ".264", ".h265", ".265", ".hevc", ".ogv", ".mp4", ".mov")
 
 
 class Film:
@@ -24,14 +26,16 @@ class Film:
     trouble = None
 
     def __init__(self, path: Path) -> None:
-        _check_kind(path)
+        with open_file(path) as file:
+            _check_kind(path, file.read(HEAD_BYTES))
+            self._cut_short, seconds = (is_cut_short(file), playing_seconds(file)) if file.seekable() else (False, None)
         self.ended = False
         self._path = path
         self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         fps, count = self._capture.get(cv2.CAP_PROP_FPS), self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        self._frames = int(count) if 0 < count < 1e8 else None
         self._step = 1 / (fps if 0 < fps < math.inf else _DEFAULT_FPS)
+        self._frames = int(min(count, (seconds or math.inf) / self._step)) if 0 < count < 1e8 else None
         self.length = self._frames and math.ceil(self._frames * min(1, self._step * _GIVEN_FPS))
         self._frames_read = 0
         self._t, self._due = -self._step, -math.inf
@@ -51,7 +55,7 @@ class Film:
         if frame is None:
             self.ended = True
             played = max(self._frames_read, self._t / self._step + 1)
-            if self._frames and played + 1 < _MIN_PLAYED_SHARE * self._frames:
+            if self._frames and (self._cut_short or played + 1 < _MIN_PLAYED_SHARE * self._frames):
                 whole = self._frames * self._step
                 raise BadInput(f"{self._path} is damaged or cut short: it stops at {self._t:.1f} of {whole:.1f} s.")
         return frame
@@ -81,16 +85,15 @@ class Film:
         return True
 
 
-def _check_kind(path: Path) -> None:
-    """FFmpeg would also play a text file as a film, and fetch whatever a playlist names."""
-    with open_file(path) as file:
-        head = file.read(HEAD_BYTES)
-    kind = kind_of(head)
+def _check_kind(path: Path, head: bytes) -> None:
+    """FFmpeg would also play a text file as a film, and follow a playlist. A bare stream has no signature."""
     if not head:
         raise BadInput(f"{path} is empty.")
+    kind = kind_of(head)
     is_animation = kind == "a picture" and path.suffix.lower() in (".gif", ".mjpg", ".mjpeg")
-    if kind == "a film" or is_animation:
+    is_stream = kind is None and b"\0" in head and path.suffix.lower() in _STREAMS
+    if kind == "a film" or is_animation or is_stream:
         return
-    if kind in ("a picture", "a HEIC picture"):
+    if kind == "a picture":
         raise BadInput(f'{path} is one picture, not a film; "companion read" reads a picture.')
     raise BadInput(f"{path} is {kind + ', ' if kind else ''}not a film or a folder of pictures.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from companion.files.kinds import unreadable
 from companion.files.limits import MAX_FOLDER_PICTURES
-from companion.files.pictures import read_picture
+from companion.files.pictures import read_reduced, time_taken
 from companion.referee.plain import BadInput
 from hardware.camera import Frame
 
@@ -33,14 +33,14 @@ class Folder:
         if self.ended:
             return None
         index, self._next = self._next, self._next + 1
-        return Frame(read_picture(self._pictures[index]), index, snapshot=True)
+        return Frame(read_reduced(self._pictures[index]).picture, index, snapshot=True)
 
     def close(self) -> None:
         self._next = self.length
 
 
 def list_pictures(folder: Path) -> list[Path]:
-    """In natural order: 1, 2, ... 10. Hidden files, such as a Mac leaves, are passed over."""
+    """By their own times, and else in natural order: 1, 2, ... 10. Hidden files, as a Mac leaves, are passed over."""
     try:
         named = (path for path in folder.iterdir() if _SUFFIX.fullmatch(path.suffix) and path.name[0] != ".")
         pictures = list(islice((path for path in named if not path.is_dir()), MAX_FOLDER_PICTURES + 1))
@@ -48,7 +48,13 @@ def list_pictures(folder: Path) -> list[Path]:
         raise unreadable(folder, fault) from None
     if len(pictures) > MAX_FOLDER_PICTURES:
         raise BadInput(f"{folder} has too many pictures; the limit is {MAX_FOLDER_PICTURES}.")
-    return sorted(pictures, key=_natural_order)
+    pictures.sort(key=_natural_order)
+    order = {picture: time_taken(picture) for picture in pictures}
+    # One that has lost its time, as in an editor, stays behind the picture that its name follows.
+    latest = next(filter(None, order.values()), "")
+    for picture in pictures:
+        latest = order[picture] = order[picture] or latest
+    return sorted(pictures, key=order.__getitem__)
 
 
 def _natural_order(path: Path) -> tuple[list[str | int], str]:

@@ -1,6 +1,5 @@
 """Opens a file that a user has named, and tells its kind by its first bytes rather than by its name."""
 
-import re
 import stat
 from pathlib import Path
 from typing import BinaryIO, Literal, TypeAlias
@@ -8,24 +7,29 @@ from typing import BinaryIO, Literal, TypeAlias
 from companion.files.limits import MEGABYTE
 from companion.referee.plain import BadInput
 
-Kind: TypeAlias = Literal["a HEIC picture", "a picture", "a film", "a PDF document", "a compressed file", "a database"]
+Kind: TypeAlias = Literal["a picture", "a film", "a PDF document", "a compressed file", "a database"]
 HEAD_BYTES = 400
 
-_SIGNATURES: dict[Kind, bytes] = {
-    "a HEIC picture": rb"....ftyp(hei[cxms]|hev[cxms]|m[is]f1)",
-    "a picture": rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|....ftypavif",
-    "a film": (
-        rb"\0...(ftyp|moov|mdat|wide|free|skip)|RIFF....AVI |\x1aE\xdf\xa3|OggS|FLV\x01|0&\xb2u|YUV4MPEG2"
-        rb"|\0\0\x01[\xba\xb3]|\0\0\0\x01[\x09\x27\x40\x67]|G[\0\x1f\x40].{186}G|....G[\0\x1f\x40].{190}G"
-    ),
-    "a PDF document": rb"%PDF-",
-    "a compressed file": rb"PK\x03\x04|\x1f\x8b",
-    "a database": rb"SQLite format 3",
+# In this order, since a HEIC picture also has the signature of a film.
+_KINDS: dict[Kind, tuple[str, ...]] = {
+    "a picture": ("image/",),
+    "a film": ("video/",),
+    "a PDF document": ("application/pdf",),
+    "a compressed file": ("application/zip", "application/gzip", "application/x-gzip"),
+    "a database": ("application/x-sqlite3",),
 }
 
 
 def kind_of(head: bytes) -> Kind | None:
-    return next((kind for kind, signature in _SIGNATURES.items() if re.match(signature, head, re.DOTALL)), None)
+    """Some signatures are two plain letters, so ask only about a file that is not text."""
+    import puremagic  # It loads a thousand signatures.
+
+    try:
+        matches = puremagic.magic_string(head)
+    except (puremagic.PureError, ValueError):
+        return None
+    types = [match.mime_type for match in matches if match.confidence == matches[0].confidence]
+    return next((kind for kind, starts in _KINDS.items() if any(each.startswith(starts) for each in types)), None)
 
 
 def open_file(path: Path, limit: int | None = None) -> BinaryIO:

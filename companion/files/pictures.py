@@ -1,32 +1,38 @@
 """Photos as a viewer shows them: upright, in 8-bit colour, on white where they are transparent."""
 
 import io
+import re
 import warnings
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
 import cv2
-import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
+from companion.files.boxes import is_cut_short
 from companion.files.kinds import HEAD_BYTES, kind_of, open_file, too_large, unreadable, unwritable
 from companion.files.limits import (
+    MAX_DECODING_BYTES,
     MAX_FRAME_PIXELS,
     MAX_PICTURE_BYTES,
     MAX_PICTURE_PIXELS,
     MAX_SIDE_PIXELS,
+    MAX_UPLOAD_DECODING_BYTES,
     MIN_FRAME_SIDE,
 )
+from companion.files.shrinking import shrunk
 from companion.referee.plain import BadInput
 from companion.referee.words import tr
 from hardware.camera import Picture
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF", "PPM")
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "PPM")
 _WRITTEN_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 
 PHOTO_SIDE = 2600
 """Pixels along a photo: a table full of tiles has over a hundred for each, which is more than the networks take."""
-_FRAME_SIDE = 1920
+_FRAME_SIDE, _WHOLE_SIDE = 1920, 4096
 
 Image.MAX_IMAGE_PIXELS = None  # Our own limit is checked from the header, and gets a plain sentence.
 
@@ -47,13 +53,16 @@ class Reduced(NamedTuple):
 
 
 def read_picture(path: Path) -> Picture:
-    return read_reduced(path, MAX_SIDE_PIXELS).picture
+    """At its own size, unless that is more than an ordinary photo's."""
+    reduced = read_reduced(path)
+    return read_reduced(path, _WHOLE_SIDE).picture if PHOTO_SIDE < max(reduced.size) <= _WHOLE_SIDE else reduced.picture
 
 
 def read_reduced(path: Path, side: int = PHOTO_SIDE) -> Reduced:
     with open_file(path, MAX_PICTURE_BYTES) as file:
         try:
-            return _picture(file if file.seekable() else io.BytesIO(file.read(MAX_PICTURE_BYTES)), str(path), side)
+            seekable = file if file.seekable() else io.BytesIO(file.read(MAX_PICTURE_BYTES))
+            return _picture(seekable, str(path), side, memory=MAX_DECODING_BYTES)
         except OSError as fault:
             raise unreadable(path, fault) from None
 
@@ -82,63 +91,47 @@ def write_picture(path: Path, picture: Picture) -> None:
         raise unwritable(path, fault) from None
 
 
-def _picture(file: BinaryIO, name: str, side: int, most_pixels: int = MAX_PICTURE_PIXELS) -> Reduced:
-    head = file.read(HEAD_BYTES)
-    kind = kind_of(head)
-    if not head:
-        raise BadInput(f"{name} is empty.")
-    if kind == "a HEIC picture":
-        from pi_heif import register_heif_opener  # Imported late, since it takes memory that most tables never need.
+def time_taken(path: Path) -> str:
+    """The camera's own time, in a form that sorts, or nothing. A fault in the file is left to its reader."""
+    with suppress(Exception), open_file(path) as file, warnings.catch_warnings(action="ignore"), _open(file) as image:
+        # A PNG's own `getexif` would decode the whole picture.
+        tags = Image.Image.getexif(image).get_ifd(ExifTags.IFD.Exif)
+        time = datetime(*map(int, re.findall(r"\d+", tags[ExifTags.Base.DateTimeOriginal])[:6]))  # type: ignore[arg-type]
+        return f"{time}.{str(tags.get(ExifTags.Base.SubsecTimeOriginal, '')).strip()}"
+    return ""
 
-        register_heif_opener(thumbnails=False, depth_images=False)
-    elif kind not in ("a picture", None):
-        raise BadInput(f"{name} is {kind}, not a picture.")
+
+def _picture(
+    file: BinaryIO, name: str, side: int, most_pixels: int = MAX_PICTURE_PIXELS, memory: int = MAX_UPLOAD_DECODING_BYTES
+) -> Reduced:
+    if not (head := file.read(HEAD_BYTES)):
+        raise BadInput(f"{name} is empty.")
     try:
+        if is_cut_short(file):  # The HEIC decoder would leave the missing part blank.
+            raise EOFError
         # Pillow warns of flaws in the metadata, which do not matter here.
-        with warnings.catch_warnings(action="ignore"), _open(file, name, most_pixels) as image:
-            return _reduced(image, side)
+        with warnings.catch_warnings(action="ignore"), _open(file) as image:
+            if image.width * image.height > most_pixels or max(image.size) > MAX_SIDE_PIXELS:
+                limit = f"{most_pixels // 1_000_000} megapixels, and {MAX_SIDE_PIXELS} pixels a side"
+                raise BadInput(f"{name} has {image.width} by {image.height} pixels; the limit is {limit}.")
+            return Reduced(*shrunk(image, file, name, side, memory))
     except BadInput:
         raise
     except MemoryError:
         raise BadInput(f"{name} is too large for this machine's memory; make it smaller.") from None
     except Exception as fault:  # Pillow's decoders raise many kinds.
+        if (kind := kind_of(head)) not in ("a picture", None):
+            raise BadInput(f"{name} is {kind}, not a picture.") from None
         if isinstance(fault, UnidentifiedImageError) and kind is None:
             raise BadInput(tr("{name} is not a picture that can be read; use JPEG or PNG.", name=name)) from None
         raise BadInput(tr("{name} is damaged or cut short.", name=name)) from None
 
 
-def _open(file: BinaryIO, name: str, most_pixels: int) -> Image.Image:
+def _open(file: BinaryIO) -> Image.Image:
     Image.init()
-    image = Image.open(file, formats=[known for known in _FORMATS if known in Image.OPEN])
-    if image.width * image.height > most_pixels or max(image.size) > MAX_SIDE_PIXELS:
-        limit = f"{most_pixels // 1_000_000} megapixels, and {MAX_SIDE_PIXELS} pixels a side"
-        raise BadInput(f"{name} has {image.width} by {image.height} pixels; the limit is {limit}.")
-    return image
+    with suppress(UnidentifiedImageError):
+        return Image.open(file, formats=[known for known in _FORMATS if known in Image.OPEN])
+    from pillow_heif import register_heif_opener  # Imported late, since it takes memory that most tables never need.
 
-
-def _reduced(image: Image.Image, side: int) -> Reduced:
-    """A JPEG is decoded at a half, a quarter or an eighth of its size, where that is enough."""
-    width, height = image.size
-    scale = min(1, side / max(width, height))
-    wanted = max(1, round(width * scale)), max(1, round(height * scale))
-    image.draft(None, wanted)
-    if scale < 1 and image.mode == "RGB":  # in place, so that a large photo is never held twice
-        image.thumbnail(wanted, Image.Resampling.HAMMING, reducing_gap=None)
-    on_its_side = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-    ImageOps.exif_transpose(image, in_place=True)
-    picture = _to_bgr(image)
-    if (scale := side / max(picture.shape[:2])) < 1:
-        size = [max(1, round(length * scale)) for length in picture.shape[1::-1]]
-        picture = np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.uint8)
-    return Reduced(picture, (height, width) if on_its_side else (width, height))
-
-
-def _to_bgr(image: Image.Image) -> Picture:
-    if image.mode.startswith(("I", "F")):  # Pillow's own conversion would clip deep grey to white.
-        grey = np.asarray(image)
-        white = next((top for top in (1, 255) if grey.max() <= top), 65535)
-        image = Image.fromarray(cv2.convertScaleAbs(grey.astype(np.float32), alpha=255 / white))
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    pixels = np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
-    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), np.uint8)
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    return Image.open(file, formats=["HEIF"])

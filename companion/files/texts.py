@@ -1,6 +1,5 @@
-"""Text in whatever encoding and line endings an editor gave it."""
+"""Text in UTF-8, -16 or -32, with whatever line endings an editor gave it."""
 
-import codecs
 import io
 import json
 import re
@@ -14,16 +13,10 @@ from companion.referee.plain import BadInput
 from hardware.disk import write_whole
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_WINDOWS = "companion.windows-1252"
 
 
-def _as_windows(fault: UnicodeError) -> tuple[str, int]:
-    """Bytes that are not UTF-8 come from an older Windows editor."""
-    assert isinstance(fault, UnicodeDecodeError)
-    return fault.object[fault.start : fault.end].decode("cp1252"), fault.end
-
-
-codecs.register_error(_WINDOWS, _as_windows)
+class NotUnicode(BadInput):
+    """Text in an older code page, most likely. Which one cannot be told: Ł in one is £ in another."""
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
@@ -48,24 +41,27 @@ def text_lines(file: BinaryIO, name: str, limit: int, line_limit: int) -> Iterat
     buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
     try:
         head = buffered.peek(HEAD_BYTES)[:HEAD_BYTES]
-        if kind := kind_of(head):
-            raise BadInput(f"{name} is {kind}, not text.")
-        # Goes by the byte-order mark and zero bytes alone. Statistical detectors misread names, even in valid UTF-8.
-        encoding = json.detect_encoding(head)
-        with io.TextIOWrapper(buffered, encoding, _WINDOWS if encoding.startswith("utf-8") else "strict") as text:
+        with io.TextIOWrapper(buffered, json.detect_encoding(head)) as text:
             while line := text.readline(line_limit + 1):
                 limit -= len(line)
                 if _CONTROL.search(line):
-                    raise BadInput(f"{name} is not text.")
+                    raise _not_text(name, head)
                 if len(line) > line_limit:
                     raise too_large(f"A line of {name}", line_limit)
                 if limit < 0:
                     raise BadInput(f"{name} is too large to be read.")
                 yield _tidy(line)
     except UnicodeError:
-        raise BadInput(f"{name} is not text, or is cut short; save it as UTF-8.") from None
+        if b"\0" in head or kind_of(head):
+            raise _not_text(name, head) from None
+        raise NotUnicode(f"{name} is not in UTF-8, so its accents could be misread; save it as UTF-8.") from None
     except OSError as fault:
         raise unreadable(Path(name), fault) from None
+
+
+def _not_text(name: str, head: bytes) -> BadInput:
+    kind = kind_of(head)
+    return BadInput(f"{name} is {kind}, not text." if kind else f"{name} is not text, or is cut short.")
 
 
 def _tidy(line: str) -> str:

@@ -1,10 +1,14 @@
 import io
+import re
 import struct
+import subprocess
+import sys
 import zlib
 from pathlib import Path
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -79,6 +83,38 @@ def test_a_large_photo_is_decoded_smaller_and_keeps_its_own_size(mode, kind):
     assert (photo.picture.shape, photo.size, photo.factor) == ((PHOTO_SIDE, 100, 3), (300, 3 * PHOTO_SIDE), 3)
 
 
+def test_shrinking_band_by_band_leaves_no_seams():
+    noise = Image.fromarray(np.random.default_rng(1).integers(0, 256, (701, 3000, 3), np.uint8))
+    whole = np.asarray(noise.resize((PHOTO_SIDE, 608), Image.Resampling.HAMMING))[..., ::-1]
+    assert np.abs(decode_picture(saved(noise, "BMP"), "photo") - whole.astype(int)).max() <= 1
+
+
+def test_a_tiff_on_its_side_has_its_upright_size():
+    photo = decode_reduced(saved(IMAGE.transpose(Image.Transpose.ROTATE_90), "TIFF", tiffinfo={0x0112: 6}), "photo")
+    assert photo.size == IMAGE.size
+    assert np.array_equal(photo.picture, PICTURE)
+
+
+@pytest.mark.parametrize("kept", [0.5, 0.95])
+def test_part_of_a_heic_is_not_read_as_a_smaller_board(monkeypatch, kept):
+    monkeypatch.setattr(pillow_heif.options, "GRID_TILE_SIZE", 64)  # Phones store a photo as tiles.
+    file, noise = io.BytesIO(), np.random.default_rng(1).integers(0, 256, (128, 256, 3), np.uint8)
+    pillow_heif.from_pillow(Image.fromarray(noise)).save(file)
+    assert decode_picture(file.getvalue(), "photo").shape == noise.shape
+    with pytest.raises(BadInput, match="cut short"):
+        decode_picture(file.getvalue()[: int(kept * len(file.getvalue()))], "photo")
+
+
+@pytest.mark.long
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="needs Linux's count of memory")
+def test_a_transparent_a4_scan_fits_a_small_pi(tmp_path):
+    Image.new("RGBA", (4960, 7016)).save(tmp_path / "scan.png", compress_level=1)
+    reading = "from companion.files.pictures import *; read_reduced(Path('scan.png')); print(open(STATUS).read())"
+    program = [sys.executable, "-c", f"import os; os.chdir({str(tmp_path)!r}); STATUS = '/proc/self/status'; {reading}"]
+    status = subprocess.run(program, capture_output=True, text=True, check=True).stdout
+    assert int(re.search(r"VmHWM:\s*(\d+)", status)[1]) < 280_000
+
+
 def claiming(width, height):
     png = saved(IMAGE, "PNG")
     header = b"IHDR" + struct.pack(">II", width, height) + png[24:29]
@@ -97,6 +133,7 @@ def claiming(width, height):
         (saved(IMAGE, "JPEG")[:30], "cut short"),
         (saved(IMAGE, "PNG")[:70], "cut short"),
         (claiming(20_000, 20_000), "limit is 110 megapixels"),
+        (claiming(10_000, 10_000), "too much memory: a picture of its kind may have 28 megapixels"),
         (claiming(100_000, 1), "30000 pixels a side"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -4,9 +4,11 @@ from contextlib import closing
 import cv2
 import numpy as np
 import pytest
+from PIL import ExifTags, Image
 
 from companion.files.recordings import Paced, open_recording
 from companion.referee.plain import BadInput
+from tests.grading import SHARED
 
 
 def make_film(path, codec, frames=30, fps=10):
@@ -27,7 +29,9 @@ def frames_of(path):
         return frames
 
 
-@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "mp4v"), ("Spiel 100%d ü.AVI", "MJPG"), ("a.mkv", "mp4v")])
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.mp4", "mp4v"), ("Spiel 100%d ü.AVI", "MJPG"), ("a.mkv", "mp4v"), ("a.mov", "mp4v")]
+)
 def test_a_film_gives_every_frame_with_its_time(tmp_path, name, codec):
     frames = frames_of(make_film(tmp_path / f"made{name[-4:].lower()}", codec).rename(tmp_path / name))
     assert [frame.t for frame in frames] == pytest.approx([index / 10 for index in range(30)])
@@ -84,6 +88,30 @@ def test_a_film_that_is_cut_short_says_so(tmp_path, name, codec):
         frames_of(tmp_path / name)
 
 
+@pytest.mark.parametrize("name", ["a.ts", "a.m2ts"])
+def test_a_camcorders_stream_is_played(tmp_path, name):
+    assert len(frames_of(make_film(tmp_path / name, "mp4v"))) == 30
+
+
+def test_a_film_that_was_trimmed_without_re_encoding_is_whole(tmp_path):
+    film = bytearray(make_film(tmp_path / "a.mp4", "mp4v").read_bytes())
+    for box, offset in ((b"mvhd", 20), (b"tkhd", 24), (b"elst", 12)):
+        at = film.rindex(box) + offset
+        struct.pack_into(">I", film, at, struct.unpack_from(">I", film, at)[0] // 2)
+    (tmp_path / "a.mp4").write_bytes(film)
+    assert len(frames_of(tmp_path / "a.mp4")) == 15
+
+
+@pytest.mark.skipif(not SHARED.is_dir(), reason="needs ../shared")
+def test_a_trimmed_film_plays_and_one_that_lacks_its_last_bytes_says_so(tmp_path):
+    trimmed = SHARED / "reports/fish-trimmed-without-reencoding.mp4"
+    assert len(frames_of(trimmed)) == 162
+    data = trimmed.read_bytes()
+    (tmp_path / "a.mp4").write_bytes(data[: len(data) * 98 // 100])
+    with pytest.raises(BadInput, match="cut short"):
+        frames_of(tmp_path / "a.mp4")
+
+
 @pytest.mark.parametrize(
     ("data", "says"),
     [(b"", "is empty"), (b"Some notes\n" * 500, "not a film"), (b"\xff\xd8\xff\xe0", "one picture, not a film")],
@@ -103,6 +131,27 @@ def test_a_folder_is_read_in_counting_order(tmp_path):
         (tmp_path / litter).write_bytes(b"litter")
     seen = [(frame.pixels[0, 0, 0], frame.t, frame.snapshot) for frame in frames_of(tmp_path)]
     assert seen == [(index, index, True) for index in range(5)]
+
+
+def test_photos_go_by_their_own_times(tmp_path):
+    taken = {
+        "IMG_9998.jpg": ("2026:03:04 23:59:58", "9"),
+        "IMG_9999.jpg": ("2026:03:04 23:59:59", "05"),
+        "IMG_9999_edited.png": None,
+        "IMG_0001.jpg": ("2026:03:04 23:59:59", "5"),
+        "IMG_0002.jpg": ("    :  :     :  :  ", ""),
+        "IMG_0003.png": ("2026:03:05 00:00:01", ""),
+        "IMG_0004.png": ("2026:03:05 00:00:01", ""),
+    }
+    for place, (name, time) in enumerate(taken.items()):
+        exif = Image.Exif()
+        if time:
+            exif[ExifTags.IFD.Exif] = {
+                ExifTags.Base.DateTimeOriginal: time[0],
+                ExifTags.Base.SubsecTimeOriginal: time[1],
+            }
+        Image.new("L", (8, 8), 10 * place).save(tmp_path / name, exif=exif)
+    assert [round(frame.pixels[0, 0, 0] / 10) for frame in frames_of(tmp_path)] == list(range(len(taken)))
 
 
 def test_a_folder_names_what_it_lacks_or_cannot_read(tmp_path):

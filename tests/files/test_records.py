@@ -16,7 +16,7 @@ def records(data):
     return [written.record for written in decode_records(data, "games")]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_any_encoding_and_line_ending(encoding, ending):
     assert records(f"\n {LINE} \n\n{LINE}\n\n".replace("\n", ending).encode(encoding)) == [RECORD] * 2

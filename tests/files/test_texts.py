@@ -35,21 +35,18 @@ def test_without_a_byte_order_mark(encoding):
     assert misread(FORMS, WESTERN + OTHERS, encoding) == []
 
 
-def test_windows_1252():
-    assert misread(FORMS, WESTERN, "cp1252") == []
+@pytest.mark.parametrize(("name", "encoding"), [("Łukasz", "cp1250"), ("Zoë", "cp1252"), ("Даша", "cp1251")])
+@pytest.mark.parametrize("before", ["", "city:N road:EW\n" * 5000], ids=["short", "long"])
+def test_an_older_code_page_is_refused(name, encoding, before):
+    with pytest.raises(BadInput, match="save it as UTF-8"):
+        decode_text(f"{before}# {name}\n".encode(encoding), "it")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-def test_a_windows_1252_file_joined_to_a_utf_8_one(encoding):
-    assert decode_text("Zoë\n".encode(encoding) + "José\n".encode("cp1252"), "it") == "Zoë\nJosé\n"
+def test_a_text_may_begin_like_a_picture():
+    assert decode_text(b"BMW: city:N", "it") == "BMW: city:N"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_the_only_accent_is_at_the_end_of_a_long_file(encoding):
-    assert misread(["city:N road:EW\n" * 50_000 + "# @\n"], ["Zoë"], encoding) == []
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_file_that_ends_in_ctrl_z(encoding):
     assert decode_text("# Zoë\r\n\x1a".encode(encoding), "it") == "# Zoë\n"
 
@@ -62,7 +59,7 @@ def test_an_empty_file():
     assert decode_text(b"", "it") == ""
 
 
-@pytest.mark.parametrize("data", [bytes(range(256)), b"\0" * 64, b"# Zo\x81\xeb\n", "# Zoë\n".encode("utf-16")[:-1]])
+@pytest.mark.parametrize("data", [bytes(range(256)), b"\0" * 64, "# Zoë\n".encode("utf-16")[:-1]])
 def test_what_is_not_text_is_refused(data):
     with pytest.raises(BadInput, match="is not text"):
         decode_text(data, "it")

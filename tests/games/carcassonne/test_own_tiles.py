@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.games.carcassonne.game import Carcassonne
-from companion.games.carcassonne.recognition.own_tiles import FILE_NAME
+from companion.games.carcassonne.recognition.own_tiles import FILE_NAME, OwnTiles
 from companion.games.carcassonne.rules.tile import Tile
 from companion.games.carcassonne.rules.tilesets import TileSetError, built_in, read_sets
 from companion.referee.plain import BadInput
@@ -72,6 +72,23 @@ def test_the_file_is_read_as_people_save_it(tmp_path, encoding):
     text = "Version 1\r\n\r\n  FISH-HUTS: 2 \N{MULTIPLICATION SIGN} Hut River:ns City:e  # für uns\r\n"
     (tmp_path / FILE_NAME).write_bytes(text.encode(encoding))
     assert {"tile": HUT.text, "left": 2} in Carcassonne(tmp_path).view(played(**HUTS))["box"]
+
+
+def test_a_file_in_windows_1252_is_converted_once_and_later_code_pages_are_refused(tmp_path):
+    file, old = tmp_path / FILE_NAME, "Zoë: pigsty\r\n".encode("cp1252") + "José: pigsty\r\n".encode()
+    file.write_bytes(old)
+    assert list(OwnTiles(tmp_path).read().sets) == ["own", "zoë", "josé"]
+    assert file.read_bytes() == "Zoë: pigsty\r\nJosé: pigsty\r\n".encode()
+    assert (tmp_path / f"{FILE_NAME}.old").read_bytes() == old
+    file.write_bytes(later := "# Łukasz\n".encode("cp1250"))
+    assert "save it as UTF-8" in OwnTiles(tmp_path).read().trouble
+    assert file.read_bytes() == later
+
+
+def test_a_folder_that_had_no_file_takes_no_older_code_page(tmp_path):
+    assert OwnTiles(tmp_path).read().trouble == ""
+    (tmp_path / FILE_NAME).write_bytes("# Łukasz\n".encode("cp1250"))
+    assert "save it as UTF-8" in OwnTiles(tmp_path).read().trouble
 
 
 def test_a_tile_added_on_the_phone_is_kept_offered_and_can_be_removed(tmp_path):

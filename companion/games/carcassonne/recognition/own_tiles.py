@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, StrictInt
 
+from companion.files.migration import to_utf_8_once
 from companion.files.texts import read_text, write_text
 from companion.games.carcassonne.record import read_tile
 from companion.games.carcassonne.rules.box import OWN, listed_under
@@ -57,6 +58,8 @@ class OwnTiles:
 
     def read(self) -> Owned:
         """The file as it is now, so that an edit needs no restart."""
+        if self._path:
+            to_utf_8_once(self._path)
         try:
             text, latest = self._text(), self._latest
             if text != latest[0]:
