@@ -13,24 +13,24 @@ def uptime() -> float:
 
 
 class Dates:
-    def __init__(self, clock: Callable[[], float], uptime: Callable[[], float] = uptime) -> None:
-        self._clock, self._uptime = clock, uptime
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
         self._booted = clock() - uptime()
         self._given: dict[str, float] = {}
         """Each date so far, with the uptime that it stands for."""
 
     def now(self) -> str:
-        uptime = self._uptime()
-        self._given[date := _written(self._booted + uptime)] = uptime
+        running = uptime()
+        self._given[date := _written(self._booted + running)] = running
         return date
 
     def moved(self) -> dict[str, str]:
         """If the clock has been set since the last call: what each date that was given should have been."""
-        booted = self._clock() - self._uptime()
+        booted = self._clock() - uptime()
         if abs(booted - self._booted) < JUMP_SECONDS:
             return {}
-        moved = {date: _written(booted + uptime) for date, uptime in self._given.items()}
-        self._booted, self._given = booted, {moved[date]: uptime for date, uptime in self._given.items()}
+        moved = {date: _written(booted + running) for date, running in self._given.items()}
+        self._booted, self._given = booted, {moved[date]: running for date, running in self._given.items()}
         return moved
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from companion.referee.log import Amend, Close, Edit, Event, Open, Play, TakeBack
+from companion.referee.log import Amend, Close, Corrected, Edit, Event, Open, Play, Reverted, TakeBack, Timed
 from companion.referee.match import Match
 from companion.referee.plain import Json
 
@@ -13,6 +13,9 @@ _KINDS: dict[str, type[Event]] = {
     "takeback": TakeBack,
     "amend": Amend,
     "close": Close,
+    "timed": Timed,
+    "corrected": Corrected,
+    "reverted": Reverted,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 
@@ -28,5 +31,4 @@ def read_event(written: Json) -> Event:
 
 def shortest_log(match: Match[Any]) -> list[Event]:
     """The events that lead straight to a match."""
-    plays = (Play(turn.entry, turn.corrected) for turn in match.turns)
-    return [Open(match.header), *plays, *([Close(match.closed)] if match.closed else [])]
+    return [Open(match.header), *match.plays, *([Close(match.closed)] if match.closed else []), *match.corrections]

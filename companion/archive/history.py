@@ -3,19 +3,25 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from companion.archive.database import Database
-from companion.archive.results import results_csv
-from companion.archive.standings import standings
+from companion.archive.importing import Importer
+from companion.archive.results import duration, refuse_results, results_csv
+from companion.archive.standings import opponents, points_by_kind, seat_of, standings
 from companion.archive.stored import StoredGame, put_row
+from companion.files.documents import compact
 from companion.files.records import Written, decode_records
 from companion.games.kit import Game
+from companion.referee.log import Corrected
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Illegal, Json
 from companion.referee.words import joined, tr
 from companion.table.caveats import caveats
+from companion.table.commands import Aside, Command
 from companion.table.names import name_of, person, told_apart
 from companion.table.port import TablePort
 from companion.table.status import ledger, turn_line
@@ -25,13 +31,14 @@ PAGE = 20
 _BATCH = 200
 """Rows read at a time, so that an export does not keep the table from storing a turn."""
 _LAST_NUMBER = 2**63 - 1
-_RESULT = "number, game, started, state, turns, corrected, players"
-_SUMMARY = f"""{_RESULT},
-    CASE WHEN json_valid(record) THEN json_extract(record, '$.joined', '$.carried', '$.doubts') END AS caveats
-"""
+_SUMMARY = """number, game, started, state, turns, corrected, players, CASE WHEN json_valid(record) THEN json_extract(
+    record, '$.id', '$.ended', '$.seconds', '$.expansions', '$.out_of_time', '$.joined', '$.carried', '$.doubts'
+) END AS about"""
+_WHEN = "coalesce(julianday(started, 'utc'), 0)"
+_NEWEST_FIRST = f"ORDER BY {_WHEN} DESC, number DESC"
 _RESULTS = "SELECT game, players FROM games INDEXED BY games_by_result WHERE state = 'ended'"
 _MOST_PEOPLE = 30
-_CORRECTIONS = ("amend", "remove", "play", "undo", "edit", "points", "turn", "scores", "end", "names")
+_CORRECTIONS = ("amend", "remove", "play", "undo", "edit", "points", "turn", "revert", "scores", "end", "names")
 
 
 class NoSuchGame(BadInput):
@@ -40,7 +47,7 @@ class NoSuchGame(BadInput):
 
 
 class History:
-    """Games are in the order in which they were stored, because a Pi's clock cannot be trusted."""
+    """Games are numbered as they are stored, and listed by when they were started. Those with no time come last."""
 
     def __init__(self, database: Database, games: Mapping[str, Game[Any]]) -> None:
         self.under_way: int | None = None
@@ -49,15 +56,24 @@ class History:
         """The number of the game on the table, even if it is over; None again once that is deleted."""
         self.changes = 0
         """Goes up whenever a game is added, ended, corrected or deleted."""
+        self.table_changes = self.opened_at = 0
+        """The table's own count of changes: now, and when it started."""
+        self.changed_at: dict[int, int] = {}
+        """That count for each game that has changed since then."""
         self._database, self._games = database, games
-        self._latest: tuple[str, StoredGame] | None = None
+        self._latest: tuple[tuple[str, ...], StoredGame] | None = None
 
-    def page(self, before: int | None = None) -> Json:
-        """The newest games. Give the answer's `next` as `before` for those that follow."""
-        before = _LAST_NUMBER if before is None else _storable(before)
-        rows = self._rows(
-            f"SELECT {_SUMMARY} FROM games WHERE number < ? ORDER BY number DESC LIMIT ?", before, PAGE + 1
-        )
+    def page(self, before: int | None = None, game_id: str | None = None) -> Json:
+        """The newest games, or those with one id. Give the answer's `next` as `before` for those that follow."""
+        where, values = "1", list[object]()
+        if game_id is not None:
+            where, values = "id = ?", [game_id]
+        elif before is not None:
+            # If that game has been deleted meanwhile, the one that was stored before it marks the place.
+            when = f"SELECT {_WHEN} FROM games WHERE number <= ?1 ORDER BY number DESC LIMIT 1"
+            where, values = f"({_WHEN}, number) < (({when}), ?1)", [_storable(before)]
+        newest = f"SELECT number FROM games WHERE {where} {_NEWEST_FIRST} LIMIT {PAGE + 1}"
+        rows = self._rows(f"SELECT {_SUMMARY} FROM games WHERE number IN ({newest}) {_NEWEST_FIRST}", *values)
         return {
             "games": [self._summary(row) for row in rows[:PAGE]],
             "next": rows[PAGE - 1]["number"] if len(rows) > PAGE else None,
@@ -74,6 +90,7 @@ class History:
             "called": told_apart(match.position.players, stored.names),
             "lines": [line.as_json() for line in lines],
             "ledger": [dict(vars(line)) for line in ledger(match, lines)],
+            "seconds": [round(turn.seconds or 0, 1) for turn in match.turns],
             "board": stored.game.view(match.position),
         }
 
@@ -82,9 +99,12 @@ class History:
 
     def stored(self, number: int) -> StoredGame:
         # Stepping through a game asks for it again at every turn.
-        text, latest = self._row(number, "record")[0], self._latest
-        if latest is None or latest[0] != text:
-            latest = self._latest = (text, self._read(Written(_loaded(text), f"Stored game {number}")))
+        texts, latest = tuple(self._row(number, "record, corrections")), self._latest
+        if latest is None or latest[0] != texts:
+            stored = self._read(Written(_loaded(texts[0]), f"Stored game {number}"))
+            with suppress(BadInput, TypeError):  # The game is whole without them.
+                stored = replace(stored, match=stored.match.apply(*(Corrected(**each) for each in _loaded(texts[1]))))
+            latest = self._latest = (texts, stored)
         return latest[1]
 
     def record(self, number: int) -> Json:
@@ -95,8 +115,22 @@ class History:
         """Each name's results over the games that were played to their end."""
         return standings((row["game"], _loaded(row["players"])) for row in self._rows(_RESULTS))
 
+    def person(self, name: str, game: str) -> Json:
+        """One row of the standings, opened."""
+        rows = self._rows(f"SELECT number, players FROM games WHERE state = 'ended' AND game = ? {_NEWEST_FIRST}", game)
+        results = {row["number"]: _loaded(row["players"]) for row in rows}
+        seats = {number: seat for number, players in results.items() if (seat := seat_of(name, players))}
+        latest = list(seats)[:PAGE]
+        return {
+            "played": len(seats),
+            "games": [self._summary(self._row(number, _SUMMARY)) for number in list(seats)[:_BATCH]],
+            "opponents": opponents((seat, results[number]) for number, seat in seats.items()),
+            "kinds": points_by_kind([(seats[number]["colour"], self.match(number)) for number in latest]),
+            "kinds_from": len(latest),
+        }
+
     def people(self) -> tuple[str, ...]:
-        """The names in the newest games, the latest first."""
+        """The names in the games that were stored last, the latest first."""
         rows = self._rows("SELECT players FROM games ORDER BY number DESC LIMIT ?", _BATCH)
         known: dict[str, str] = {}
         for player in (player for row in rows for player in _loaded(row["players"])):
@@ -108,53 +142,71 @@ class History:
         """Carries out a command on a stored game, wherever it is. Call it on the table's thread. Raises Illegal too."""
         if not isinstance(command, dict) or command.get("command") not in _CORRECTIONS:
             raise BadInput(f'Send an object whose "command" is one of: {", ".join(_CORRECTIONS)}.')
-        command = {key: value for key, value in command.items() if key not in ("seen", "game_id", "later")}
-        command |= {"this_game": True, "corrected": True}
-        if number == self.on_table:
-            return table.send(command)
+        sent = {key: value for key, value in command.items() if key not in ("game_id", "later")}
+        own = {key: value for key, value in sent.items() if key not in Command.model_fields}
+        own |= {"this_game": True, "corrected": True}
+        carry_out = partial(table.send, own) if number == self.on_table else partial(self._correct, number, own, table)
+        return table.send(Aside(number, sent, self.changed_at.get(number, self.opened_at), carry_out))
+
+    def _correct(self, number: int, command: Json, table: TablePort) -> Json:
         stored = self.stored(number)
         match, names, reply = table.send_aside(stored.match, stored.names, command)
         if not match.turns:
             raise BadInput(tr("That would leave the game without a turn. Delete it instead."))
-        stored = replace(stored, match=match, names=names)
+        if not reply.get("unchanged"):
+            self._replace(number, replace(stored, match=match, names=names))
+            self.changed_at[number] = self.table_changes + 1
+        return reply
+
+    def move_dates(self, moved: Mapping[str, str]) -> None:
+        """Puts right the dates of stored games, once the clock has been set."""
+        dates = "SELECT value FROM json_each(?1)"
+        ended = "CASE WHEN json_valid(record) THEN json_extract(record, '$.ended') END"
+        query = f"SELECT number FROM games WHERE started IN ({dates}) OR {ended} IN ({dates})"
+        for (number,) in self._rows(query, compact(list(moved))):
+            old = self.stored(number)
+            started, ended_at = (date and moved.get(date, date) for date in (old.started, old.ended))
+            self._replace(number, replace(old, started=started, ended=ended_at))
+
+    def _replace(self, number: int, stored: StoredGame) -> None:
         with self._database.writing() as connection:
             put_row(connection, stored.row(), number)
         self.changes += 1
-        return reply
 
     def export(self) -> Iterator[str]:
         """Every game as a line of JSON, the oldest first."""
         return (f"{row['record']}\n" for row in self._every("number, record"))
 
-    def results_csv(self) -> Iterator[str]:
-        return results_csv(map(self._result, self._every(_RESULT)))
+    def results_csv(self, language: str | None = None) -> Iterator[str]:
+        return results_csv(map(self._summary, self._every(_SUMMARY)), language)
 
     def take_in(self, data: bytes, replaces: bytes | None = None) -> Json:
+        refuse_results(data, tr("The file"))
         earlier = decode_records(replaces, "The file to replace") if replaces else ()
         return self.add(decode_records(data, "The file"), earlier)
 
     def add(self, records: Iterable[Written], replaces: Iterable[Written] = ()) -> Json:
         """Stores all of them or none. A game that is stored already is only counted as `known`.
 
-        The games in `replaces` go, unless they have been changed since or are on the table.
+        The games in `replaces` go, unless they are on the table, or have been changed since and do not come again.
         """
-        earlier = [(self._read(written).row()["fingerprint"], self.on_table) for written in replaces]
-        rows, remarks, added = [], [], 0
+        earlier = [self._read(written).row() for written in replaces]
+        rows, remarks = [], []
         for written in records:
-            rows.append((stored := self._read(written)).row())
-            remarks += [
-                joined(written.where, remark, between=": ") for remark in rule_remarks(stored.game, written.record)
-            ]
+            stored = self._read(written)
+            rows.append((written.where, stored.row()))
+            told = (*rule_remarks(stored.game, written.record), *stored.remarks())
+            remarks += [joined(written.where, remark, between=": ") for remark in told]
         with self._database.writing() as connection:
-            gone = connection.executemany("DELETE FROM games WHERE fingerprint = ? AND number IS NOT ?", earlier)
-            last = connection.execute("SELECT coalesce(max(number), 0) FROM games").fetchone()[0]
-            for row in rows:
-                twin = "SELECT 1 FROM games WHERE fingerprint = ? AND number <= ?"
-                if not connection.execute(twin, (row["fingerprint"], last)).fetchone():
-                    put_row(connection, row)
-                    added += 1
-        self.changes += bool(added or gone.rowcount > 0)
-        return {"added": added, "known": len(rows) - added} | ({"warnings": remarks} if remarks else {})
+            changes, importer = connection.total_changes, Importer(connection, self.on_table)
+            importer.drop(earlier, again={row["id"] for _, row in rows})
+            for where, row in rows:
+                if remark := importer.add(row):
+                    remarks.append(joined(where, remark, between=": "))
+            changed = connection.total_changes != changes
+        self.changes += changed
+        counts = {"added": importer.added, "known": len(rows) - importer.added}
+        return counts | ({"warnings": remarks} if remarks else {})
 
     def delete(self, number: int) -> None:
         if number == self.under_way:
@@ -174,16 +226,21 @@ class History:
                 raise BadInput(str(foul)) from None
 
     def _summary(self, row: sqlite3.Row) -> Json:
-        summary = self._result(row)
-        was_joined, carried, doubts = _loaded(summary.pop("caveats") or "[null, null, null]")
-        return summary | caveats({"joined": was_joined, "carried": carried, "doubts": doubts})
-
-    def _result(self, row: sqlite3.Row) -> Json:
-        title = self._games[row["game"]].title if row["game"] in self._games else row["game"]
+        summary = dict(row)
+        game_id, ended, seconds, expansions, late, *rest = _loaded(summary.pop("about") or compact([None] * 8))
         players = [
             each | {"name": name_of(each["colour"], {each["colour"]: each["name"]})} for each in _loaded(row["players"])
         ]
-        return {**dict(row), "title": title, "players": players}
+        return summary | {
+            "title": self._games[row["game"]].title if row["game"] in self._games else row["game"],
+            "players": players,
+            "id": game_id,
+            "ended": ended,
+            "duration": duration(row["started"], ended, seconds),
+            "expansions": expansions if isinstance(expansions, list) else [],
+            "out_of_time": late if isinstance(late, list) else [],
+            **caveats(dict(zip(("joined", "carried", "doubts"), rest, strict=True))),
+        }
 
     def _every(self, columns: str) -> Iterator[sqlite3.Row]:
         after = 0

@@ -4,15 +4,16 @@ import json
 import logging
 import sqlite3
 import time
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from companion.archive.database import ArchiveTrouble, Database
+from companion.archive.dates import Dates
 from companion.archive.events import read_event, shortest_log, write_event
 from companion.archive.history import History
 from companion.archive.stored import StoredGame, put_row
@@ -44,6 +45,8 @@ class _LoggedGame:
     names: dict[str, str] = field(default_factory=dict)
     started: str | None = None
     number: int | None = None
+    ended: str | None = None
+    id: object = field(default_factory=lambda: uuid.uuid4().hex)
     written: int = 0
     stale: bool = True
     listed: str | None = None
@@ -59,6 +62,7 @@ class DiskJournal(Journal):
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._database, self._history, self._games, self._clock = database, history, games, clock
+        self._dates = Dates(clock)
         self._current: _LoggedGame | None = None
         self._put_away: list[_LoggedGame] = []
         self._memory: Memory | None = None
@@ -78,6 +82,10 @@ class DiskJournal(Journal):
             )
         )
         return tuple(filter(None, (behind, self._notice)))
+
+    @property
+    def started(self) -> str | None:
+        return self._current.started if self._current else None
 
     @property
     def past(self) -> tuple[int, tuple[str, ...]]:
@@ -112,13 +120,19 @@ class DiskJournal(Journal):
         memory = replace(memory, game_names=self._current.names if self._current else {})
         # The clock covers changes that a full disk lost, and the count covers a clock that was set back.
         changes = max(memory.changes + 1, int(self._clock() * 1000))
+        self._history.opened_at = self._history.table_changes = changes
         return replace(memory, changes=changes), self._current.match if self._current else None
 
     def log(self, events: Sequence[Event], match: Match[Any]) -> None:
+        self._follow_the_clock()
         opened = max((index for index, event in enumerate(events) if isinstance(event, Open)), default=None)
         if opened is None:
             assert self._current, "a log begins with Open"
             self._current.log += events
+            if not match.over and len(match.turns) > len(self._current.match.turns):
+                self._current.ended = None  # It is played on, and not only put right.
+            elif match.over and not self._current.match.over:
+                self._current.ended = self._current.ended or self._dates.now()
             self._current.match, self._current.stale = match, True
             return
         if self._current and opened:
@@ -152,14 +166,33 @@ class DiskJournal(Journal):
     def save(self, memory: Memory) -> None:
         if memory is self._memory:
             return
-        self._memory = memory
+        self._memory, self._history.table_changes = memory, memory.changes
         if logged := self._current:
-            _fill_in(logged, memory, self._clock())
+            logged.stale |= memory.game_names != logged.names
+            logged.game, logged.names = memory.game, memory.game_names
+            if logged.match.turns and not (logged.started or logged.number):
+                logged.started = self._dates.now()
         self._write()
 
     def catch_up(self) -> None:
-        if self._behind or self._files_lost != len(self._database.set_aside) or self._database.is_gone:
+        if (
+            self._follow_the_clock()
+            or self._behind
+            or self._files_lost != len(self._database.set_aside)
+            or self._database.is_gone
+        ):
             self._write()
+
+    def _follow_the_clock(self) -> bool:
+        """Moves the dates given since the start if the clock has been set. Says whether it has."""
+        if not (moved := self._dates.moved()):
+            return False
+        for logged in filter(None, (*self._put_away, self._current)):
+            logged.started, logged.ended = (date and moved.get(date, date) for date in (logged.started, logged.ended))
+            logged.stale = True
+        with suppress(BadInput):
+            self._history.move_dates(moved)
+        return True
 
     def _write(self) -> None:
         # Damage that the first try finds is set aside, and the second goes to the new file.
@@ -183,6 +216,8 @@ class DiskJournal(Journal):
         listed = None
         if logged and number:
             listed = compact([logged.match.over and logged.match.position.scores, logged.names])
+            if logged.stale:
+                history.changed_at[number] = history.table_changes
         history.changes += bool(self._put_away) or (logged is not None and listed != logged.listed)
         self._put_away, self._behind = [], None
         history.on_table, history.under_way = number, number if logged and not logged.match.over else None
@@ -204,7 +239,7 @@ class DiskJournal(Journal):
             self._current.written, self._current.stale = 0, True
 
     def _write_table(self, connection: sqlite3.Connection) -> int | None:
-        logged, number, about = self._current, None, {}
+        logged, number, about = self._current, None, dict[str, object]()
         if not (logged and logged.written):
             connection.execute("DELETE FROM log")
         if logged:
@@ -212,6 +247,7 @@ class DiskJournal(Journal):
             connection.executemany("INSERT INTO log (event) VALUES (?)", events)
             number = self._write_game(connection, logged) if logged.stale else logged.number
             about = {"number": number, "started": logged.started, "names": logged.names, "events": len(logged.log)}
+            about |= {"id": logged.id, "ended": logged.ended}
         rows = [("table", compact(vars(self._memory))), ("sheet", compact(about))]
         connection.executemany("INSERT OR REPLACE INTO memory VALUES (?, ?)", rows)
         return number
@@ -225,7 +261,9 @@ class DiskJournal(Journal):
         no_new_events = logged is self._current and logged.written == len(logged.log)
         if not there and no_new_events:
             return logged.number  # It was deleted, and a change of names must not bring it back.
-        stored = StoredGame(self._games[logged.game], logged.match, logged.names, logged.started)
+        stored = StoredGame(
+            self._games[logged.game], logged.match, logged.names, logged.started, logged.ended, logged.id
+        )
         return put_row(connection, stored.row(), logged.number)
 
     def _recall_game(self, game: str, about: Json, log: list[str]) -> _LoggedGame:
@@ -235,21 +273,15 @@ class DiskJournal(Journal):
             if len(events) == about["events"] and isinstance(events[0], Open):
                 match = Match.open(self._games[game].rules, events[0].header).apply(*events[1:])
                 started, number = about["started"], about["number"]
-                return _LoggedGame(match, events, game, dict(about["names"]), started, number, len(events), stale=False)
+                logged = _LoggedGame(match, events, game, dict(about["names"]), started, number, about.get("ended"))
+                if "id" in about or number:
+                    logged.id = about["id"] if "id" in about else self._history.stored(number).id
+                return replace(logged, written=len(events), stale=False)
         except Exception as fault:
             _log.warning("The last game's log cannot be read: %s", fault)
         return self._from_history(about["number"] or 0)
 
     def _from_history(self, number: int) -> _LoggedGame:
         stored = self._history.stored(number)
-        return _LoggedGame(
-            stored.match, shortest_log(stored.match), stored.game.name, dict(stored.names), stored.started, number
-        )
-
-
-def _fill_in(logged: _LoggedGame, memory: Memory, now: float) -> None:
-    logged.stale |= memory.game_names != logged.names
-    logged.game, logged.names = memory.game, memory.game_names
-    is_new = not (logged.started or logged.number)
-    if logged.match.turns and is_new:
-        logged.started = datetime.fromtimestamp(now).astimezone().isoformat(timespec="seconds")
+        log, names = shortest_log(stored.match), dict(stored.names)
+        return _LoggedGame(stored.match, log, stored.game.name, names, stored.started, number, stored.ended, stored.id)

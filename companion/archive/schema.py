@@ -21,6 +21,15 @@ MIGRATIONS = (
     CREATE TABLE log (number INTEGER PRIMARY KEY, event TEXT NOT NULL);
     CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL);
     """,
+    """
+    ALTER TABLE games ADD COLUMN id TEXT;
+    ALTER TABLE games ADD COLUMN origin TEXT;  -- the fingerprint with which it was imported
+    ALTER TABLE games ADD COLUMN corrections TEXT;
+    UPDATE games SET record = json_insert(record, '$.id', fingerprint) WHERE json_valid(record);
+    UPDATE games SET id = json_extract(record, '$.id'), origin = fingerprint WHERE json_valid(record);
+    CREATE INDEX games_by_id ON games (id);
+    CREATE INDEX games_by_start ON games (started);
+    """,
 )
 
 

@@ -3,9 +3,12 @@ from pathlib import Path
 import click
 
 from companion.archive.archive import Archive
+from companion.archive.results import refuse_results
 from companion.cli import options
 from companion.cli.output import say
 from companion.cli.setup import settings_from
+from companion.files.kinds import open_file
+from companion.files.limits import MAX_RECORDS_BYTES
 from companion.files.lock import claim
 from companion.files.records import read_records
 from companion.games.registry import make_games
@@ -22,6 +25,9 @@ def command(record: Path, data: Path | None, config: Path | None, as_json: bool)
 
     While the table is running, import on the phone instead.
     """
+    if record.is_file():
+        with open_file(record, MAX_RECORDS_BYTES) as file:
+            refuse_results(file.read(200), str(record))
     folder = settings_from(config, data=data).data_folder
     games = make_games(folder)
     with claim(folder), Archive(folder, games) as archive:

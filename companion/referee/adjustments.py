@@ -62,7 +62,7 @@ def with_points_kept(old: Match[P], new: Match[P]) -> Match[P]:
         if turn.entry in kept:
             kept.remove(turn.entry)
         elif isinstance(read_adjustment(turn.entry), GivePoints):
-            play = Play(turn.entry, turn.corrected)
+            play = Play(turn.entry, turn.corrected, turn.seconds)
             with suppress(Illegal, BadInput):  # The player has left the game with those turns.
                 new = new.apply(TakeBack(), play, Close(new.closed)) if new.closed else new.apply(play)
     return new

@@ -1,9 +1,9 @@
 """The events of a game's log. The log is the only truth: position and score are computed from it."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
 
-from companion.referee.plain import Entry, Header
+from companion.referee.plain import Entry, Header, Json
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Edit:
 class Play:
     entry: Entry
     corrected: bool = False
+    seconds: float | None = field(default=None, compare=False)
+    """How long the turn took. One that is played again in place of another has that one's unless told."""
 
 
 @dataclass(frozen=True)
@@ -47,4 +49,31 @@ class Close:
     how: Literal["ended", "abandoned"]
 
 
-Event: TypeAlias = Open | Edit | Play | TakeBack | Amend | Close
+@dataclass(frozen=True)
+class Timed:
+    """Says how long a turn took, counted from 1."""
+
+    turn: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """Notes what the events before it have changed, so that it can be taken back."""
+
+    start: int
+    was: list[Json]
+    now: list[Entry]
+    """From the index `start`: the fields of the plays that were there, and the entries in their place."""
+    header: dict[str, list[Any]]
+    """Each changed key's old and new value."""
+    reopened: Literal["ended", "abandoned"] | None = None
+    """How the game was closed, if it no longer is."""
+
+
+@dataclass(frozen=True)
+class Reverted:
+    """Notes that the latest correction has been taken back."""
+
+
+Event: TypeAlias = Open | Edit | Play | TakeBack | Amend | Close | Timed | Corrected | Reverted

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Generic, Literal
 
-from companion.referee.log import Amend, Close, Edit, Event, Open, Play, TakeBack
+from companion.referee.log import Amend, Close, Corrected, Edit, Event, Open, Play, Reverted, TakeBack, Timed
 from companion.referee.plain import BadInput, Entry, Header, Illegal
 from companion.referee.rules import Account, P, Rules
 from companion.referee.words import Text, tr
+
+REVERTIBLE = 10
+"""So many of the latest corrections can be taken back."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Turn(Generic[P]):
     entry: Entry
     after: P
     corrected: bool = False
+    seconds: float | None = field(default=None, compare=False)
 
 
 def _in_turn(number: int, sentence: str) -> Text:
@@ -41,6 +45,7 @@ class Match(Generic[P]):
     undone: tuple[Turn[P], ...] = ()
     """Turns taken back that can still be redone, the next one first."""
     closed: Literal["ended", "abandoned"] | None = None
+    corrections: tuple[Corrected, ...] = field(default=(), compare=False)
 
     @classmethod
     def open(cls, rules: Rules[P], header: Header, plays: Iterable[Play] = ()) -> Match[P]:
@@ -54,7 +59,7 @@ class Match(Generic[P]):
                 raise IllegalTurn(number, foul) from None
             except BadInput as fault:
                 raise BadInput(_in_turn(number, str(fault))) from None
-            turns.append(Turn(play.entry, position, play.corrected))
+            turns.append(Turn(play.entry, position, play.corrected, play.seconds))
         return cls(rules, dict(header), opening, tuple(turns))
 
     @cached_property
@@ -65,6 +70,10 @@ class Match(Generic[P]):
     @property
     def over(self) -> bool:
         return self.closed is not None or self.position.over
+
+    @property
+    def plays(self) -> list[Play]:
+        return [Play(turn.entry, turn.corrected, turn.seconds) for turn in self.turns]
 
     def after(self, number: int) -> P:
         """The position after so many turns."""
@@ -81,7 +90,8 @@ class Match(Generic[P]):
         match = self
         for event in events:
             match = match._apply(event)
-        return match
+        retold = len(events) > 1 and isinstance(events[0], TakeBack) and not any(isinstance(e, Open) for e in events)
+        return match._timed_like(self) if retold and any(turn.seconds for turn in self.turns) else match
 
     def _apply(self, event: Event) -> Match[P]:
         match event:
@@ -89,12 +99,13 @@ class Match(Generic[P]):
                 return Match.open(self.rules, header)
             case Edit(keys):
                 header = {key: value for key, value in {**self.header, **keys}.items() if value is not None}
-                return replace(self._rescored(header, self._plays()), undone=self.undone)
-            case Play(entry, corrected):
+                return replace(self._rescored(header, self.plays), undone=self.undone)
+            case Play(entry, corrected, seconds):
                 if self.closed:
                     raise Illegal("game-over", tr("This game is over."))
-                turn = Turn(entry, self.rules.play(self.position, entry), corrected)
                 redone = bool(self.undone) and self.undone[0].entry == entry
+                seconds = self.undone[0].seconds if redone and seconds is None else seconds
+                turn = Turn(entry, self.rules.play(self.position, entry), corrected, seconds)
                 return replace(self, turns=(*self.turns, turn), undone=self.undone[1:] if redone else ())
             case TakeBack():
                 if self.closed:
@@ -105,16 +116,37 @@ class Match(Generic[P]):
             case Amend(number, entry, corrected):
                 if not 1 <= number <= len(self.turns):
                     raise BadInput(tr("This game has no turn {number}.", number=number))
-                plays = self._plays()
-                plays[number - 1] = Play(entry, corrected or plays[number - 1].corrected)
+                plays, old = self.plays, self.turns[number - 1]
+                plays[number - 1] = Play(entry, corrected or old.corrected, old.seconds)
                 return self._rescored(self.header, plays)
             case Close(how):
                 if self.over:
                     raise Illegal("game-over", tr("This game is over already."))
                 return replace(self, closed=how)
+            case Timed(number, seconds):
+                timed = replace(self.turns[number - 1], seconds=seconds)
+                return replace(self, turns=(*self.turns[: number - 1], timed, *self.turns[number:]))
+            case Corrected():
+                return replace(self, corrections=(*self.corrections, event)[-REVERTIBLE:])
+            case Reverted():
+                return replace(self, corrections=self.corrections[:-1])
 
-    def _plays(self) -> list[Play]:
-        return [Play(turn.entry, turn.corrected) for turn in self.turns]
+    def _timed_like(self, old: Match[P]) -> Match[P]:
+        """Turns that were told again keep their seconds: by their entries, or else in their order."""
+        turns = list(self.turns)
+        first = next(
+            (n for n, turn in enumerate(turns) if turn.seconds is None and turn not in old.turns[n : n + 1]), None
+        )
+        if first is None:
+            return self
+        entries = [turn.entry for turn in turns]
+        known = {str(turn.entry): turn.seconds for turn in old.turns[first:]}
+        spare = iter([turn.seconds for turn in old.turns[first:] if turn.entry not in entries])
+        for index, turn in enumerate(turns[first:], first):
+            if turn.seconds is None:
+                key = str(turn.entry)
+                turns[index] = replace(turn, seconds=known[key] if key in known else next(spare, None))
+        return replace(self, turns=tuple(turns))
 
     def _rescored(self, header: Header, plays: list[Play]) -> Match[P]:
-        return replace(Match.open(self.rules, header, plays), closed=self.closed)
+        return replace(Match.open(self.rules, header, plays), closed=self.closed, corrections=self.corrections)

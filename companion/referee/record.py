@@ -13,6 +13,7 @@ from companion.referee.shapes import Colour
 VERSION = 1
 MAX_MOVES = 5000
 MAX_POINTS = 9999
+MAX_SECONDS = 10**8
 _ABOUT_THE_MOVES = ("moves", "finished", "abandoned", "corrected")
 
 Points = Annotated[StrictInt, Field(ge=0, le=MAX_POINTS)]
@@ -27,6 +28,10 @@ class SharedHeader(BaseModel):
     """The points from before the join; None until the players have given them."""
     doubts: list[Annotated[str, StringConstraints(max_length=40)]] = Field(default=[], max_length=100)
     """Codes for why the score may be wrong."""
+    allowance: Annotated[StrictInt, Field(gt=0, le=MAX_SECONDS)] | None = None
+    """The seconds that each player has for the whole game."""
+    out_of_time: list[Colour] = Field(default=[], max_length=16)
+    serious: StrictBool = False
 
 
 def read_record(rules: Rules[P], record: Json) -> Match[P]:
@@ -46,8 +51,8 @@ def read_record(rules: Rules[P], record: Json) -> Match[P]:
     finished = _switch(record, "finished", rules.finished_unless_said)
 
     header = {key: value for key, value in record.items() if key not in _ABOUT_THE_MOVES}
-    marked = set(corrected)
-    match = Match.open(rules, header, (Play(entry, number in marked) for number, entry in enumerate(moves, 1)))
+    marked, seconds = set(corrected), header.pop("seconds") if has_seconds(record) else [None] * len(moves)
+    match = Match.open(rules, header, (Play(entry, n in marked, seconds[n - 1]) for n, entry in enumerate(moves, 1)))
     if match.over or not (abandoned or finished):
         return match
     return match.apply(Close("abandoned" if abandoned else "ended"))
@@ -61,7 +66,16 @@ def write_record(match: Match[Any]) -> Json:
         record["abandoned"] = True
     if corrected := [number for number, turn in enumerate(match.turns, 1) if turn.corrected]:
         record["corrected"] = corrected
+    if any(turn.seconds for turn in match.turns):
+        record["seconds"] = [round(turn.seconds or 0, 1) for turn in match.turns]
     return record
+
+
+def has_seconds(record: Json) -> bool:
+    """Anything else under that key is another program's, and is kept like any unknown key."""
+    seconds = record.get("seconds")
+    fits = isinstance(seconds, list) and len(seconds) == len(record["moves"])
+    return fits and all(type(each) in (int, float) and 0 <= each <= MAX_SECONDS for each in record["seconds"])
 
 
 def _switch(record: Json, key: str, default: bool) -> bool:

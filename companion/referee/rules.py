@@ -82,3 +82,6 @@ class Mendable(Protocol):
 
     def carried_on(self, before: Any, old: Entry, new: Entry, later: Sequence[Entry]) -> list[Entry]:
         """The later entries as they would be written, had the one after `before` been `new`."""
+
+    def excused(self, before: Any, entry: Entry, keys: Header) -> Entry | None:
+        """The entry as a foul let stand, if these keys of the header show that it was one all along."""

@@ -1,11 +1,14 @@
 """What phones and buttons may ask of a table. Other parts add commands of their own through `Table.offer`."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, FiniteFloat, StrictInt, StringConstraints
 
 from companion.files.limits import MAX_NAME_LENGTH
 from companion.referee.adjustments import PointsFields
+from companion.referee.plain import Json
 from companion.referee.record import Points
 from companion.referee.shapes import Colour, one_line
 
@@ -23,6 +26,17 @@ class Command(BaseModel):
     """That of the status which the sender saw. If another game has come to the table since, it is refused."""
     expires: FiniteFloat | None = None
     """By the table's clock, when the sender gives up. After that the command is refused."""
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A command about a stored game. The table sees to its `id`, `seen` and `expires` as for its own."""
+
+    number: int
+    command: Json
+    changed_at: int
+    """The table's `changes` once that game had last changed."""
+    carry_out: Callable[[], Json]
 
 
 class NewGame(Command):
@@ -52,10 +66,13 @@ class PlayTurn(Command):
     """It was forgotten at the time. In a game that was ended by hand, it goes before the final scoring."""
 
 
-class RemoveTurn(Command):
-    turn: StrictInt
+class Revert(Command):
     drop_later: bool = False
     """Takes back the turns from the first that no longer fits, where the change would otherwise be refused."""
+
+
+class RemoveTurn(Revert):
+    turn: StrictInt
 
 
 class AmendTurn(RemoveTurn):

@@ -7,20 +7,34 @@ from companion.files.documents import compact
 from companion.files.limits import MAX_RECORD_BYTES
 from companion.games.kit import Dealt, Game
 from companion.referee.adjustments import write_adjustment
-from companion.referee.log import Close, Edit, Event, Open, Play, TakeBack
+from companion.referee.amending import amending, before_the_end, correction, editing, reverting
+from companion.referee.log import Close, Edit, Event, Open, Play, Reverted, TakeBack
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Entry, GivePoints, GiveTurn, Header, Illegal, Json
 from companion.referee.record import MAX_MOVES, write_record
 from companion.referee.words import listed, tr
 from companion.table import commands
-from companion.table.amending import amending, before_the_end
 from companion.table.carrying import carry_scores
 from companion.table.current_game import CurrentGame
 from companion.table.dispatcher import Dispatcher
 from companion.table.names import person, renamed
+from companion.table.switches import options_of
 from companion.table.written import SEATS_OPEN, check_seats, game_named
 
-_NOT_OF_THE_HEADER = ("game", "version", "moves", "finished", "abandoned", "corrected", "names", "started", SEATS_OPEN)
+_NOT_OF_THE_HEADER = (
+    "game",
+    "version",
+    "moves",
+    "finished",
+    "abandoned",
+    "corrected",
+    "names",
+    "id",
+    "started",
+    "ended",
+    "seconds",
+    SEATS_OPEN,
+)
 
 
 class Corrections:
@@ -30,13 +44,16 @@ class Corrections:
         dispatcher.offer("resume", commands.Resume, self._resume)
         dispatcher.offer("taps", commands.ByTaps, self._taps)
         dispatcher.offer("play", commands.PlayTurn, self._play)
-        dispatcher.offer("undo", commands.Command, lambda _: current.correct(TakeBack()))
+        dispatcher.offer("undo", commands.Command, self._undo)
         dispatcher.offer("redo", commands.Command, self._redo)
         dispatcher.offer("amend", commands.AmendTurn, lambda command: self._amend(command, command.entry))
         dispatcher.offer("remove", commands.RemoveTurn, lambda command: self._amend(command, None))
         dispatcher.offer("edit", commands.EditHeader, self._edit)
         dispatcher.offer("points", commands.AddPoints, self._points)
         dispatcher.offer("turn", commands.SetTurn, self._turn)
+        dispatcher.offer(
+            "revert", commands.Revert, lambda command: self._write(*reverting(self._match, command.drop_later))
+        )
         dispatcher.offer("scores", commands.SetScores, self._scores)
         dispatcher.offer("end", commands.End, lambda command: current.correct(Close(command.how)))
         dispatcher.offer("answer", commands.Answer, lambda command: current.answer(command.choice))
@@ -86,20 +103,26 @@ class Corrections:
     def _amend(self, command: commands.RemoveTurn, entry: Entry | None) -> Json:
         if not (events := amending(self._match, command.turn, entry, command.drop_later)):
             return {"unchanged": True}
-        self._write(*events)
+        self._correct(*events)
         return {}
 
     def _points(self, command: commands.AddPoints) -> None:
         if not command.points:
             raise BadInput(tr("Give a number of points other than 0."))
-        play = Play(write_adjustment(GivePoints(command.points, command.player, command.reason)))
-        self._write(*before_the_end(self._match, play))
+        play = Play(write_adjustment(GivePoints(command.points, command.player, command.reason)), seconds=0)
+        self._correct(*before_the_end(self._match, play))
 
     def _turn(self, command: commands.SetTurn) -> Json:
         if self._match.position.turn == command.player:
             return {"unchanged": True}
-        self._write(Play(write_adjustment(GiveTurn(command.player))))
+        self._correct(Play(write_adjustment(GiveTurn(command.player)), seconds=0))
         return {}
+
+    def _undo(self, command: commands.Command) -> None:
+        """Where it takes back just what the latest correction added, that has been reverted."""
+        match = self._match
+        reverts = match.corrections[-1:] == (correction(match.apply(TakeBack()), match),)
+        self._current.correct(TakeBack(), *[Reverted()] * reverts)
 
     def _redo(self, command: commands.Command) -> None:
         match = self._current.match
@@ -109,15 +132,14 @@ class Corrections:
 
     def _edit(self, command: commands.EditHeader) -> None:
         _check_header(command.header)
-        match = self._current.match
-        if not match or any(match.header.get(key) != value for key, value in command.header.items()):
-            self._write(Edit(command.header))
+        if any(self._match.header.get(key) != value for key, value in command.header.items()):
+            self._correct(*editing(self._match, command.header))
 
     def _scores(self, command: commands.SetScores) -> None:
         match = self._current.match
         if not match or not match.header.get("joined"):
             raise Illegal("not-joined", tr("Points can be given only in a game that the referee joined under way."))
-        self._current.correct(carry_scores(match, command.scores))
+        self._correct(carry_scores(match, command.scores))
 
     def _rules(self, command: commands.SetRules) -> None:
         current, match = self._current, self._current.match
@@ -143,6 +165,10 @@ class Corrections:
             current.remember(game_names=renamed(memory.game_names, own))
         current.refresh_fields()
 
+    def _correct(self, *events: Event) -> None:
+        """Applies events so that `revert` can undo them."""
+        self._write(*events, correction(self._match, self._match.apply(*events)))
+
     def _write(self, *events: Event) -> None:
         """Applies events with the sender's own words in them."""
         if match := self._current.match:
@@ -153,7 +179,7 @@ class Corrections:
 def offered_switches(game: Game[Any], switches: Header) -> Json:
     """The rule switches, less whatever the game no longer offers, such as a set of tiles that was removed."""
     kept = {}
-    for option in game.options:
+    for option in options_of(game):
         allowed, chosen = [value for value, _ in option.values], switches.get(option.key)
         if option.several and chosen is not None:
             kept[option.key] = [value for value in chosen if value in allowed]
@@ -181,7 +207,7 @@ def _check_size(match: Match[Any]) -> None:
 
 
 def _check_switch(game: Game[Any], key: str, value: object) -> None:
-    options = {option.key: option for option in game.options}
+    options = {option.key: option for option in options_of(game)}
     if key not in options:
         raise BadInput(f'{game.title} has no rule switch "{key[:40]}"; it has {listed(list(options))}.')
     if value is None:

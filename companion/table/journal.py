@@ -39,6 +39,11 @@ class Journal:
         return ()
 
     @property
+    def started(self) -> str | None:
+        """When the game on the table had its first turn."""
+        return None
+
+    @property
     def past(self) -> tuple[int, tuple[str, ...]]:
         """A count that changes with the stored games, and the names in them."""
         return 0, ()

@@ -1,5 +1,6 @@
 """People's names. A game owns those of its players, and the table remembers names for the next game."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -7,16 +8,22 @@ from collections.abc import Iterable, Mapping
 from companion.referee.plain import colour_word, who
 from companion.referee.words import tr
 
+_APOSTROPHES = re.compile("[`\u00b4\u02b9\u02bb\u02bc\u2018\u2019\u201b\u2032]")
+_UNSEEN = re.compile("[\u034f\ufe00-\ufe0f]|(?<=i)\u0307")
+"""Marks that only choose a glyph, and the dot that a Turkish capital I leaves in lower case."""
+
 
 def name_of(colour: str, names: Mapping[str, str]) -> str:
     """A stored game has "Red" for a player with no name, which is then told in the reader's language."""
     name = names.get(colour)
-    return name if name and name != who(colour) else who(colour)
+    return name if name and person(name) and name != who(colour) else who(colour)
 
 
 def person(name: str) -> str:
     """What two spellings of one person's name have in common."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    folded = unicodedata.normalize("NFKC", _APOSTROPHES.sub("'", name)).casefold()
+    visible = "".join(letter for letter in _UNSEEN.sub("", folded) if unicodedata.category(letter) != "Cf")
+    return " ".join(visible.split())
 
 
 def told_apart(players: Iterable[str], names: Mapping[str, str]) -> dict[str, str]:

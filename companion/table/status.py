@@ -103,6 +103,7 @@ class Status:
     ledger: tuple[Line, ...] = ()
     can_undo: bool = False
     can_redo: bool = False
+    can_revert: bool = False
     header: Header = field(default_factory=dict)
     """The game's record less its moves; before there is a game, the rule switches for the next."""
     house_rules: Header = field(default_factory=dict)
@@ -169,6 +170,7 @@ def game_fields(game: Game[Any], match: Match[Any], names: Mapping[str, str], de
         "ledger": ledger(match, lines),
         "can_undo": bool(match.turns or match.closed),
         "can_redo": bool(match.undone) and not match.over,
+        "can_revert": bool(match.corrections),
         "header": match.header,
         "board": permitted(game, match, game.view(position)),
         "serious": is_serious(match),

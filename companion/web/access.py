@@ -1,4 +1,4 @@
-"""Who may do what: anyone on the network watches; changes and the camera need the table's key."""
+"""Who may do what: anyone on the network watches; changes, the camera and past games need the table's key."""
 
 import secrets
 import threading

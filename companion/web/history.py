@@ -1,4 +1,4 @@
-"""Routes for stored games."""
+"""Routes for stored games. They hold names and dates, so all of them need the key."""
 
 from collections.abc import Iterator
 
@@ -8,8 +8,10 @@ from companion.archive.history import History
 from companion.files.documents import compact
 from companion.referee.plain import BadInput, Json
 from companion.table.port import TablePort
+from companion.table.written import game_named
 from companion.web.access import Access
 from companion.web.bodies import json_body, limit_body
+from companion.web.languages import asked_language
 from companion.web.limits import UPLOAD_BYTES
 from companion.web.play import answer, shown_after
 
@@ -18,17 +20,20 @@ _NUMBER = "<int(max=999999999):number>"
 
 def history_routes(table: TablePort, history: History, access: Access) -> Blueprint:
     routes = Blueprint("history", __name__, url_prefix="/api")
+    routes.before_request(access.require_key)
 
     @routes.get("/games")
     def games() -> Json:
         before = request.args.get("before")
         if before is not None and not (before.isdecimal() and len(before) < 10):
             raise BadInput('"before" must be the number of a game.')
-        return history.page(before=int(before) if before else None)
+        return history.page(before=int(before) if before else None, game_id=request.args.get("id"))
 
     @routes.get(f"/games/{_NUMBER}")
     def details(number: int) -> Json:
-        return history.details(number) | {"on_table": number == history.on_table}
+        changes = table.status.changes  # First, so that it is never newer than what is shown.
+        state = {"on_table": number == history.on_table, "can_revert": bool(history.match(number).corrections)}
+        return history.details(number) | state | {"changes": changes}
 
     @routes.get(f"/games/{_NUMBER}/turns/<int:turn>")
     def position(number: int, turn: int) -> Json:
@@ -48,19 +53,21 @@ def history_routes(table: TablePort, history: History, access: Access) -> Bluepr
     def standings() -> Json:
         return {"standings": history.standings()}
 
+    @routes.get("/standings/<game>")
+    def person(game: str) -> Json:
+        return history.person(request.args.get("person", ""), game_named(table.games, game).name)
+
     @routes.get("/games.jsonl")
     def export() -> Response:
-        access.require_key()
         return _download(history.export(), "games.jsonl", "application/jsonl")
 
     @routes.get("/results.csv")
     def results() -> Response:
-        access.require_key()
-        return _download(history.results_csv(), "results.csv", "text/csv")
+        language = asked_language()
+        return _download(history.results_csv(language.code if language else None), "results.csv", "text/csv")
 
     @routes.post("/games")
     def take_in() -> Json:
-        access.require_key()
         limit_body(UPLOAD_BYTES)
         if "records" not in request.files:
             raise BadInput('Send a form with the file in its field "records".')
@@ -71,13 +78,11 @@ def history_routes(table: TablePort, history: History, access: Access) -> Bluepr
 
     @routes.post(f"/games/{_NUMBER}/commands")
     def correct(number: int) -> Json:
-        access.require_key()
         command = json_body()
         return table.submit(lambda: history.correct(number, command, table)).result()
 
     @routes.delete(f"/games/{_NUMBER}")
     def delete(number: int) -> Json:
-        access.require_key()
         table.submit(lambda: history.delete(number)).result()
         return {}
 

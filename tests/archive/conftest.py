@@ -7,6 +7,8 @@ from tests.table.scripted import Room, scripted_games
 class Home(Room):
     """A table with its archive, which can be switched off and on."""
 
+    uptime = 0
+
     def __init__(self, folder):
         self.folder, self.now, self.archive = folder, 1_800_000_000, None
         self.switch_on()
@@ -25,6 +27,14 @@ class Home(Room):
         self.switch_off()
         return self.switch_on()
 
+    def wait(self, seconds):
+        self.now += seconds
+        Home.uptime += seconds
+
+    def correct(self, number, command, **fields):
+        sent = {"command": command, **fields}
+        return self.table.submit(lambda: self.history.correct(number, sent, self.table)).result()
+
     def stored(self):
         """The state and length of each game, the oldest first."""
         pages = [self.history.page()]
@@ -34,7 +44,9 @@ class Home(Room):
 
 
 @pytest.fixture
-def home(tmp_path):
+def home(tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.archive.dates.uptime", lambda: Home.uptime)
+    monkeypatch.setattr(Home, "uptime", 0)
     home = Home(tmp_path / "home")
     yield home
     home.switch_off()

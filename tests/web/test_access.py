@@ -17,7 +17,7 @@ def trusted(client):
     return client.get("/api/table").json["trusted"]
 
 
-@pytest.mark.parametrize("path", ["/", "/api/status", "/api/table", "/api/games", "/api/games/1", "/api/turns/0"])
+@pytest.mark.parametrize("path", ["/", "/api/status", "/api/table", "/api/turns/0"])
 def test_anyone_may_watch_and_is_never_told_the_key(site, path):
     deal(site.table, entries=["A1"], board=BOARD)
     response = site.watcher.get(path)
@@ -32,8 +32,17 @@ def test_the_camera_the_code_and_whole_exports_need_the_key(site, path):
     assert site.player.get(path).status_code == 200
 
 
+@pytest.mark.parametrize(
+    "path", ["games", "games/1", "games/1/turns/1", "games/1/record", "standings", "standings/fish?person=Red"]
+)
+def test_past_games_need_the_key(site, path):
+    deal(site.table, entries=["A1"], board=BOARD)
+    assert refusal(site.watcher.get(f"/api/{path}")) == FORBIDDEN
+    assert site.player.get(f"/api/{path}").status_code == 200
+
+
 def test_every_route_that_changes_something_needs_the_key(site):
-    rules = [rule for rule in site.app.url_map.iter_rules() if not rule.rule.endswith("/ask")]
+    rules = [rule for rule in site.app.url_map.iter_rules() if rule.rule != "/api/ask"]
     changing = [(method, rule) for rule in rules for method in rule.methods - {"GET", "HEAD", "OPTIONS"}]
     assert len(changing) >= 5
     for method, rule in changing:

@@ -19,27 +19,27 @@ def scores(site):
 
 
 def test_a_game_is_listed_and_can_be_stepped_through(site, scores):
-    (game,) = site.watcher.get("/api/games").json["games"]
+    (game,) = site.player.get("/api/games").json["games"]
     assert [player["score"] for player in game["players"]] == scores
-    story = site.watcher.get(f"/api/games/{game['number']}").json
-    assert site.watcher.get(f"/api/games/1/turns/{game['turns']}").json == {"board": story["board"], "turn": None}
-    assert site.watcher.get("/api/games/1/turns/0").json["board"]["placing"]
-    assert refusal(site.watcher.get("/api/games/1/turns/500")) == (404, "not-found")
-    assert site.watcher.get("/api/games?before=1").json["games"] == []
+    story = site.player.get(f"/api/games/{game['number']}").json
+    assert site.player.get(f"/api/games/1/turns/{game['turns']}").json == {"board": story["board"], "turn": None}
+    assert site.player.get("/api/games/1/turns/0").json["board"]["placing"]
+    assert refusal(site.player.get("/api/games/1/turns/500")) == (404, "not-found")
+    assert site.player.get("/api/games?before=1").json["games"] == []
 
 
 def test_an_exported_game_comes_back_whole(site, scores):
-    record = site.watcher.get("/api/games/1/record")
+    record = site.player.get("/api/games/1/record")
     assert record.headers["Content-Disposition"] == "attachment; filename=game-1.json"
     assert site.player.delete("/api/games/1").status_code == 200
-    assert refusal(site.watcher.get("/api/games/1")) == (404, "not-found")
+    assert refusal(site.player.get("/api/games/1")) == (404, "not-found")
     saved_on_windows = io.BytesIO(record.text.encode("utf-16"))
     assert site.player.post("/api/games", data={"records": (saved_on_windows, "a.json")}).json["added"] == 1
     assert site.player.get("/api/games.jsonl").text == record.text
 
 
 def test_results_are_by_name_and_no_name_is_a_formula(site, scores):
-    assert {row["name"]: row["best"] for row in site.watcher.get("/api/standings").json["standings"]} == {
+    assert {row["name"]: row["best"] for row in site.player.get("/api/standings").json["standings"]} == {
         "=1+1": scores[0],
         "Pingüino": scores[1],
     }
@@ -50,7 +50,7 @@ def test_results_are_by_name_and_no_name_is_a_formula(site, scores):
 def test_a_bad_import_says_why_and_stores_nothing(site):
     assert refusal(site.player.post("/api/games", data={"records": (io.BytesIO(b'{"moves": ['), "a")}))[0] == 400
     assert refusal(site.player.post("/api/games", json={}))[0] == 400
-    assert site.watcher.get("/api/games").json["total"] == 0
+    assert site.player.get("/api/games").json["total"] == 0
 
 
 @pytest.mark.parametrize("still_on_the_table", [True, False])
@@ -65,4 +65,4 @@ def test_a_stored_game_is_corrected_with_the_key_wherever_it_is(site, still_on_t
     assert site.player.post("/api/games/1/commands", json=rename).json == {}
     refused = site.player.post("/api/games/1/commands", json={"command": "amend", "turn": 3, "entry": "B2"})
     assert (refused.status_code, refused.json["turn"]) == (409, 9)
-    assert site.watcher.get("/api/games/1").json["names"] == {"red": "Anna"} and not site.table.status.next_names
+    assert site.player.get("/api/games/1").json["names"] == {"red": "Anna"} and not site.table.status.next_names

@@ -79,7 +79,7 @@ def test_a_stored_game_is_told_in_any_language(site, code):
     for path in ("status", "games", "games/1", "standings"):
         told = sentences(site.watcher.get(f"/api/{path}?lang={code}").json)
         assert told and not english_in(" ".join(told), code), path
-    assert site.watcher.get(f"/api/games/1/record?lang={code}").data == site.watcher.get("/api/games/1/record").data
+    assert site.player.get(f"/api/games/1/record?lang={code}").data == site.player.get("/api/games/1/record").data
 
 
 @pytest.mark.parametrize("code", TRANSLATED)
@@ -89,7 +89,7 @@ def test_carcassonne_games_with_expansions_are_told_without_english(code, tmp_pa
     with Archive(tmp_path, games) as archive:
         site = Site(Table(games, "carcassonne", journal=archive.journal), archive.history)
         archive.history.take_in("\n".join(map(json.dumps, records)).encode())
-        told = sentences([site.watcher.get(f"/api/games/{number}?lang={code}").json for number in (1, 2)])
+        told = sentences([site.player.get(f"/api/games/{number}?lang={code}").json for number in (1, 2)])
     assert len(told) > 200 and not english_in(" ".join(told), code)
 
 

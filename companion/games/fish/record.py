@@ -123,6 +123,14 @@ class FishRules:
             entries.append(entry if move is None or start is None else write_move(board, Move(start, move.end)))
         return entries
 
+    def excused(self, before: Position, entry: Entry, keys: Header) -> Entry | None:
+        """A penguin hides its tile, so it may turn out to have started on more than one fish."""
+        if not (before.placing and before.switches.place_on_one_fish and isinstance(entry, str) and keys.get("board")):
+            return None
+        board = _board(tuple(checked(_Header, {"board": keys["board"], "players": []}, "the record").board))
+        cell = board.named.get(write_move(before.board, read_move(before.board, entry)))
+        return {"stand": entry, "player": before.turn} if cell is not None and board.fish[cell] > 1 else None
+
 
 def so_many_fish(fish: int) -> Text:
     return trn("{n} fish", "{n} fish", fish)
