@@ -33,6 +33,8 @@ class Option:
     """It is shown only while other switches have these values, such as an expansion that is on."""
     implied: tuple[tuple[Header, Any], ...] = ()
     """Where None depends on other switches: their values, with what it then stands for. The first that fits holds."""
+    when_on: Any = None
+    """If given, it is shown as a switch that sets this value. Other values with words are in a menu, named by None's."""
 
 
 class Game(Protocol[P]):

@@ -21,7 +21,7 @@ class AutoAnswer:
     def __call__(self, frame: Frame, sight: Sight[Any]) -> None:
         status = self._table.status
         guess = next((choice for choice in status.verdict.choices if choice.guess), None)
-        if status.verdict.kind != "question" or guess is None or not self._unattended():
+        if guess is None or not self._unattended():
             self._since = frame.t
         elif frame.t - self._since >= ANSWER_SECONDS:
             self._since = frame.t

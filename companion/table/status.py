@@ -116,6 +116,8 @@ class Status:
     doubts: tuple[str, ...] = ()
     doubt_text: str = ""
     """Why the score needs checking: as codes, and in a sentence."""
+    open_points: tuple[Json, ...] = ()
+    """What the referee has not seen, each as a question with its answers."""
     board: Json | None = None
     serious: bool = False
     """Hints and other aids are withheld until the game is over."""
