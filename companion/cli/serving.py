@@ -29,6 +29,7 @@ from companion.table.table import Table
 from companion.table.vision_loop import VisionLoop
 from companion.web.key import TableKey
 from companion.web.server import Server
+from companion.web.webhook import Webhook
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,8 @@ def assembled(settings: Settings, folder: Path) -> Iterator[Parts]:
         stack.enter_context(attach(table, archive.history.match))
         web, key = settings.web, TableKey(settings.data_folder)
         table.warn("key", key.warning)
+        if web.webhook:
+            stack.enter_context(Webhook(table, web.webhook))
         make_server = partial(Server, table, archive.history, key, web.host, web.port, appliance.colours, web.names)
         yield Parts(table, folder, appliance, web, make_server, stack, stopped)
 

@@ -25,6 +25,7 @@ from companion.referee.plain import BadInput, Illegal, Json, Mark, who
 from companion.referee.words import tr
 from companion.table.commands import Command
 from companion.table.port import TablePort
+from companion.table.switches import is_serious
 
 PANEL = "coach"
 StoredMatch = Callable[[int], Match[Any]]
@@ -86,6 +87,8 @@ class Coaching:
         self._table.offer(name, model, obey)
 
     def _ask_hint(self, command: AskHint) -> None:
+        if is_serious(self._match):
+            raise Illegal("serious", tr("This is a serious game: there are no aids until it is over."))
         if not self._hints_allowed:
             raise Illegal("hints-off", tr("Hints are switched off at this table."))
         if self._under_way().position.turn in self._computers.levels:
@@ -180,7 +183,7 @@ class Coaching:
     def _follow(self, match: Match[Any] | None) -> None:
         before, self._match = self._match, match
         # After a further turn the old outlook stands until the new one is ready, so that the page does not flicker.
-        if not (before and match and played_on(before, match)):
+        if is_serious(match) or not (before and match and played_on(before, match)):
             self._outlook = None
         self._request = self._review = self._reach.cell = None
         self._outlook_is_new = False
@@ -204,7 +207,7 @@ class Coaching:
                 return _only_if(lambda: match is self._match and levels == self._computers.levels, task)
             if self._request and (task := self._request.task(coach, match, self._limits.hint)):
                 return task
-            if isinstance(coach, Analyst) and match.turns and not self._outlook_is_new:
+            if isinstance(coach, Analyst) and match.turns and not (self._outlook_is_new or is_serious(match)):
                 look = partial(coach.outlook, match.position, self._limits.outlook)
                 task = Task(look, self._take_outlook, lambda _: self._take_outlook(None))
                 return _only_if(lambda: match is self._match, task)
@@ -223,18 +226,19 @@ class Coaching:
         if shown := self._computers.move or (self._request and self._request.hint):
             return shown.marks
         persons_turn = match and not match.over and match.position.turn not in self._computers.levels
-        if match and persons_turn and self._reach.shown and isinstance(coach, Guide):
+        if match and persons_turn and self._reach.shown and isinstance(coach, Guide) and not is_serious(match):
             return coach.reach(match.position, self._reach.cell)
         return ()
 
     def _panel(self) -> Json:
         match, outlook, request = self._match, self._outlook, self._request
+        guides = isinstance(self._coach, Guide) and not is_serious(match)
         panel: Json = {
             "can_play": isinstance(self._coach, Opponent),
             "can_review": [name for name, coach in self._coaches.items() if isinstance(coach, Analyst)],
             "seats_open": self._seats_open,
-            "hints": self._hints_allowed,
-            "reach": self._reach.model_dump(include={"shown", "cell"}) if isinstance(self._coach, Guide) else None,
+            "hints": self._hints_allowed and not is_serious(match),
+            "reach": self._reach.model_dump(include={"shown", "cell"}) if guides else None,
             "marks": [asdict(mark) for mark in self._marks()],
             **self._computers.as_json(match, self._by_taps),
         }

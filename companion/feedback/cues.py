@@ -7,7 +7,17 @@ from typing import Literal, TypeAlias
 from companion.table.status import Status
 
 Kind: TypeAlias = Literal[
-    "accepted", "taken-back", "foul", "question", "reminder", "winner", "fault", "done", "refused"
+    "accepted",
+    "taken-back",
+    "foul",
+    "question",
+    "reminder",
+    "winner",
+    "fault",
+    "done",
+    "refused",
+    "hurry",
+    "out-of-time",
 ]
 
 
@@ -29,6 +39,11 @@ def cue_for(before: Status, after: Status) -> Cue | None:
         return Cue("foul" if now.kind == "foul" else "question")
     if after.winners and not before.winners:
         return Cue("winner")
+    if before.clock and (clock := after.clock) and before.game_id == after.game_id:
+        if set(clock.out_of_time) - set(before.clock.out_of_time):
+            return Cue("out-of-time")
+        if clock.running and clock.urgency(clock.running) > before.clock.urgency(clock.running):
+            return Cue("hurry")
     if len(after.turns) > len(before.turns):
         scores = {player.colour: player.score for player in before.players}
         won = {player.colour: player.score - scores.get(player.colour, 0) for player in after.players}

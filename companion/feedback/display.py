@@ -21,6 +21,8 @@ SECONDS_BETWEEN_CHANGES = 0.2
 BEAT = 0.4
 BEHIND_POINTERS = 0.3
 PLAIN_SECONDS = 60.0
+CLOCK_SHARE = 0.2
+"""Of the strip, in a game against the clock."""
 
 
 class Display:
@@ -78,7 +80,7 @@ class Display:
         if status is None:
             colours[leds] = _waiting(len(leds))
             return colours
-        colours[leds] = beneath = _verdict(len(leds), status)
+        colours[leds] = beneath = _verdict(len(leds), status, t)
         if self._cue and (alert := _alert(self._cue[0], int((t - self._cue[1]) / BEAT), status, beneath)) is not None:
             colours[leds] = alert
         elif pointers := {led: ROLES[mark.role] for mark in _marks(status) for led in self.pointer(mark.cell)}:
@@ -91,25 +93,34 @@ def _waiting(count: int) -> Colours:
     return dimmed(repeated(count, BLUE, DARK, DARK, DARK), 0.7)
 
 
-def _standing(count: int, status: Status) -> Colours:
+def _clock_leds(count: int, status: Status) -> int:
+    leds = int(count * CLOCK_SHARE)
+    return leds if status.clock and status.turn in status.clock.left and leds >= 3 else 0
+
+
+def _standing(count: int, status: Status, t: float) -> Colours:
     if status.winners:
         return patterns.winners(count, status.winners)
     board_lost = status.camera.state == "searching" and not status.by_taps
     if status.paused or status.phase == "over" or board_lost:
         return _waiting(count)
+    if status.clock and status.turn and (leds := _clock_leds(count, status)):
+        left, urgent = status.clock.left_at(status.turn, t), status.clock.urgency(status.turn)
+        bar = patterns.time_left(leds, left / status.clock.allowance, RED if left <= 0 else AMBER if urgent else WHITE)
+        return np.concatenate([patterns.scores(count - leds, status.players, status.turn), bar])
     if status.players:
         return patterns.scores(count, status.players, status.turn)
     return _waiting(count) if status.board is None else dimmed(repeated(count, WHITE, DARK), 0.5)
 
 
-def _verdict(count: int, status: Status) -> Colours:
+def _verdict(count: int, status: Status, t: float) -> Colours:
     if camera_failed(status):
         return patterns.fault(count)
     if status.verdict.kind == "foul":
         return repeated(count, RED, RED, RED, DARK, DARK, DARK)
     if status.verdict.kind == "question":
         return repeated(count, PURPLE, PURPLE, WHITE, DARK)
-    colours = _standing(count, status)
+    colours = _standing(count, status, t)
     if status.verdict.kind == "reminder":
         colours[::3] = AMBER
     if status.warnings and count >= 8:
@@ -124,7 +135,12 @@ def _alert(cue: Cue, beat: int, status: Status, beneath: Colours) -> Colours | N
         case "accepted" if beat < 2:
             return repeated(count, GREEN)
         case "accepted" if beat < 6 and cue.points and status.players:
-            return patterns.points_won(beneath, status.players, cue.points)
+            scores, clock = np.split(beneath, [count - _clock_leds(count, status)])
+            return np.concatenate([patterns.points_won(scores, status.players, cue.points), clock])
+        case "hurry" if beat < 4 and on:
+            return repeated(count, AMBER, DARK)
+        case "out-of-time" if beat < 6:
+            return repeated(count, RED, AMBER, shift=beat)
         case "taken-back" if beat < 2:
             return repeated(count, BLUE)
         case "foul" if beat < 6:

@@ -1,5 +1,6 @@
 """Pictures for a strip of any length."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -41,6 +42,13 @@ def scores(count: int, players: Sequence[Player], turn: str | None) -> Colours:
     colours = repeated(count, DARK)
     for colour, leds in shares(count, players).items():
         colours[leds] = dimmed(repeated(len(leds), *PLAYERS[colour]), 1 if colour == turn else RESTING)
+    return colours
+
+
+def time_left(count: int, share: float, colour: Rgb) -> Colours:
+    """A bar that shrinks towards the strip's end, after a dark LED. It has one LED lit to the last."""
+    colours = repeated(count, DARK)
+    colours[-max(1, math.ceil(share * (count - 1))) :] = colour
     return colours
 
 

@@ -15,6 +15,8 @@ TUNES: dict[Kind, tuple[Note, ...]] = {
     "reminder": (Note(E, 0.2), REST, Note(E, 0.08)),
     "winner": (Note(C, 0.12), REST, Note(E, 0.12), REST, Note(G, 0.12), REST, Note(HIGH_C, 0.6)),
     "fault": (Note(G, 0.3), REST, Note(E, 0.3), REST, Note(C, 0.3)),
+    "hurry": (Note(E, 0.04), REST) * 4,
+    "out-of-time": (Note(G, 0.15), REST, Note(E, 0.15), REST, Note(LOW, 0.9)),
     "done": (Note(HIGH_C, 0.04),),
     "refused": (Note(LOW, 0.2),),
 }

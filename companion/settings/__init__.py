@@ -1,6 +1,7 @@
 """The settings file. `example.toml` has every default with its explanation."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,6 +16,7 @@ NAME = "tabletop-companion"
 EXAMPLE = Path(__file__).with_name("example.toml")
 SYSTEM_FILE = Path("/etc") / NAME / "settings.toml"
 
+_WEB_ADDRESS = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[!-~]*)?", re.ASCII)
 _Text = Annotated[str, StringConstraints(max_length=1000, pattern=r"^\P{Cc}*$")]
 
 
@@ -37,6 +39,14 @@ class WebSettings(Section):
     names: Annotated[
         tuple[_Text, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
     ] = ()
+    webhook: _Text = ""
+
+    @field_validator("webhook")
+    @classmethod
+    def _web_address(cls, url: str) -> str:
+        if url and not _WEB_ADDRESS.fullmatch(url):
+            raise ValueError("it must be an http:// or https:// address, with no spaces and no user name")
+        return url
 
 
 class Settings(HardwareSettings):

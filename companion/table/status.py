@@ -176,6 +176,7 @@ def game_fields(game: Game[Any], match: Match[Any], names: Mapping[str, str], de
         "header": match.header,
         "board": permitted(game, match, game.view(position)),
         "serious": is_serious(match),
+        "seconds": tuple(turn.seconds or 0 for turn in match.turns),
         **caveats(match.header),
     }
 

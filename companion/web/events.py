@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from companion.feedback.sounds import tune_for
 from companion.languages.translating import calls_by_sight, translated
 from companion.referee.plain import Json
 from companion.referee.shapes import checked
+from companion.referee.verdict import Call
 from companion.referee.words import Language, tr
 from companion.table.port import TablePort
 from companion.table.status import Status
@@ -34,6 +36,7 @@ HEARTBEAT_SECONDS = 4.0
 LIFETIME_SECONDS = 600.0
 """A sleeping phone may never hang up. One that is awake comes straight back."""
 _LIGHTS_SECONDS = 0.125
+_CALLS_KEPT = 256
 
 
 class _Asked(BaseModel):
@@ -61,6 +64,9 @@ class Events:
         self._encoded: dict[Language | None, tuple[Status, bytes]] = {}
         self._speakers = Speakers()
         self._closed = False
+        self._calls: deque[tuple[int, Json]] = deque([(0, {})], _CALLS_KEPT)
+        """The latest, numbered. Unlike a status, a call is not made void by the next one."""
+        table.calls.append(lambda call, t: self._calls.append((self._calls[-1][0] + 1, call_json(call, t))))
 
     def close(self) -> None:
         self._closed = True
@@ -94,6 +100,7 @@ class Events:
         began = beaten = self._clock()
         status, shown, key = self._table.status, "", self._key.value
         role: Json = {}
+        called = self._calls[-1][0]
         yield b"retry: 500\n" + _event("status", self.encode(status, listener.language))
         while not (self._closed or listener.gone()) and (now := self._clock()) - began < LIFETIME_SECONDS:
             if self._lights and (colours := self._lights().tobytes().hex()) != shown:
@@ -108,12 +115,20 @@ class Events:
                 beaten = now
                 yield _event("heartbeat", b"{}")
             rest()
-            newest = self._table.wait(status.revision, _LIGHTS_SECONDS)
+            calls = [each for each in self._calls.copy() if each[0] > called] if self._calls[-1][0] > called else []
+            newest = self._table.wait(status.revision, 0 if calls else _LIGHTS_SECONDS)
             if newest.revision != status.revision:
                 if listener.sounds and (cue := cue_for(status, newest)):
                     yield _event("tune", _json({"cue": cue.kind, "notes": tune_for(cue)}))
                 status = newest
                 yield _event("status", self.encode(status, listener.language))
+            for number, call in calls:
+                called = number
+                yield _event("call", _json(translated(call, listener.language) if listener.language else call))
+
+
+def call_json(call: Call, t: float) -> Json:
+    return {"event": call.event, "t": round(t, 3), **call.details}
 
 
 def _told(status: Json, language: Language | None) -> Json:

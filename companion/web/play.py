@@ -1,8 +1,10 @@
 """Routes for the game under way."""
 
+import io
 from typing import Any
 
-from flask import Blueprint, Response
+import segno
+from flask import Blueprint, Response, request
 from pydantic import BaseModel
 from werkzeug.exceptions import NotFound
 
@@ -12,7 +14,9 @@ from companion.referee.plain import BadInput, Json
 from companion.referee.shapes import checked
 from companion.referee.words import tr
 from companion.table.port import TablePort
+from companion.table.switches import permitted
 from companion.web.access import Access
+from companion.web.address import address, works_for_others
 from companion.web.bodies import json_body
 from companion.web.events import Events
 from companion.web.languages import asked_language
@@ -41,6 +45,16 @@ def play_routes(table: TablePort, access: Access, events: Events) -> Blueprint:
     def stream() -> Response:
         return events.respond(access.trusted)
 
+    @routes.get("/watch.svg")
+    def code_to_watch_by() -> Response:
+        """The page's address without the key, since anybody may see a television."""
+        link = address(request.environ["SERVER_NAME"], int(request.environ["SERVER_PORT"]))
+        if works_for_others(request.headers["Host"]) and not request.is_secure:
+            link = f"http://{request.headers['Host']}/"
+        drawing = io.BytesIO()
+        segno.make_qr(link).save(drawing, kind="svg", omitsize=True, light="white")
+        return Response(drawing.getvalue(), mimetype="image/svg+xml")
+
     @routes.post("/commands")
     def commands() -> Json:
         access.require_key()
@@ -59,7 +73,7 @@ def play_routes(table: TablePort, access: Access, events: Events) -> Blueprint:
 
 def shown_after(game: Game[Any], match: Match[Any] | None, number: int) -> Json:
     position = _after(match, number)
-    return {"board": game.view(position), "turn": position.turn}
+    return {"board": permitted(game, match, game.view(position)), "turn": position.turn}
 
 
 def answer(game: Game[Any], match: Match[Any] | None) -> Json:
@@ -68,7 +82,7 @@ def answer(game: Game[Any], match: Match[Any] | None) -> Json:
     position = latest if asked.after is None else _after(match, asked.after)
     if not isinstance(game, Askable):
         raise BadInput(f"The board of {game.title} has no questions to answer.")
-    return game.ask(position, asked.question)
+    return permitted(game, match, game.ask(position, asked.question), asked.question)
 
 
 def _after(match: Match[Any] | None, number: int) -> Any:

@@ -13,7 +13,7 @@ from companion.feedback.palette import AMBER, BLUE, GREEN, PLAYERS, RED, ROLES, 
 from companion.feedback.sounds import tune_for
 from companion.referee.plain import COLOURS, Mark, Role
 from companion.referee.verdict import Verdict
-from companion.table.status import NO_CAMERA, CameraStatus, Player, Status
+from companion.table.status import NO_CAMERA, CameraStatus, ClockStatus, Player, Status
 
 LOOKING = Status(0, 0, "fish", "Fish", "setup", Verdict("waiting", ""))
 LATER = 60
@@ -166,3 +166,21 @@ def test_every_cue_has_its_own_rhythm_within_the_buzzers_range():
     tunes = [tune_for(Cue(kind)) for kind in get_args(Kind)]
     assert len({tuple(note.seconds for note in tune) for tune in tunes}) == len(tunes)
     assert all(note.hertz == 0 or 55 <= note.hertz <= 3520 for tune in tunes for note in tune)
+
+
+def against_the_clock(left, out=()):
+    return replace(PLAYING, clock=ClockStatus(900, {"red": left, "blue": 900}, "red", 0, out))
+
+
+@pytest.mark.parametrize(("left", "lit", "colour"), [(900, 11, WHITE), (450, 5, WHITE), (61, 1, WHITE), (0, 1, RED)])
+def test_the_last_fifth_of_the_strip_is_the_time_of_the_player_to_move(left, lit, colour):
+    colours = after(against_the_clock(left)).colours(LATER).tolist()
+    assert colours[48:] == [[0, 0, 0]] * (12 - lit) + [list(colour)] * lit
+    assert colours[:48] == after(PLAYING, count=48).colours(LATER).tolist()
+
+
+def test_the_last_minute_the_last_ten_seconds_and_running_out_each_sound_once():
+    clocks = [*map(against_the_clock, (61, 60, 30, 10, 5)), *[against_the_clock(0, ("red",))] * 2]
+    cues = [cue and cue.kind for cue in map(cue_for, clocks, clocks[1:])]
+    assert cues == ["hurry", None, "hurry", None, "out-of-time", None]
+    assert tuple(after(clocks[2]).colours(1)[-1]) == AMBER

@@ -6,6 +6,7 @@ import numpy as np
 from companion.table.table import Table
 from companion.web.events import HEARTBEAT_SECONDS, LIFETIME_SECONDS
 from companion.web.limits import STREAMS
+from tests.table.scripted import Room
 from tests.web.clients import Site, refusal
 from tests.web.tables import BOARD, PLACINGS, ToldFish, deal
 
@@ -60,3 +61,17 @@ def test_streams_are_limited_and_each_gives_its_place_back(site):
         assert refusal(site.watcher.get("/api/events")) == (503, "service-unavailable")
     with site.watcher.get("/api/events") as stream:
         assert stream.status_code == 200
+
+
+def test_a_slow_listener_misses_no_call_and_gets_none_from_before_it_came():
+    room = Room()
+    site = Site(room.table)
+    room.show(0, 1)
+    with site.watcher.get("/api/events") as stream:
+        next_event(stream)
+        room.show(2, 3, 2)
+        assert len(next_event(stream)[1]["turns"]) == 2
+        calls = [{"event": "move", "t": 3}, {"event": "move", "t": 4}, {"event": "takeback", "t": 5}]
+        assert [next_event(stream) for _ in calls] == [("call", call) for call in calls]
+        site.clock.now += HEARTBEAT_SECONDS
+        assert next_event(stream)[0] == "heartbeat"

@@ -13,7 +13,7 @@ from companion.games.carcassonne.rules.box import JOINED_SETS
 from companion.games.carcassonne.rules.position import Position
 from companion.games.carcassonne.rules.seating import SEATS
 from companion.games.carcassonne.rules.setup import EXPANSIONS, RIVER_2
-from companion.games.carcassonne.view import view
+from companion.games.carcassonne.view import unaided, view
 from companion.games.kit import Option
 from companion.referee.plain import Header, Json
 from companion.referee.words import tr
@@ -70,6 +70,9 @@ class Carcassonne:
 
     def ask(self, position: Position | None, question: Json) -> Json:
         return answer(position, question, self._own.read().sets)
+
+    def unaided(self, shown: Json, question: Json | None) -> Json:
+        return unaided(shown, question)
 
     def teach(self, lesson: Json, picture: Picture | None) -> Json:
         """A tile for the box, by its description, or else how a tile looks to the camera."""

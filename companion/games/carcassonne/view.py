@@ -21,7 +21,7 @@ from companion.games.carcassonne.rules.scoring import Award, Meeple, final_award
 from companion.games.carcassonne.rules.setup import EXPANSIONS
 from companion.games.carcassonne.rules.sides import Cell
 from companion.games.carcassonne.rules.tilesets import TileSet
-from companion.referee.plain import Json
+from companion.referee.plain import Illegal, Json
 from companion.referee.words import quoted, tr, trn
 
 
@@ -135,3 +135,26 @@ def _notes(stock: Stock) -> Iterator[str]:
     for tile_set in stock.sets:
         if tile_set.unconfirmed:
             yield tr("{set}, unconfirmed: {doubt}", set=quoted(tile_set.title), doubt=quoted(tile_set.unconfirmed))
+
+
+def unaided(shown: Json, question: Json | None) -> Json:
+    """A serious game withholds projected scores, fields and the tiles left."""
+    match question:
+        case None:
+            return _unaided_view(shown)
+        case {"ask": "fits"}:  # Their order would give away which tiles have run out.
+            return shown | {"tiles": sorted((each | {"left": None} for each in shown["tiles"]), key=str)}
+        case {"ask": "places" | "final-scoring"}:
+            raise Illegal("serious", tr("This is a serious game: there are no aids until it is over."))
+    return shown
+
+
+def _unaided_view(view: Json) -> Json:
+    """`left` is still 0 after the last tile, so that the page can offer the final scoring."""
+    return view | {
+        "players": {colour: each | {"if_ended": None} for colour, each in view["players"].items()},
+        "if_ended": None,
+        "gaps": [gap if gap["fit"] is None else {"at": gap["at"]} for gap in view["gaps"]],
+        "box": None,
+        "left": None if view["left"] else 0,
+    }

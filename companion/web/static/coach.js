@@ -33,6 +33,7 @@ export function mount(root, host) {
     showButtons({
       offered: host.trusted && coach.can_play && !over,
       hints: coach.hints,
+      serious: status.serious,
       reach: coach.reach?.shown,
       mayAsk: Boolean(status.board) && !(status.turn in computers),
     });
@@ -148,7 +149,7 @@ function outlookText({ settled, apart }) {
   return tr("Safe fish, which nobody can take away:");
 }
 
-function buttonsOf(host, { offered, hints, reach, mayAsk }) {
+function buttonsOf(host, { offered, hints, serious, reach, mayAsk }) {
   const button = (key, words, onclick, disabled) => html("button", { "data-key": key, onclick, disabled }, words);
   return (
     offered && [
@@ -160,11 +161,12 @@ function buttonsOf(host, { offered, hints, reach, mayAsk }) {
           tr("Show where we can go"),
         ),
       button("seats", tr("Computer player"), () => seatComputers(host)),
-      html(
-        "button.quiet",
-        { "data-key": "hints", onclick: () => host.send("hints", { allowed: !hints }) },
-        hints ? tr("Switch hints off") : tr("Switch hints on"),
-      ),
+      !serious &&
+        html(
+          "button.quiet",
+          { "data-key": "hints", onclick: () => host.send("hints", { allowed: !hints }) },
+          hints ? tr("Switch hints off") : tr("Switch hints on"),
+        ),
     ]
   );
 }

@@ -2,7 +2,7 @@
 
 import { fill, html, listed } from "/static/page/dom.js";
 import { tr, trn } from "/static/page/words.js";
-import { TILES_LEFT, details } from "./details.js";
+import { FIELDS, TILES_LEFT, details, fieldsOf, leftWords } from "./details.js";
 import { createMap } from "./map.js";
 import { tileWords, turned, turnedCell } from "./notation.js";
 import { figurePicture } from "./things.js";
@@ -16,6 +16,7 @@ const TILE_QUESTIONS = ["unknown-tile", "unclear-tile"];
 export const fixing = tr("Add a forgotten meeple");
 export const pages = { photo: tr("Score this table"), teach: tr("Teach a tile"), box: tr("Your own tiles") };
 export const colours = COLOURS;
+export const bggId = 822;
 export const lesson = { title: tr("How Fish Huts works"), fits: ({ expansions }) => expansions?.includes("fish-huts") };
 export { cropPicture } from "./crop.js";
 export { asShown } from "./notation.js";
@@ -25,6 +26,12 @@ export function note(board, colour) {
   if (!player || board.over) return "";
   const others = [player.large && tr("+ large"), player.abbot && tr("+ abbot")].filter(Boolean);
   return others.length ? [player.meeples, ...others].join(" ") : tr("{meeples} in hand", player);
+}
+
+/** For the television: a line for each player's card, and one about the box. */
+export function aids(board) {
+  const notes = Object.entries(board.players).map(([colour, each]) => [colour, tr("{if_ended} if it ended", each)]);
+  return { notes: Object.fromEntries(notes), left: leftWords(board) };
 }
 
 /** Nobody at a table knows where north is, so a tile that is asked about is drawn as it would lie on the map. */
@@ -97,6 +104,7 @@ export function mount(root, host) {
       if (`${at}` === `${view.replacing?.at}`)
         return [{ at, look: "fits", text: "?", label: tr("The same gap, {place}", { place: placeWords(at) }), onpick }];
       if (!onpick && state.tab !== TILES_LEFT) return [];
+      if (fit === undefined) return [{ at, look: "gap", label: tr("Gap {place}", { place: placeWords(at) }), onpick }];
       const scarce = board.certain && board.left > FEW && fit <= FEW;
       const text = scarce || state.tab === TILES_LEFT ? `${fit}` : "";
       const label = trn("Gap {place}: {n} of the tiles left fit", "Gap {place}: {n} of the tiles left fit", fit, {
@@ -139,7 +147,7 @@ export function mount(root, host) {
     if (mode !== "play" || board.over) return null;
     if (!board.tiles.length)
       return html("p.soft", {}, [tr("Tap the square to lay the start tile."), board.advice].filter(Boolean).join(" "));
-    if (!board.left && view.verdict) {
+    if (board.left === 0 && view.verdict) {
       const words = board.certain ? tr("That was the last tile.") : tr("That was the last tile that we know of.");
       const end = () => host.send("end", { how: "ended" });
       return [button("button.primary", tr("Do the final scoring"), end), html("p.soft", {}, words)];
@@ -167,6 +175,7 @@ export function mount(root, host) {
       rotation,
       scored: board.over ? [] : board.awards,
       lit: state.lit,
+      fields: !state.lit && (view.fieldsLit || state.tab === FIELDS) ? fieldsOf(board) : [],
       targets: targets(),
       ontile: view.opens ? (at) => host.openTurn(`${at}`, ["to"]) : null,
     });
@@ -180,6 +189,7 @@ export function mount(root, host) {
       const { board } = view;
       const position = JSON.stringify([board.tiles, board.meeples, board.players, board.left, board.over]);
       if (position !== shown) Object.assign(state, { held: null, lit: null });
+      if (!board.if_ended) state.tab = null;
       shown = position;
       draw();
     },

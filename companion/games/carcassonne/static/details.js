@@ -8,6 +8,11 @@ import { figurePicture } from "./things.js";
 import { tilePicture } from "./tiles.js";
 
 export const TILES_LEFT = tr("Tiles left");
+export const FIELDS = tr("Fields");
+
+export const fieldsOf = (board) => ((board.over ? board.awards : board.if_ended) ?? []).filter(({ kind }) => kind === "field");
+export const leftWords = ({ certain, left }) =>
+  certain ? trn("{n} tile left.", "{n} tiles left.", left) : trn("About {n} tile left.", "About {n} tiles left.", left);
 
 /** `state` has `tab` and `lit`; `act` has `open(tab)`, `light(award)` and, if tiles may be laid, `hold(tile)`. */
 export function details(host, board, state, act) {
@@ -22,11 +27,11 @@ export function details(host, board, state, act) {
         : soft(tr("No meeple was left on the board.")),
     ];
 
-  const fields = board.if_ended.filter(({ kind }) => kind === "field");
+  const fields = fieldsOf(board);
   const tabs = {
     [tr("If it ended")]: () => [hands(host, board), list(board.if_ended)],
     ...(board.setup.farmers && {
-      [tr("Fields")]: () => [fields.length ? list(fields) : soft(tr("Nobody has a farmer yet."))],
+      [FIELDS]: () => [fields.length ? list(fields) : soft(tr("Nobody has a farmer yet."))],
     }),
     [TILES_LEFT]: () => tilesLeft(host, board, act),
   };
@@ -44,7 +49,7 @@ export function details(host, board, state, act) {
     board.awards.length > 0 && takeBack(host, board.awards),
     warnings,
     board.trouble ? html("p.notice", {}, tr("Your own tiles are left out."), " ", board.trouble) : null,
-    html("div.segments", {}, ...Object.keys(tabs).map(tab)),
+    board.if_ended && html("div.segments", {}, ...Object.keys(tabs).map(tab)),
     tabs[state.tab]?.() ?? (board.awards.length > 0 && list(board.awards)),
   ];
 }
@@ -128,9 +133,7 @@ function tilesLeft(host, board, act) {
   return [
     soft(
       [
-        board.certain
-          ? trn("{n} tile left.", "{n} tiles left.", board.left)
-          : trn("About {n} tile left.", "About {n} tiles left.", board.left),
+        leftWords(board),
         tr("The number in a gap says how many of them fit there."),
         act.hold && tr("Tap a tile to see where it fits."),
       ]

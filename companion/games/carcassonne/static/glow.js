@@ -1,6 +1,7 @@
 // Lights up scored features on the board.
 
 import { svg } from "/static/page/dom.js";
+import { emblem, ink, paint } from "/static/page/players.js";
 import { path } from "./geometry.js";
 import { WIDTHS, layoutOf, shapeOf } from "./layout.js";
 
@@ -29,6 +30,29 @@ export function veil(parts, helpers, { x, y, width, height }) {
       ...shapes.filter(({ shape }) => shape.kind === "field").map(({ at, tile }) => cell(at, ...walled(tile))),
     ),
     svg("rect.carc-veil", { ...bounds, mask: `url(#${id})` }),
+  );
+}
+
+/** A field in its owners' colours, striped if it is shared. Their emblems tell green from grass. */
+export function tint(players, parts, bounds) {
+  const id = `carc-tint-${(masks += 1)}`;
+  const STRIPE = 25;
+  const stripe = (player, index) =>
+    svg(
+      "g",
+      { transform: `translate(${STRIPE * index})` },
+      svg("rect", { width: STRIPE, height: STRIPE, fill: paint(player) }),
+      svg("path", { d: emblem(player), fill: ink(player), opacity: 0.7, transform: "translate(12.5 12.5) scale(4)" }),
+    );
+  const shapes = parts.map(({ at, tile, on }) => cell(at, svg("path", { d: `${path(shapeOf(tile, on).polygon)}Z` })));
+  const built = ({ at, tile }) => cell(at, layoutOf(tile).cities.map(({ polygon }) => svg("path", { d: path(polygon) })));
+  const pattern = { id, width: STRIPE * players.length, height: STRIPE, patternUnits: "userSpaceOnUse" };
+  return svg(
+    "g.carc-tint",
+    { "data-players": players.join(" ") },
+    svg("pattern", pattern, players.map(stripe)),
+    svg("mask", { id: `${id}-mask` }, svg("g", { fill: "#fff" }, shapes), parts.map(built)),
+    svg("rect", { ...bounds, fill: `url(#${id})`, mask: `url(#${id}-mask)`, opacity: 0.65 }),
   );
 }
 

@@ -3,7 +3,7 @@
 import { fill, svg, useStyles } from "/static/page/dom.js";
 import { onKeys } from "/static/page/keys.js";
 import { tr, trn } from "/static/page/words.js";
-import { bonuses, shine, veil } from "./glow.js";
+import { bonuses, shine, tint, veil } from "./glow.js";
 import { spotOf } from "./layout.js";
 import { turned, turnedCell } from "./notation.js";
 import { figure } from "./things.js";
@@ -14,7 +14,8 @@ const FEWEST_CELLS = 4;
 
 /**
  * `update` takes `board` (tiles, meeples, last), and optionally `lit` (an award to light up), `scored` (awards just
- * made, whose meeples go home), `marks`, `rotation` and `targets`: `{at, look, label, text, onpick}`, with `look`
+ * made, whose meeples go home), `fields` (awards to paint in their owners' colours),
+ * `marks`, `rotation` and `targets`: `{at, look, label, text, onpick}`, with `look`
  * "gap", "dead", "fits" or "tile". `ontile` hears the cell of a laid tile that is tapped.
  */
 export function createMap(root) {
@@ -28,7 +29,7 @@ export function createMap(root) {
   let drawn = new Map();
   let focused = null;
 
-  function update({ board, lit = null, scored = [], marks = [], rotation = 0, targets = [], ontile = null }) {
+  function update({ board, lit = null, scored = [], fields = [], marks = [], rotation = 0, targets = [], ontile = null }) {
     // Turning the descriptions, not the picture, keeps every building and number upright.
     const quarters = rotation / 90;
     const seen = (at) => turnedCell(at, quarters);
@@ -55,7 +56,8 @@ export function createMap(root) {
     const light = lit
       ? veil(lit.parts.map(part), lit.helpers.map(seen), bounds)
       : shine(scored.flatMap(({ parts }) => parts.map(part)));
-    fill(glowLayer, light, bonuses(huts.flatMap(({ helpers }) => helpers.map(seen))));
+    const tints = fields.map(({ players, parts }) => tint(players, parts.map(part), bounds));
+    fill(glowLayer, tints, light, bonuses(huts.flatMap(({ helpers }) => helpers.map(seen))));
     fill(markLayer, ...marked.map(mark));
     const leaving = scored.flatMap(({ meeples }) => meeples);
     fill(

@@ -11,6 +11,7 @@ import { tapsFor } from "./taps.js";
 
 export const fixing = tr("Fix a tile's fish");
 export const colours = ["red", "blue", "green", "yellow"];
+export const bggId = 8203;
 export const lesson = { title: tr("How to play"), fits: () => true };
 
 const framed = (...drawing) => svg("svg", { viewBox: "-30 -31 60 60", "aria-hidden": true }, drawing);

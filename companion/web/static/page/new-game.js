@@ -1,6 +1,8 @@
 // Starting a game: which one, under the camera or by taps, who plays, and by which rules.
 import { send } from "./api.js";
 import { fill, html, whenChanged } from "./dom.js";
+import { inForce } from "./fields.js";
+import { makeHost } from "./host.js";
 import { boardModule } from "./modules.js";
 import { badge, colourName } from "./players.js";
 import { go, route } from "./router.js";
@@ -13,8 +15,9 @@ const nextNames = () => table.status.next_names ?? table.status.names;
 const simulation = () => table.status.panels.simulation;
 const usualColours = (game) => boardModule(game.name)?.colours ?? [];
 
-export async function newGame() {
-  const plan = { game: table.game, byTaps: table.status.by_taps || !table.hasCamera, players: [], names: {}, rules: {} };
+export async function newGame(wish) {
+  const byTaps = wish?.byTaps ?? (table.status.by_taps || !table.hasCamera);
+  const plan = { game: table.game, byTaps, players: [], names: {}, rules: {} };
   if (table.status.players.length > 1) plan.players = table.status.players.map(({ colour }) => colour);
   if (simulation() && !plan.byTaps) plan.players = simulation().colours;
   const form = html("div.stack.new-game");
@@ -34,6 +37,7 @@ export async function newGame() {
   });
   stopWatching();
   if (begun && (plan.byTaps || route()[0] !== "tab")) go("");
+  if (begun && !plan.byTaps && !simulation()) boardModule(plan.game.name)?.begun?.(rulesOf(plan), makeHost());
 }
 
 async function begin(plan) {
@@ -109,7 +113,7 @@ function fields(plan, draw, start) {
       { id: "new-game-people" },
       (table.status.people ?? []).map((value) => html("option", { value })),
     ),
-    game.options.map((each) => ruleField(each, rules[each.key], setRule(each.key))),
+    inForce(game.options, rules).map((each) => ruleField(each, rules[each.key], setRule(each.key))),
     html(
       "div.stack.start",
       {},

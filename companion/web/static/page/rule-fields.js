@@ -2,7 +2,7 @@
 import { html } from "./dom.js";
 import { menu, tick } from "./fields.js";
 
-/** @typedef {{key: string, label: string, values: [unknown, string][], several: boolean}} Option */
+/** @typedef {{key: string, label: string, values: [unknown, string][], several: boolean, when_on: unknown}} Option */
 
 /**
  * Each switch's value under these rules. What is no longer on offer, such as a removed tile set, is left out.
@@ -23,7 +23,12 @@ export function chosenRules(options, rules) {
  * @param {unknown} present
  * @param {(value: unknown) => void} set
  */
-export function ruleField({ label, values, several }, present, set) {
+export function ruleField({ label, values, several, when_on }, present, set) {
+  if (when_on) {
+    const [[, heading], ...choices] = values;
+    const control = tick(label, Boolean(present), (/** @type {boolean} */ on) => set(on ? when_on : null));
+    return [control, Boolean(present && heading) && menu(heading, choices, present, set)];
+  }
   if (!several) return menu(label, values, present, set);
   const ticked = [present].flat();
   /** @type {(value: unknown) => (on: boolean) => void} */
