@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import lru_cache
 from pathlib import Path
 
 from calibration import saved
@@ -29,6 +30,7 @@ from hardware.camera import Camera, Frame
 from hardware.cameras import LiveCamera, open_camera
 from hardware.pi import Pi
 from hardware.strip import Colours
+from hardware.strips import Driver
 from hardware.wifi import Wifi
 
 _log = logging.getLogger(__name__)
@@ -52,6 +54,7 @@ class Appliance:
         self._camera: CalibratedCamera | None = None
         self._behind: Camera | None = None
         self._focus: FocusPanel | None = None
+        self._virtual = False
         self._parts = ExitStack()
 
     def __enter__(self) -> Appliance:
@@ -64,8 +67,9 @@ class Appliance:
         self._parts.close()
 
     def colours(self) -> Colours:
-        """What the strip shows now, for the page and the virtual table."""
-        return self.lights.colours()
+        """What the strip shows now, for the page and the virtual table. None are shown where there is no strip."""
+        exists = self._virtual or _has_strip(self.lights.settings.driver, self._pi)
+        return self.lights.colours()[: None if exists else 0]
 
     def open_camera(self, source: str | None, *, patient: bool = False) -> Camera:
         """Raises CameraError unless `patient`. A service always is: it must come up and say so on the phones."""
@@ -76,7 +80,7 @@ class Appliance:
 
         Where `camera` is a switch, `behind` is the one that it starts with.
         """
-        self._behind = behind or camera
+        self._behind, self._virtual = behind or camera, virtual
         path = self._calibration_file(virtual or isinstance(self._behind, LiveCamera))
         if virtual:  # What is chosen for a simulation is not kept, and it leaves the network alone.
             self._data = None
@@ -167,3 +171,10 @@ class Appliance:
             cue = Cue("done")
         self.lights.give(cue)
         self._controls.sound(cue)
+
+
+@lru_cache
+def _has_strip(spec: str, pi: Pi) -> bool:
+    """A simulated one counts only where it was asked for."""
+    driver = Driver.parse(spec)
+    return driver.kind == "simulated" or driver.on(pi).is_real

@@ -53,6 +53,8 @@ class CalibratedCamera:
         """How the last step ended."""
         self.warning: str | None = None
         self.on_read: Callable[[Frame | None], None] = lambda frame: None
+        self.on_new_picture: Callable[[], None] = lambda: None
+        """Called before the first frame that is corrected otherwise than the last, so that nothing is in its place."""
         self.run_save: Callable[[Callable[[], None]], object] = lambda save: save()
         """At a table, this hands the writing to another thread, so that vision does not wait for the disk."""
         self._camera, self._lights = camera, lights
@@ -64,6 +66,7 @@ class CalibratedCamera:
             self._fail(tr("The camera was changed."))
         self._path, self.view, self.warning = path, None, None
         self._before_task: Frame | None = None
+        self._applied: CalibratedView | None = None
         self._stored: Calibration | None = None
         try:
             self._stored = saved.load(path) if path else None
@@ -126,6 +129,9 @@ class CalibratedCamera:
             self._advance(self.task, frame)
             # The flashing is not for the referee, who sees the table as it was until we have done.
             return replace(self._before_task, t=frame.t)
+        last, self._applied = self._applied or view, view
+        if last is not view and last.calibration.changed(leds=()) != view.calibration.changed(leds=()):
+            self.on_new_picture()
         if not view.correction.changes_nothing:
             frame = replace(frame, picture=view.correction.picture(frame.pixels))
         self._before_task = frame

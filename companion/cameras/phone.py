@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
@@ -13,7 +14,8 @@ SILENT_SECONDS = 4.0
 """A phone sends a frame every second, even of a table where nothing moves."""
 _FRAME_PATIENCE, _PHOTO_PATIENCE = 2.0, 60.0  # seconds for which a sender is held while its picture is read
 
-Pause: TypeAlias = Literal["hidden", "stopped"]
+Pause: TypeAlias = Literal["hidden", "stopped", "left"]
+"""A page that was `left` may only be reloading, so nothing is said of it until its pictures stay away."""
 PAUSES: dict[Pause, str] = {
     "hidden": tr("The camera phone is locked, in a call or in another app. Bring its page back, and the game goes on."),
     "stopped": tr("The phone has stopped being the camera."),
@@ -26,7 +28,7 @@ class PhoneCamera:
 
     ended = False
 
-    def __init__(self, sender: str, photos: bool, clock: Callable[[], float]) -> None:
+    def __init__(self, sender: str, photos: bool, clock: Callable[[], float] = time.monotonic) -> None:
         self.sender, self.photos, self._clock = sender, photos, clock
         self._changed = threading.Condition()
         self._unread: Frame | None = None
@@ -37,7 +39,7 @@ class PhoneCamera:
 
     @property
     def trouble(self) -> str | None:
-        if self._pause:
+        if self._pause in PAUSES:
             return PAUSES[self._pause]
         silent = self._count and not self.photos and self._clock() - self._heard_at > SILENT_SECONDS
         return SILENT if silent else None
@@ -56,7 +58,8 @@ class PhoneCamera:
             )
 
     def pause(self, why: Pause) -> None:
-        self._pause = why
+        if self._pause != "left":  # A page that is left is also hidden, and either news may come first.
+            self._pause = why
 
     def read(self, timeout: float) -> Frame | None:
         with self._changed:

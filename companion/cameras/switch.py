@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from companion.cameras.phone import Pause, PhoneCamera
-from companion.referee.plain import BadInput, Illegal
+from companion.referee.plain import BadInput, Illegal, Json
 from companion.referee.words import tr
 from companion.table.port import TablePort
 from hardware.camera import Camera, Frame, Picture
@@ -39,8 +39,8 @@ class CameraSwitch:
         self.listeners: list[Callable[[Camera], None]] = []
         """Each is told on the vision thread, before a frame whose view has nothing to do with the last one's."""
         self._table, self._open, self._find, self._clock = table, open_source, find, clock
-        self._named = [] if is_auto(source) or source.lower() == "none" else [source]
-        self._source: str | None = source
+        self._named = [source] if _is_named(source) else []
+        self._source = None if isinstance(own, PhoneCamera) else source
         self._wanted = self._in_use = own
         self._replaced: list[Camera] = []
         self._senders: deque[str] = deque(maxlen=_REMEMBERED_SENDERS)
@@ -57,6 +57,10 @@ class CameraSwitch:
     @property
     def ended(self) -> bool:
         return self._wanted.ended
+
+    @property
+    def by_photos(self) -> bool:
+        return isinstance(self._wanted, PhoneCamera) and self._wanted.photos
 
     def read(self, timeout: float) -> Frame | None:
         self._close_replaced()
@@ -81,12 +85,14 @@ class CameraSwitch:
     def send(self, picture: Picture, sender: str, *, takes_over: bool, photo: bool = False) -> None:
         """A sender that `takes_over` does so with its first frame. Otherwise it gets only a table with no camera."""
         with self._lock:
-            camera = self._wanted
+            camera = before = self._wanted
             if not (isinstance(camera, PhoneCamera) and (camera.sender, camera.photos) == (sender, photo)):
                 if not (camera.trouble or camera.ended or photo or (takes_over and sender not in self._senders)):
                     raise Illegal("another-camera", tr("The table has another camera now."))
                 self._senders.append(sender)
                 self._change(None, camera := PhoneCamera(sender, photo, self._clock))
+        if camera is not before and photo != self._recalled().get("photos", False):
+            self._table.remember("camera", {**self._recalled(), "photos": photo})
         camera.put(picture)
 
     def pause(self, sender: str, why: Pause) -> None:
@@ -107,6 +113,9 @@ class CameraSwitch:
             if source != self._source:
                 self._change(source, self._open(source))
         self._table.remember("camera", {"source": source})
+
+    def _recalled(self) -> Json:
+        return self._table.recalled("camera") or {}
 
     def _sources(self) -> list[str]:
         return list(dict.fromkeys([*self._named, *self._find()]))
@@ -140,3 +149,12 @@ def first_source(table: TablePort, source: str, find: Callable[[], list[str]] = 
     """With `auto`, the camera that was last picked on the page, if it is still there."""
     picked = (table.recalled("camera") or {}).get("source")
     return picked if picked and is_auto(source) and picked in find() else source
+
+
+def goes_by_photos(table: TablePort, source: str) -> bool:
+    """Whether a photo after each turn was the last choice on the page, and no camera has been named instead."""
+    return bool((table.recalled("camera") or {}).get("photos")) and not _is_named(source)
+
+
+def _is_named(source: str) -> bool:
+    return not is_auto(source) and source.lower() != "none"

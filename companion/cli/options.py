@@ -14,7 +14,9 @@ from companion.referee.plain import Json
 PATH = click.Path(path_type=Path, readable=False)
 
 game = click.option(
-    "--game", type=click.Choice(list(GAMES), case_sensitive=False), help=f"The game.  [default: {DEFAULT_GAME}]"
+    "--game",
+    type=click.Choice(list(GAMES), case_sensitive=False),
+    help=f"The game.  [default: the one that is seen, or else {DEFAULT_GAME}]",
 )
 rules = click.option(
     "--rules",

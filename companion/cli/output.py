@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 import click
 
 from companion.games.kit import Game
-from companion.games.registry import DEFAULT_GAME, GAMES
 from companion.referee.plain import Json
 from companion.referee.verdict import Call
 from companion.table.caveats import doubt_words
@@ -55,7 +54,7 @@ def say_invitation(as_json: bool, address: str, invitation: str) -> None:
 
 def say_camera_invitation(invitation: str) -> None:
     link = f"{invitation}#/camera"
-    _say_code(f"\nThis table has no camera. To use a phone as the camera, open {link} or scan this code with it:", link)
+    _say_code(f"\nTo use a phone as the camera, open {link} or scan this code with it:", link)
 
 
 def _say_code(words: str, link: str) -> None:
@@ -72,10 +71,9 @@ def score_words(scores: Json) -> str:
     return ", ".join(f"{player.capitalize()} {score}" for player, score in scores.items())
 
 
-def no_board(where: object, title: str, why: str, game_was_named: bool) -> NoReturn:
-    others = " or ".join(f"--game {name}" for name in GAMES if name != DEFAULT_GAME)
-    advice = why or ("" if game_was_named else f"For another game, add {others}.")
-    click.echo(f"{where}: no board found for {title.rstrip('!')}. {advice}".rstrip(), err=True)
+def no_board(where: object, game: Game[Any] | None, why: str) -> NoReturn:
+    title = game.title.rstrip("!") if game else "any of the games"
+    click.echo(f"{where}: no board found for {title}. {why}".rstrip(), err=True)
     raise click.exceptions.Exit(1)
 
 

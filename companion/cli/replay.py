@@ -17,6 +17,7 @@ from companion.games.registry import make_game, make_games
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Illegal, Json
 from companion.referee.verdict import Call
+from companion.table.finding import game_in_recording
 from companion.table.recording import read_about
 from companion.table.replay import replay
 from companion.table.written import game_named, located, referee_record
@@ -40,7 +41,11 @@ def command(source: Path, game: str | None, rules: str | None, data: Path | None
 
 
 def _replay(source: Path, game: str | None, rules: str | None, data: Path | None, as_json: bool) -> None:
-    chosen, house_rules, start = _as_recorded(source, game, data)
+    known, house_rules, start = _as_recorded(source, game, data)
+    if known is None:
+        with closing(open_recording(source)) as recording:
+            known = game_in_recording(make_games(data), recording)
+    chosen = known or make_game(None, data)  # which will say what is wrong with the view
     house_rules |= options.house_rules(chosen, rules)
     try:
         with closing(open_recording(source)) as recording, _progress(recording.length) as (advance, clear):
@@ -54,7 +59,7 @@ def _replay(source: Path, game: str | None, rules: str | None, data: Path | None
                 if not (as_json and _adds_nothing(call, source)):
                     say_call(as_json, chosen, call, t)
     except NoBoard as fault:
-        no_board(source, chosen.title, str(fault), game is not None or read_about(source) is not None)
+        no_board(source, known, str(fault))
 
 
 def _adds_nothing(call: Call, source: Path) -> bool:
@@ -62,11 +67,11 @@ def _adds_nothing(call: Call, source: Path) -> bool:
     return call.event == "unfinished" and not any(call.details["scores"].values()) and read_about(source) is not None
 
 
-def _as_recorded(source: Path, game: str | None, data: Path | None) -> tuple[Game[Any], Json, Match[Any] | None]:
+def _as_recorded(source: Path, game: str | None, data: Path | None) -> tuple[Game[Any] | None, Json, Match[Any] | None]:
     """A folder from `run --record` says what was played in it, and a report how the game stood at its start."""
     about = read_about(source)
     if about is None or game not in (None, about["game"]):
-        return make_game(game, data), {}, None
+        return make_game(game, data) if game else None, {}, None
     with located(str(source)):
         chosen, start = game_named(make_games(data), about["game"]), about.get("start")
         try:

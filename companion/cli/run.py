@@ -5,12 +5,14 @@ from pathlib import Path
 import click
 
 from companion.appliance.appliance import Appliance
-from companion.cameras.switch import CameraSwitch, first_source
+from companion.cameras.phone import PhoneCamera
+from companion.cameras.switch import CameraSwitch, first_source, goes_by_photos
 from companion.cli import options
 from companion.cli.serving import assembled
 from companion.cli.setup import settings_from
 from companion.files.recordings import Paced, open_recording
 from companion.referee.plain import BadInput
+from companion.table.lookout import Lookout
 from companion.table.recorder import Recorder
 from companion.table.vision_loop import NoCamera, VisionLoop
 from hardware.camera import Camera
@@ -42,17 +44,26 @@ def command(
 ) -> None:
     """Referee a real table, and serve its page to phones.
 
-    The game that was under way is resumed. With no camera, a phone can be one, or a game is scored by taps.
+    The game that was under way is resumed; between games, it finds out which is on the table.
+    With no camera, a phone can be one, or a game is scored by taps.
     """
     settings = settings_from(config, data=data, leds=leds, camera=camera, host=host, port=port, https_port=https_port)
     with assembled(settings, settings.data_folder) as parts:
         appliance, asked = parts.appliance, settings.camera.source
         source = first_source(parts.table, asked)
         # A camera that was named must work. Otherwise taps will do, and one that is plugged in later is picked up.
-        own = _open(appliance, source, patient=is_auto(asked)) if settings.camera.wanted else NoCamera()
+        own: Camera = NoCamera()
+        if goes_by_photos(parts.table, asked):
+            own = PhoneCamera("", photos=True)
+        elif settings.camera.wanted:
+            own = _open(appliance, source, patient=is_auto(asked))
         cameras = CameraSwitch(parts.table, source, own, partial(_open, appliance))
         parts.closing.callback(cameras.close)
-        vision = VisionLoop(parts.table, appliance.correct(cameras, behind=own))
+        rules_for_later = None if options.has_presets(parts.table.game) else rules
+        lookout = Lookout(parts.table, follows=game is None, then=partial(parts.choose, None, rules_for_later))
+        corrected = appliance.correct(cameras, behind=own)
+        vision = VisionLoop(parts.table, corrected, lookout=lookout)
+        corrected.on_new_picture = vision.start_afresh
         cameras.listeners += [appliance.change_camera, lambda _: vision.start_afresh()]
         if record:
             Recorder(record, parts.table, vision)

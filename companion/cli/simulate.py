@@ -63,6 +63,7 @@ def command(
             parts.table.send({"command": "sim-set", "grid": True})
         camera = parts.closing.enter_context(closing(parts.appliance.correct(virtual, virtual=True)))
         vision = VisionLoop(parts.table, camera)
+        camera.on_new_picture = vision.start_afresh
         vision.listeners.append(AutoAnswer(parts.table, lambda: _only_watched(virtual.scene)))
         parts.serve(vision, as_json, browser, _WELCOME)
 

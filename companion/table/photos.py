@@ -1,12 +1,15 @@
 """Photos are read at the size that is needed, and what is found is given in their own pixels."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from companion.files.pictures import Reduced
 from companion.games.kit import Game
-from companion.table.colourless import read_photo
-from companion.vision.sight import Label, Photo
+from companion.table.colourless import no_board_in, read_photo
+from companion.table.finding import PLENTY, tiles_in
+from companion.vision.sight import Label, NoBoard, Photo
 
 _PIXEL_KEYS = ("at", "corners")
 
@@ -15,6 +18,19 @@ def read_in_full(game: Game[Any], reduced: Reduced) -> Photo:
     """Raises NoBoard or BadInput."""
     photo, factor = read_photo(game, reduced.picture), reduced.factor
     return replace(photo, found=rescaled(photo.found, factor), labels=rescaled_labels(photo.labels, factor))
+
+
+def read_any(games: Iterable[Game[Any]], reduced: Reduced) -> tuple[Game[Any], Photo]:
+    """As the game of which most tiles are seen. Raises NoBoard or BadInput."""
+    read: list[tuple[Game[Any], Photo]] = []
+    for game in games:
+        with suppress(NoBoard):
+            read.append((game, read_in_full(game, reduced)))
+            if tiles_in(read[-1][1].labels) >= PLENTY:
+                break
+    if not read:
+        raise no_board_in(reduced.picture)
+    return max(read, key=lambda each: tiles_in(each[1].labels))
 
 
 def rescaled_labels(labels: tuple[Label, ...], factor: float) -> tuple[Label, ...]:

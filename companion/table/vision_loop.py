@@ -8,11 +8,13 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from dataclasses import replace
 from typing import Any
 
 from companion.referee.words import tr
 from companion.table import allocator
 from companion.table.guards import Faults, GuardedReader
+from companion.table.lookout import Lookout
 from companion.table.status import NO_CAMERA
 from companion.table.table import Table
 from companion.vision.sight import Sight
@@ -46,10 +48,13 @@ class NoCamera:
 
 
 class VisionLoop:
-    def __init__(self, table: Table, camera: Camera, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, table: Table, camera: Camera, clock: Callable[[], float] = time.monotonic, lookout: Lookout | None = None
+    ) -> None:
         self.listeners: list[Callable[[Frame, Sight[Any]], None]] = []
         """Each hears what was made of every frame, on the vision thread, before the table does. None may block."""
-        self._table, self._camera, self._clock = table, camera, clock
+        self._table, self._camera, self._clock, self._lookout = table, camera, clock, lookout
+        self._sight: Sight[Any] = Sight("searching")
         self._epoch: int | None = None
         self._table_failed = threading.Event()
         self._reader = GuardedReader(table.game)
@@ -74,6 +79,8 @@ class VisionLoop:
     def start_afresh(self) -> None:
         """On the vision thread: the next frame is of another view, so a new reader finds the game in it."""
         self._epoch = None
+        if self._lookout:
+            self._lookout.start_afresh()
 
     def step(self, timeout: float = 0) -> bool:
         """Reads one frame and hands it to the table. Says whether there was one."""
@@ -90,13 +97,26 @@ class VisionLoop:
                 allocator.trim()
         return frame is not None
 
+    def _see(self, frame: Frame, may_go_over: bool = True) -> Sight[Any]:
+        current, status, lookout = self._table.current, self._table.status, self._lookout
+        if afresh := current.epoch != self._epoch:
+            self._epoch, self._reader = current.epoch, GuardedReader(current.game)
+        if lookout:
+            lookout.attend(current)
+        if status.by_taps:
+            return Sight("clear")
+        if status.paused or not lookout:
+            return self._reader.see(frame, current.match)
+        if not afresh and lookout.passes_over(frame):
+            return replace(self._sight, reading=None)
+        self._sight = self._reader.see(frame, current.match)
+        if may_go_over and lookout.goes_over(frame, self._sight):
+            return self._see(frame, may_go_over=False)
+        return self._sight
+
     def _look(self, frame: Frame) -> None:
-        table = self._table
-        current = table.current
-        epoch = current.epoch
-        if epoch != self._epoch:
-            self._epoch, self._reader = epoch, GuardedReader(current.game)
-        sight: Sight[Any] = Sight("clear") if table.status.by_taps else self._reader.see(frame, current.match)
+        table, sight = self._table, self._see(frame)
+        epoch = self._epoch
         for listener in self.listeners:
             self._faults.attempt("A listener to the camera", listener, frame, sight)
         heard = table.hear(frame, sight, epoch, self._reader.failing)

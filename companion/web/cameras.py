@@ -14,6 +14,7 @@ from companion.files.pictures import decode_frame
 from companion.referee.plain import BadInput, Illegal, Json
 from companion.referee.shapes import checked
 from companion.referee.words import joined, tr
+from companion.table.finding import one_look, tiles_by_game
 from companion.table.port import TablePort
 from companion.vision.arrays import shrink
 from companion.vision.sight import NoBoard
@@ -21,7 +22,7 @@ from companion.web.access import Access
 from companion.web.bodies import json_body, limit_body
 from companion.web.limits import FRAME_BYTES, FRAMES_AT_ONCE
 from companion.web.uploads import PhotoUploads
-from hardware.camera import Picture
+from hardware.camera import Frame, Picture
 
 _THUMBNAIL_PIXELS = 400
 
@@ -73,10 +74,11 @@ def camera_routes(table: TablePort, access: Access, uploads: PhotoUploads, switc
         with uploads.photo() as reduced:
             if reduced is None:
                 raise BadInput('Send a form with the file in its field "photo".')
+            _admit_photo(table, cameras(), reduced.picture)
             cameras().send(reduced.picture, "", takes_over=True, photo=True)
         camera = table.submit(lambda: table.status).result().camera  # queued behind the photo's reading
         if camera.state == "searching":
-            raise NoBoard(joined(*camera.advice) or tr("Take it again from above, with the whole board in it."))
+            raise _no_board(camera.advice)
         return {}
 
     @routes.get("/cameras")
@@ -89,6 +91,27 @@ def camera_routes(table: TablePort, access: Access, uploads: PhotoUploads, switc
         return {}
 
     return routes
+
+
+def _admit_photo(table: TablePort, cameras: CameraSwitch, picture: Picture) -> None:
+    """Raises for a photo that the referee would not go by, before it has displaced a camera or a game by taps."""
+    status, current = table.status, table.current
+    playing = status.phase == "playing"
+    if status.paused:
+        raise Illegal("paused", tr("The game is paused."))
+    if status.by_taps and playing:
+        raise Illegal("by-taps", tr("This game is being scored by taps."))
+    if status.by_taps or not cameras.by_photos:
+        frame, others = Frame(picture, 0), (game for game in table.games.values() if game is not current.game)
+        sight = one_look(current.game, frame, None if status.by_taps else current.match)
+        if sight.state == "searching" and (playing or not tiles_by_game(others, frame)):
+            raise _no_board(sight.advice)
+    if status.by_taps:
+        table.send({"command": "new", "seen": status.changes})
+
+
+def _no_board(advice: tuple[str, ...]) -> NoBoard:
+    return NoBoard(joined(*advice) or tr("Take it again from above, with the whole board in it."))
 
 
 def _thumbnail(picture: Picture) -> str:

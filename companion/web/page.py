@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import time
 from dataclasses import asdict
 from typing import Any
@@ -42,6 +43,12 @@ def page_routes(table: TablePort, access: Access, keeps_history: bool) -> Bluepr
         if request.accept_encodings["gzip"]:
             response.data, response.content_encoding = gzip.compress(response.data), "gzip"
         return response
+
+    def camera_link() -> str | None:
+        """It carries the key, since the browser that opens it may not share its cookies with this one."""
+        if not (access.trusted and (port := current_app.config["OFFERS"]["https_port"])):
+            return None
+        return f"https://{re.sub(r':[0-9]+$', '', request.headers['Host'])}:{port}/?key={access.key.value}#/camera"
 
     @routes.get("/")
     def page() -> Response:
@@ -86,6 +93,7 @@ def page_routes(table: TablePort, access: Access, keeps_history: bool) -> Bluepr
             "upload_bytes": UPLOAD_BYTES,
             "foul_tune": TUNES["foul"],
             "clock": time.monotonic(),
+            "camera_link": camera_link(),
             **current_app.config["OFFERS"],
         }
 

@@ -21,9 +21,9 @@ def as_fake_camera(film, seconds, folder):
 
 
 @contextmanager
-def camera_phone(playwright, fake_camera=None):
+def camera_phone(playwright, fake_camera=None, lenses=1):
     """A page that has passed the certificate's warning, and is allowed the camera."""
-    flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    flags = [f"--use-fake-device-for-media-stream=device-count={lenses}", "--use-fake-ui-for-media-stream"]
     flags += [f"--use-file-for-fake-video-capture={fake_camera}"] if fake_camera else []
     with launch(playwright, *flags) as chromium:
         viewport = dict(zip(("width", "height"), PHONE, strict=True))

@@ -18,6 +18,7 @@ def set_up(serve, phone):
     def open_page(table):
         page = phone(serve(table))
         visit(page, "Set-up")
+        page.locator("details.card summary").first.click()
         return page
 
     return open_page

@@ -16,6 +16,8 @@ def test_calibrating_and_shutting_down_from_a_phone(serve, phone, tmp_path):
     lit.until_read()
     page = phone(serve(lit.table, lights=lit.appliance.colours))
     page.get_by_role("link", name="Set-up").click()
+    for title in ("Lights and lens", "Switching off"):
+        page.get_by_role("heading", name=title).click()
 
     press(page, "Show the LEDs")
     expect(page.locator(".calibrate-led")).to_have_count(144)

@@ -91,8 +91,7 @@ def test_on_plain_http_a_phone_is_led_to_the_warning_or_takes_photos_and_saves_a
     table = run()
     page = phone(table, script=NO_MEDIA_DEVICES)
     page.get_by_role("link", name="Use this phone as the camera").click()
-    secure = f"https://127.0.0.1:{table.ask('/api/table')['https_port']}/#/camera"
-    expect(page.get_by_role("link", name="Go on to the warning")).to_have_attribute("href", secure)
+    expect(page.get_by_role("link", name="Go on to the warning")).to_have_attribute("href", camera_address(table))
     page.get_by_role("button", name="Android").click()
     expect(page.locator("mark").first).to_have_text("Advanced")
     accessible(page)

@@ -8,6 +8,7 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
 from companion.cameras.switch import CameraSwitch
+from companion.table.lookout import Lookout
 from companion.table.report import RecentViews
 from companion.table.table import Table
 from companion.table.vision_loop import NoCamera, VisionLoop
@@ -41,12 +42,13 @@ class Filmed(Site):
 
 
 @contextmanager
-def filmed(game, house_rules=None, own=None, plugged_in=None):
+def filmed(game, house_rules=None, own=None, plugged_in=None, others=(), follows=True):
     """`plugged_in` has a function for each source, which opens it."""
-    table, clock, plugged_in = Table({game.name: game}, game.name, house_rules), Clock(), plugged_in or {}
+    games = {each.name: each for each in (game, *others)}
+    table, clock, plugged_in = Table(games, game.name, house_rules), Clock(), plugged_in or {}
     source, own = ("auto", own) if own else ("none", NoCamera())
     switch = CameraSwitch(table, source, own, lambda name: plugged_in[name](), lambda: list(plugged_in), clock)
-    vision, recent, said = VisionLoop(table, switch), RecentViews(table), []
+    vision, recent, said = VisionLoop(table, switch, lookout=Lookout(table, follows)), RecentViews(table), []
     switch.listeners.append(lambda _: vision.start_afresh())
     vision.listeners.append(recent.see)
     table.calls += [recent.hear, lambda call, t: said.append({"event": call.event, "t": t, **call.details})]

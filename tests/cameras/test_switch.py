@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from companion.cameras.phone import PAUSES, SILENT
-from companion.cameras.switch import TURNED, first_source
+from companion.cameras.switch import TURNED, first_source, goes_by_photos
+from companion.games.carcassonne.game import Carcassonne
 from companion.games.fish.game import Fish
 from companion.web.limits import FRAME_BYTES
 from hardware.camera import Frame
@@ -127,3 +128,44 @@ def test_a_camera_is_picked_by_its_picture_and_remembered():
 
 def test_a_photo_with_no_board_says_so(site):
     assert refusal(site.photo(WIDE)) == (422, "no-board")
+
+
+def test_a_refused_photo_does_not_stop_a_phone_that_is_filming(site):
+    site.frame(WIDE, "phone")
+    assert refusal(site.photo(WIDE)) == (422, "no-board")
+    assert site.frame(WIDE, "phone").status_code == 200
+
+
+def test_a_page_that_reloads_is_not_taken_for_a_locked_phone(site):
+    for whys in (("hidden", "left"), ("left", "hidden")):
+        site.frame(WIDE, "phone")
+        for why in whys:
+            site.player.post("/api/camera/pause", json={"sender": "phone", "why": why})
+        site.film_clock.now += 5
+        site.until(lambda status: status.verdict.text == SILENT)
+
+
+def test_a_photo_takes_over_a_game_by_taps_only_before_its_first_turn(site, shared):
+    opening, by_taps = cv2.imread(str(shared / "fish/photos/ffg-opening.jpg")), {"players": ["red", "blue"]}
+    site.table.send({"command": "new", **by_taps})
+    assert refusal(site.photo(WIDE)) == (422, "no-board") and site.table.status.by_taps
+    assert site.photo(opening).status_code == 200
+    assert "The board is ready" in site.until(lambda status: not status.by_taps).verdict.text
+
+    site.table.send({"command": "new", **by_taps})
+    site.table.send({"command": "play", "entry": "A1"})
+    assert refusal(site.photo(opening)) == (409, "by-taps")
+
+
+def test_photos_are_remembered_until_another_camera_is_chosen(site, shared):
+    site.photo(cv2.imread(str(shared / "fish/photos/ffg-opening.jpg")))
+    site.until(lambda _: goes_by_photos(site.table, "auto"))
+    assert goes_by_photos(site.table, "none") and not goes_by_photos(site.table, "picam")
+    site.frame(WIDE, "phone")
+    site.until(lambda _: not goes_by_photos(site.table, "auto"))
+
+
+def test_a_first_photo_of_the_other_game_is_read_as_that(shared):
+    with filmed(Fish(), others=[Carcassonne()]) as site:
+        assert site.photo(cv2.imread(str(shared / "carcassonne/game/00.jpg"))).status_code == 200
+        assert site.until(lambda status: status.board).game == "carcassonne"

@@ -86,7 +86,8 @@ def test_read_prints_what_was_found_and_draws_it(companion, tmp_path, monkeypatc
 
     monkeypatch.setitem(registry.GAMES, "fish", lambda data: Finding())
     photo, overlay = save_grey(tmp_path / "photo.png", 128), tmp_path / "overlay.png"
-    assert companion("read", photo, "--json", "--overlay", overlay).objects == [{"tiles": [], "penguins": []}]
+    found = {"game": "fish", "tiles": [], "penguins": []}
+    assert companion("read", photo, "--json", "--overlay", overlay).objects == [found]
     drawn = np.argwhere(cv2.imread(str(overlay))[..., 0] != 128)
     assert drawn.mean(axis=0) == pytest.approx((240, 320), abs=3)
     assert "replace the photo" in companion("read", photo, "--overlay", photo).stderr
@@ -102,10 +103,28 @@ def test_no_board_is_status_1(companion, tmp_path, game, size, caplog):
     assert not caplog.records
 
 
-def test_no_board_points_to_the_other_game_unless_one_was_named(companion, tmp_path):
+def test_no_board_says_which_games_were_looked_for(companion, tmp_path):
     photo = save_grey(tmp_path / "1.png", 128, (8, 8))
-    assert "add --game carcassonne" in companion("read", photo).stderr
-    assert "--game" not in companion("read", photo, "--game", "fish").stderr
+    for result in (companion("read", photo), companion("replay", tmp_path)):
+        assert (result.exit_code, "no board found for any of the games" in result.stderr) == (1, True)
+    assert "no board found for Carcassonne" in companion("read", photo, "--game", "carcassonne").stderr
+
+
+@pytest.mark.parametrize(
+    ("game", "photo"), [("fish", "fish/traced/low-lamp-still.jpg"), ("carcassonne", "carcassonne/game/00.jpg")]
+)
+def test_read_finds_out_the_game(companion, shared, game, photo):
+    found = companion("read", shared / photo, "--json").stdout
+    assert json.loads(found)["game"] == game
+    assert found == companion("read", shared / photo, "--json", "--game", game).stdout
+
+
+@pytest.mark.parametrize(
+    ("game", "recording"), [("fish", "fish-trimmed-without-reencoding.mp4"), ("carcassonne", "three-tiles-down")]
+)
+def test_replay_finds_out_the_game(companion, shared, game, recording):
+    events = companion("replay", shared / "reports" / recording, "--json").stdout
+    assert events and events == companion("replay", shared / "reports" / recording, "--json", "--game", game).stdout
 
 
 def test_a_camera_that_is_no_file_either_is_told_what_a_camera_is(companion):

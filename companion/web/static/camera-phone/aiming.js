@@ -5,7 +5,7 @@ import { soundSwitches } from "../page/sound-button.js";
 import { call } from "../page/table.js";
 import { tr } from "../page/words.js";
 import { propping } from "./guides.js";
-import { sender, stop, video } from "./sender.js";
+import { nextLens, sender, stop, video } from "./sender.js";
 
 /** @typedef {import("../page/camera-offer.js").Status} Status */
 /** @typedef {[number, number]} Point */
@@ -18,6 +18,7 @@ export function aiming() {
   const overlay = svg("svg", { "aria-hidden": true }, outline);
   const [finder, words] = [html("div.viewfinder", {}, video, overlay), html("div.stack", { role: "status" })];
   const [help, dimWords, sound] = [propping(), html("span"), soundSwitches()];
+  const lens = html("button", { onclick: nextLens }, tr("Another lens"));
   const shade = html(
     "button.dimmed",
     { hidden: true, onclick: () => dim(false) },
@@ -29,6 +30,7 @@ export function aiming() {
     { onpointerdown: () => dim(!shade.hasAttribute("hidden")) },
     finder,
     words,
+    lens,
     help,
     sound.element,
     html(
@@ -70,6 +72,7 @@ export function aiming() {
     outline.setAttribute("points", status.camera.trouble ? "" : hull(Object.values(cells)).join(" "));
     const text = instruction(status, good);
     redraw(text, status.by_taps);
+    lens.toggleAttribute("hidden", sender.lenses.length < 2);
     sound.show();
     dimWords.textContent = text === GOOD ? call(status.verdict.text) : text;
   }

@@ -1,6 +1,8 @@
 // Sends this phone's camera to the table. It goes on while other screens are shown, and after any break.
 import { fetchWithin } from "../page/api.js";
-import { html } from "../page/dom.js";
+import { FILMING, stored } from "../page/camera-offer.js";
+import { html, useStyles } from "../page/dom.js";
+import { prefer, preference } from "../page/preferences.js";
 import { learn } from "../page/table.js";
 import { tr } from "../page/words.js";
 
@@ -17,10 +19,11 @@ const REFUSALS = new Map([
   ["NotFoundError", tr("This device has no camera that the browser can use.")],
 ]);
 
+useStyles("/static/camera-phone/screen.css");
 export const video = /** @type {HTMLVideoElement} */ (html("video", { playsinline: true, "aria-hidden": true }));
 video.muted = true;
 /** `id` is empty while the camera is off. `problem` is for the person, whether it is on or off. */
-export const sender = { id: "", problem: "" };
+export const sender = { id: "", problem: "", lenses: /** @type {string[]} */ ([]) };
 
 const [frame, glance] = [document.createElement("canvas"), document.createElement("canvas")];
 /** @type {MediaStreamTrack | undefined} */
@@ -44,7 +47,7 @@ export async function start(id = crypto.getRandomValues(new Uint32Array(2)).join
     );
   }
   if (sender.id !== id) return track?.stop();
-  history.replaceState({ sender: id }, "");
+  stored(() => sessionStorage.setItem(FILMING, id));
   tell("");
   keepSending(id);
 }
@@ -54,18 +57,39 @@ export function stop() {
   end("");
 }
 
+/** As a new sender, so that the referee finds the board afresh. */
+export function nextLens() {
+  const { lenses } = sender;
+  prefer("lens", lenses[(lenses.indexOf(track?.label ?? "") + 1) % lenses.length]);
+  track?.stop(); // A phone opens one lens at a time.
+  sender.id = "";
+  return start();
+}
+
 async function openCamera() {
-  const wanted = { facingMode: "environment", width: LONGEST_SIDE, height: 720, frameRate: 15 };
-  const stream = await navigator.mediaDevices.getUserMedia({ video: wanted });
+  /** @param {MediaTrackConstraints} which */
+  const open = (which) =>
+    navigator.mediaDevices.getUserMedia({ video: { ...which, width: LONGEST_SIDE, height: 720, frameRate: 15 } });
+  const rear = () => open({ facingMode: "environment" });
+  let stream = await rear();
+  // Lenses have names only while one is open, and their ids may change with each visit.
+  const lenses = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
+  const chosen = lenses.find(({ label }) => label === preference("lens"));
+  sender.lenses = lenses.map(({ label }) => label);
+  if (chosen && chosen.label !== stream.getVideoTracks()[0].label) {
+    stream.getVideoTracks()[0].stop();
+    stream = await open({ deviceId: { exact: chosen.deviceId } }).catch(rear);
+  }
   [track] = stream.getVideoTracks();
   track.addEventListener("mute", () => report("hidden"));
   video.srcObject = stream;
+  if (!video.isConnected) document.body.append(video);
 }
 
 /** @param {string} problem */
 function end(problem) {
   track?.stop();
-  history.replaceState(null, "");
+  stored(() => sessionStorage.removeItem(FILMING));
   Object.assign(sender, { id: "", problem });
   learn({});
 }
@@ -76,7 +100,7 @@ function tell(problem) {
   learn({});
 }
 
-/** @param {"hidden" | "stopped"} why */
+/** @param {"hidden" | "left" | "stopped"} why */
 async function report(why) {
   if (!sender.id) return;
   const [headers, body] = [{ "Content-Type": "application/json" }, JSON.stringify({ sender: sender.id, why })];
@@ -85,6 +109,7 @@ async function report(why) {
   if (underWay) await underWay.then(post, post); // That frame would otherwise end the pause.
 }
 document.addEventListener("visibilitychange", () => document.hidden && report("hidden"));
+addEventListener("pagehide", () => report("left"));
 
 /** @param {string} id */
 async function keepSending(id) {

@@ -2,6 +2,7 @@
 import { send } from "./api.js";
 import { card, fill, html, whenChanged } from "./dom.js";
 import { inForce } from "./fields.js";
+import { makeHost } from "./host.js";
 import { boardModule } from "./modules.js";
 import { newGame } from "./new-game.js";
 import { openPage } from "./router.js";
@@ -21,7 +22,11 @@ export function gameCard() {
 
   async function setRule(key, value) {
     const when = table.status.phase === "playing" ? await choose(tr("When should that hold?"), WHEN) : "now";
-    if (when && (await send("rules", { rules: { [key]: value }, later: when === "later" }))) return;
+    const { game, by_taps, panels } = table.status;
+    if (when && (await send("rules", { rules: { [key]: value }, later: when === "later" }))) {
+      if (table.hasCamera && !by_taps && !panels.simulation) boardModule(game)?.begun?.({ [key]: value }, makeHost());
+      return;
+    }
     refusals += 1;
     learn({});
   }
@@ -49,5 +54,5 @@ export function gameCard() {
   return { element: card(tr("Game"), body), show };
 }
 
-export const pageButtons = (pages) =>
+const pageButtons = (pages) =>
   Object.entries(pages).map(([page, title]) => html("button", { onclick: () => openPage(page) }, title));

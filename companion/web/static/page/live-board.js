@@ -3,12 +3,10 @@ import { amend, taskBanner, turnSays, turnsAt } from "./amending.js";
 import { get, post, send } from "./api.js";
 import { chooseTurn } from "./corrections.js";
 import { fill, html, whenChanged } from "./dom.js";
-import { pageButtons } from "./game-card.js";
 import { makeHost } from "./host.js";
 import { icon } from "./icons.js";
 import { bestInThePicture, markedPicture } from "./marked-picture.js";
 import { boardModule } from "./modules.js";
-import { newGame } from "./new-game.js";
 import { preference } from "./preferences.js";
 import { Stage } from "./stage.js";
 import { learn, marksOf, say, table } from "./table.js";
@@ -67,15 +65,7 @@ export function liveBoard() {
   const showBanner = whenChanged((text, label, turn) =>
     fill(banner, text && taskBanner(text, label, () => setTask(null), turn && (() => play(null)))),
   );
-  const showEmpty = whenChanged((shown, trusted, pages) =>
-    fill(
-      empty,
-      shown && [
-        html("p", {}, tr("The board will appear here.")),
-        trusted && [html("button.primary", { onclick: newGame }, tr("Start a game")), pageButtons(pages)],
-      ],
-    ),
-  );
+  const showEmpty = whenChanged((shown) => fill(empty, shown && html("p", {}, tr("The board will appear here."))));
 
   function show(status) {
     if (task && overtaken(task, status)) task = null;
@@ -91,7 +81,7 @@ export function liveBoard() {
     if (looking) picture.show(status);
     swap.hidden = !mayLook || !status.board;
     swap.setAttribute("aria-pressed", looking);
-    showEmpty(!status.board && !looking, table.trusted, boardModule(status.game)?.pages ?? {});
+    showEmpty(!status.board && !looking);
     showBanner(task && instruction(task), task?.mode === "fix" ? tr("Done") : tr("Cancel"), task?.turn);
   }
   return { element: stage.element, sea: stage.sea, show, begin };

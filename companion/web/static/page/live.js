@@ -18,6 +18,7 @@ import { tr } from "./words.js";
 export function liveScreen() {
   const [scores, verdict, board, panels] = [scoreboard(), verdictCard(), liveBoard(), panelsAt("live")];
   const [notes, sheet] = [scoreNotes(), scoreSheet()];
+  const above = panelsAt("top");
   const [offer, report] = [cameraOffer(), reportButton()];
   const lessons = lessonLinks((lesson, status) => status.phase === "setup" && lesson.fits(status.header));
   const actions = correctionBar(board.begin);
@@ -37,7 +38,7 @@ export function liveScreen() {
     html(
       "div.fold",
       {},
-      html("div.summary", {}, scores.element, verdict.element, offer.element, notes.element, notices),
+      html("div.summary", {}, scores.element, verdict.element, above.element, offer.element, notes.element, notices),
       html("div.centre", {}, board.element, lessons.element, actions.element),
     ),
     html("div.aside", {}, report.element, sheet.element, panels.element, log),
@@ -52,7 +53,7 @@ export function liveScreen() {
     sheet.show(status.players, status.ledger, status.winners.length > 0);
     turns.show(status, table.trusted && tr("Change turn"));
     log.hidden = !status.turns.length;
-    for (const part of [verdict, offer, notes, board, lessons, actions, report, panels]) part.show(status);
+    for (const part of [verdict, above, offer, notes, board, lessons, actions, report, panels]) part.show(status);
   }
   return { element, show };
 }

@@ -1,6 +1,6 @@
 // Starts the page and shows the screen that the address names.
 import { keepAwake } from "./awake.js";
-import { cameraPhoneScreen } from "./camera-offer.js";
+import { cameraPhoneScreen, goOnFilming } from "./camera-offer.js";
 import { stayConnected } from "./connection.js";
 import { fill, html, whenChanged } from "./dom.js";
 import { extraPage } from "./extra-page.js";
@@ -17,6 +17,7 @@ import { toast } from "./sheets.js";
 import { soundButton } from "./sound-button.js";
 import { learn, table, watch } from "./table.js";
 import { announceNews } from "./voice.js";
+import { isWelcome, welcomeScreen } from "./welcome.js";
 import { tr } from "./words.js";
 
 let live, screen, shownPath;
@@ -26,8 +27,9 @@ function screenFor([kind, which]) {
   if (kind === "camera" && table.about.phone_camera) return cameraPhoneScreen();
   if (kind === "history" && table.about.history) return which ? replayScreen(which) : historyScreen();
   if (kind === "page") return extraPage(which);
-  if (kind === "lesson") return lessonScreen();
+  if (kind === "lesson") return lessonScreen(which);
   if (kind === "tab") return panelTab(which);
+  if (isWelcome(table.status)) return welcomeScreen();
   return (live ??= liveScreen()); // kept, so that a turn half entered survives a look at another screen
 }
 
@@ -59,14 +61,14 @@ function tabs() {
 }
 
 function show(status) {
-  const path = route().join("/");
-  if (path !== shownPath) {
+  const path = route().join("/") || (isWelcome(status) ? "welcome" : "");
+  if (path !== shownPath || (screen.welcomes && !isWelcome(status))) {
     screen?.leave?.();
     [shownPath, screen] = [path, screenFor(route())];
     fill(document.getElementById("screens"), screen.element);
     scrollTo(0, 0);
   }
-  document.getElementById("title").textContent = status.title;
+  document.getElementById("title").textContent = screen.welcomes ? "Tabletop Companion" : status.title;
   showTabs(tabs(), tabPath());
   screen.show(status);
 }
@@ -80,4 +82,5 @@ watch(show);
 watch(announceNews);
 addEventListener("hashchange", () => learn({}));
 stayConnected();
+goOnFilming();
 keepAwake();

@@ -4,6 +4,8 @@ import { makeHost } from "./host.js";
 import { panelModule } from "./modules.js";
 import { guarded, table } from "./table.js";
 
+const folded = (title, root) => html("details.card", {}, html("summary", {}, html("h2", {}, title)), root);
+
 /** The names and modules of the panels that this phone may show now. */
 export function panels() {
   return Object.keys(table.status.panels)
@@ -20,7 +22,7 @@ export function panelShelf(wanted, mount = (module, root) => module.mount(root, 
 
   function add(name, module) {
     const root = html("div.panel.stack", { "data-panel": name });
-    const frame = card(module.title, root);
+    const frame = module.place === "setup" ? folded(module.title, root) : card(module.title, root);
     element.append(frame);
     new MutationObserver(() => (frame.hidden = root.hidden)).observe(root, { attributeFilter: ["hidden"] });
     mounted.set(name, { frame, panel: guarded(() => mount(module, root)) });

@@ -40,6 +40,12 @@ export function watch(listener) {
   return () => listeners.delete(listener);
 }
 
+/** Resolves with the first status that is `wanted`. */
+export function once(wanted) {
+  let stop;
+  return new Promise((resolve) => (stop = watch((status) => wanted(status) && resolve(status)))).finally(stop);
+}
+
 export function learn(news) {
   Object.assign(table, news);
   if (!table.status) return;
