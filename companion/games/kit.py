@@ -34,7 +34,7 @@ class Option:
     implied: tuple[tuple[Header, Any], ...] = ()
     """Where None depends on other switches: their values, with what it then stands for. The first that fits holds."""
     when_on: Any = None
-    """If given, it is shown as a switch that sets this value. Other values with words are in a menu, named by None's."""
+    """If given, it is shown as a switch that sets this value. Other values with words go in a menu, titled as None."""
 
 
 class Game(Protocol[P]):

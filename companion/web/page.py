@@ -17,6 +17,7 @@ from companion.languages.catalogue import CODES
 from companion.referee.plain import COLOURS, Json
 from companion.referee.words import ENGLISH, tr
 from companion.table.port import TablePort
+from companion.table.switches import options_of
 from companion.web.access import Access
 from companion.web.address import invitation, works_for_others
 from companion.web.assets import STATIC, serve, serve_file
@@ -119,5 +120,5 @@ def page_routes(table: TablePort, access: Access, keeps_history: bool) -> Bluepr
 
 
 def _about(game: Game[Any]) -> Json:
-    options = [asdict(option) for option in game.options]
+    options = [asdict(option) for option in options_of(game)]
     return {"name": game.name, "title": game.title, "seats": list(game.seats), "options": options}

@@ -15,10 +15,11 @@ from tests.browser.fingers import expect, press, visit
 
 @pytest.fixture
 def set_up(serve, phone):
-    def open_page(table):
+    def open_page(table, *folded):
         page = phone(serve(table))
         visit(page, "Set-up")
-        page.locator("details.card summary").first.click()
+        for title in folded:
+            page.get_by_role("heading", name=title).click()
         return page
 
     return open_page
@@ -26,7 +27,7 @@ def set_up(serve, phone):
 
 def test_the_strip_is_set_up_and_its_colour_order_found(set_up, tmp_path):
     box = test_led_settings.Box(tmp_path, 'driver = "spi"')
-    page = set_up(box.table)
+    page = set_up(box.table, "LED strip")
     press(page, "Set the strip up")
     accessible(page)
     page.get_by_label("How many LEDs").fill("144")
@@ -63,7 +64,7 @@ def test_a_network_is_added_the_card_opened_and_the_camera_focused(set_up):
     box.wait(60)
     focus = FocusPanel(box.table, SimpleNamespace(can_focus=True, focus=lambda: focused.append(True)))
     focus.see(frame := Frame(np.zeros((48, 64, 3), np.uint8), 0))
-    page = set_up(box.table)
+    page = set_up(box.table, "Wi-Fi", "Focus")
     expect(page.get_by_text("has opened its own: Tabletop-ab23")).to_be_visible()
 
     with page.expect_popup() as opened:

@@ -3,6 +3,7 @@ import { cameraOffer } from "./camera-offer.js";
 import { confetti } from "./confetti.js";
 import { correctionBar } from "./corrections.js";
 import { card, fill, html, whenChanged } from "./dom.js";
+import { nightNotes } from "./game-night.js";
 import { scoreNotes } from "./joined.js";
 import { lessonLinks } from "./lessons.js";
 import { liveBoard } from "./live-board.js";
@@ -21,6 +22,7 @@ export function liveScreen() {
   const above = panelsAt("top");
   const [offer, report] = [cameraOffer(), reportButton()];
   const lessons = lessonLinks((lesson, status) => status.phase === "setup" && lesson.fits(status.header));
+  const night = nightNotes();
   const actions = correctionBar(board.begin);
   const turns = turnList(say, (turn) => board.begin({ mode: "play", turn }));
   const log = card(tr("Turns"), turns.element);
@@ -38,7 +40,7 @@ export function liveScreen() {
     html(
       "div.fold",
       {},
-      html("div.summary", {}, scores.element, verdict.element, above.element, offer.element, notes.element, notices),
+      html("div.summary", {}, scores.element, verdict.element, above.element, offer.element, notes.element, night.element, notices),
       html("div.centre", {}, board.element, lessons.element, actions.element),
     ),
     html("div.aside", {}, report.element, sheet.element, panels.element, log),
@@ -53,7 +55,7 @@ export function liveScreen() {
     sheet.show(status.players, status.ledger, status.winners.length > 0);
     turns.show(status, table.trusted && tr("Change turn"));
     log.hidden = !status.turns.length;
-    for (const part of [verdict, above, offer, notes, board, lessons, actions, report, panels]) part.show(status);
+    for (const part of [verdict, above, offer, notes, night, board, lessons, actions, report, panels]) part.show(status);
   }
   return { element, show };
 }

@@ -7,7 +7,7 @@ import { icon } from "./icons.js";
 import { rulesFor } from "./lessons.js";
 import { boardModule } from "./modules.js";
 import { newGame } from "./new-game.js";
-import { panelsAt } from "./panels.js";
+import { panelShelf } from "./panels.js";
 import { openPage } from "./router.js";
 import { once, table } from "./table.js";
 import { verdictCard } from "./verdict.js";
@@ -21,8 +21,11 @@ import { tr } from "./words.js";
 /** @param {Status} status */
 export const isWelcome = ({ board, paused, panels }) => !board && !paused && !("simulation" in panels);
 
+/** The coach waits for a game. @type {(name: string, module: {place?: string}) => boolean} */
+const isEarly = (name, { place = "live" }) => ["top", "live"].includes(place) && name !== "coach";
+
 export function welcomeScreen() {
-  const [verdict, offers, view] = [verdictCard(), panelsAt("top"), viewCard()];
+  const [verdict, offers, view] = [verdictCard(), panelShelf(isEarly), viewCard()];
   const [notices, way, games] = [html("div.notices", { role: "status" }), html("div.panels"), html("div.games")];
   const element = html("div.welcome", {}, verdict.element, notices, offers.element, way, view.element, games);
   const showNotices = whenChanged((/** @type {string[]} */ texts) =>
