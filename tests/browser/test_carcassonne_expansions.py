@@ -133,7 +133,7 @@ def test_a_sheet_is_taught_from_its_pdf_exported_removed_and_imported(serve, pho
     page.locator("#tabs a").first.tap()
     page.get_by_role("button", name="Your own tiles").first.tap()
     rows = page.locator(".carc-owned")
-    expect(rows).to_have_count(2)
+    expect(rows).to_have_count(10)
     with page.expect_download() as download:
         button(page, "Export Fish huts").tap()
     exported = download.value.path().read_bytes()
@@ -141,9 +141,9 @@ def test_a_sheet_is_taught_from_its_pdf_exported_removed_and_imported(serve, pho
 
     rows.first.get_by_role("button").tap()
     expect(page.locator("dialog")).to_contain_text("Remove this tile?")
-    expect(rows).to_have_count(2)
+    expect(rows).to_have_count(10)
     button(page, "Remove it").tap()
-    expect(rows).to_have_count(1)
+    expect(rows).to_have_count(9)
     file = {"name": "set.json", "mimeType": "application/json", "buffer": exported}
     page.get_by_label("Import a set…").set_input_files(file)
-    expect(rows).to_have_count(2)
+    expect(rows).to_have_count(10)

@@ -49,11 +49,12 @@ def picture(tiles, discs=(), angle=0, shift=(0, 0), pitch=1.01, light=1.0):
     return cv2.convertScaleAbs(cv2.warpAffine(table, move, SIZE, borderMode=cv2.BORDER_REPLICATE), alpha=light)
 
 
-def sheet(texts):
+def sheet(texts, side=180, gap=0):
     """An A4 page with tiles of 45 mm edge to edge, three in a row, as fans lay them out for printing."""
-    page, side = np.full((1188, 840, 3), 255, np.uint8), 180
+    step = side + gap
+    page = np.full((max(1188, 240 + 4 * step), 300 + 3 * step, 3), 255, np.uint8)
     for number, text in enumerate(texts):
-        x, y = 150 + side * (number % 3), 120 + side * (number // 3)
+        x, y = 150 + step * (number % 3), 120 + step * (number // 3)
         page[y : y + side, x : x + side] = art.face(Tile.parse(text), side)
         cv2.rectangle(page, (x, y), (x + side, y + side), (40, 40, 40))
     return page

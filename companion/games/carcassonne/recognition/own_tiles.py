@@ -7,13 +7,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, Field, StrictInt
 
 from companion.files.migration import to_utf_8_once
 from companion.files.texts import read_text, write_text
 from companion.games.carcassonne.record import read_tile
-from companion.games.carcassonne.rules.box import OWN, listed_under
+from companion.games.carcassonne.rules.box import HUTS, OWN, listed_under
 from companion.games.carcassonne.rules.tile import Tile
 from companion.games.carcassonne.rules.tilesets import (
     MAX_COPIES,
@@ -30,6 +31,8 @@ from companion.referee.shapes import checked
 from companion.referee.words import tr
 
 FILE_NAME = "carcassonne-tiles.txt"
+
+How = Literal["add", "again", "replace"]
 
 _OPENING = f"""version {VERSION}
 # Your own Carcassonne tiles, one a line, such as:
@@ -77,12 +80,24 @@ class OwnTiles:
         with self._rewriting(name, [] if adding else [tile], {tile: change.copies} if adding else {}):
             return {"set": name, "tile": tile.text}
 
-    def stocking(self, name: str, tiles: Counter[Tile]) -> AbstractContextManager[None]:
-        """Gives a set these copies of these designs, ours counted in, if the block ends well. Raises BadInput."""
-        return self._rewriting(name, list(tiles), tiles - listed_under(name))
+    def stocking(self, name: str, tiles: Counter[Tile], how: How | None) -> AbstractContextManager[None]:
+        """Puts tiles in a set if the block ends well. Raises BadInput.
+
+        Unless told `how`, tiles most of which the set has are taken as shown again, and others as a further page.
+        Our list of the huts is only assumed, so it gives way to them.
+        """
+        theirs = _sets_in(self._text()).get(name, TileSet(name, ""))
+        whole = theirs.whole or name == HUTS
+        ours = Counter[Tile]() if whole else listed_under(name)
+        had = ours + Counter(theirs.tiles)
+        how = how or ("again" if whole != theirs.whole or (had & tiles).total() > tiles.total() / 2 else "add")
+        wanted = {"add": had + tiles, "again": had | tiles, "replace": tiles}[how]
+        return self._rewriting(name, list(theirs.tiles), wanted - ours, whole)
 
     @contextmanager
-    def _rewriting(self, name: str, removed: list[Tile], added: Mapping[Tile, int]) -> Iterator[None]:
+    def _rewriting(
+        self, name: str, removed: list[Tile], added: Mapping[Tile, int], whole: bool = False
+    ) -> Iterator[None]:
         if self._path is None:
             raise BadInput(tr("Tiles cannot be stored here, because there is no data folder."))
         with self._lock:
@@ -90,7 +105,9 @@ class OwnTiles:
             had = _sets_in(text).get(name)  # a file that we cannot read, or a newer one, is left alone
             for tile in (tile for tile in removed if had and tile in had.tiles):
                 text = without(text, OWN, name, tile)
-            text = "\n".join([*text.splitlines(), *(write_line(name, {tile: n}) for tile, n in added.items()), ""])
+            lines = [f"whole {name}"] if whole and not (had is not None and had.whole) else []
+            lines += [write_line(name, {tile: copies}) for tile, copies in added.items()]
+            text = "\n".join([*text.splitlines(), *lines, ""])
             try:
                 read_sets(text, OWN)
             except TileSetError as fault:

@@ -1,13 +1,14 @@
 """One of the players' sets as a document to hand on: its tiles, and the pictures that they were taught with."""
 
 from collections import Counter
+from dataclasses import replace
 
 from pydantic import BaseModel, Field, StrictInt
 
 from companion.games.carcassonne.recognition.own_tiles import OwnTiles, read_set_name
 from companion.games.carcassonne.recognition.taught import VERSION, Taught, read_lessons, write_lesson
 from companion.games.carcassonne.record import read_tile
-from companion.games.carcassonne.rules.box import listed_under
+from companion.games.carcassonne.rules.box import tiles_of
 from companion.games.carcassonne.rules.tile import Tile
 from companion.games.carcassonne.rules.tilesets import MAX_COPIES, MAX_DESIGNS
 from companion.referee.plain import BadInput, Json
@@ -33,7 +34,7 @@ def export_set(name: str, own: OwnTiles, taught: Taught) -> Json:
     owned = own.read()
     if trouble := owned.trouble or taught.trouble:
         raise BadInput(trouble)
-    tiles = listed_under(name) + Counter(owned.sets[name].tiles if name in owned.sets else {})
+    tiles = tiles_of(name, owned.sets)
     if not tiles:
         raise BadInput(f"You have no set called {name}.")
     lessons = [lesson for lesson in reversed(taught.lessons) if lesson.tile.design in tiles]
@@ -58,6 +59,6 @@ def import_set(document: object, own: OwnTiles, taught: Taught) -> Json:
     name, tiles = read_set_name(given.name), Counter[Tile]()
     for each in given.tiles:
         tiles[read_tile(each.tile).design] += each.copies
-    with own.stocking(name, tiles):
-        taught.learn(lessons)
+    with own.stocking(name, tiles, "again"):
+        taught.learn([replace(lesson, of_a_sheet=len(lessons) > 1) for lesson in lessons])
     return {"set": name, "copies": tiles.total(), "pictures": len(lessons)}

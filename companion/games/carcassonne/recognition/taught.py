@@ -15,6 +15,8 @@ from pydantic import BaseModel, Field, StrictInt
 from companion.files.documents import compact, parse_json
 from companion.files.texts import read_text, write_text
 from companion.games.carcassonne.record import read_tile
+from companion.games.carcassonne.rules.box import HUTS_WITH_SMALL_RIVER
+from companion.games.carcassonne.rules.part import HUT
 from companion.games.carcassonne.rules.tile import Tile
 from companion.referee.plain import BadInput, Point
 from companion.referee.shapes import checked
@@ -43,6 +45,7 @@ class _StoredLesson(BaseModel):
     tile: str
     picture: str
     hut: tuple[Offset, Offset] | None = None
+    of_a_sheet: bool = False
 
 
 class _Versioned(BaseModel):
@@ -59,6 +62,8 @@ class Lesson:
     picture: Picture
     hut: Point | None = None
     """Where the hut stands, in tiles from the centre."""
+    of_a_sheet: bool = False
+    """It was taught together with others, rather than as it turned up in a game."""
 
     @cached_property
     def pattern(self) -> Floats:
@@ -84,6 +89,11 @@ class Taught:
         self.trouble = ""
         """Why the file cannot be used. It is then left as it is."""
         self.refresh()
+
+    @property
+    def knows_the_huts(self) -> bool:
+        """Whether a sheet was taught with as many huts as the smallest game has."""
+        return sum(each.of_a_sheet and each.tile.has(HUT) for each in self.lessons) >= HUTS_WITH_SMALL_RIVER
 
     def refresh(self) -> bool:
         """Reads the file again if it has changed, and says whether it had."""
@@ -116,12 +126,11 @@ class Taught:
         return turns[index] if worst < _WORST_SPOT else None
 
     def learn(self, new: Sequence[Lesson]) -> None:
-        """A lesson replaces any that has the same picture and says otherwise. Raises BadInput."""
+        """A lesson replaces any that has the same picture and says less, or otherwise. Raises BadInput."""
         with _saving:
             self.refresh()
-            lessons = list(self.lessons)
+            lessons = [old for old in self.lessons if not any(_supersedes(lesson, old) for lesson in new)]
             for lesson in new:
-                lessons = [old for old in lessons if not _contradicts(lesson, old)]
                 same = [old for old in lessons if old.tile.design == lesson.tile.design]
                 lessons = [old for old in lessons if old not in same[: 1 - MOST_PER_DESIGN]] + [lesson]
             if len(lessons) > MOST_LESSONS:
@@ -168,10 +177,11 @@ def _unlikeness(pattern: Floats, taught: Floats, shown: Picture) -> float:
     return float(np.sqrt(cv2.blur(difference, (7, 7)).max()))
 
 
-def _contradicts(lesson: Lesson, old: Lesson) -> bool:
+def _supersedes(lesson: Lesson, old: Lesson) -> bool:
     whole = np.ones((SIDE, SIDE), np.uint8)
     alike = [turn for turn in old.turns if _unlikeness(lesson.pattern, turn.pattern, whole) < _WORST_SPOT / 2]
-    return bool(alike) and (lesson.hut is not None or all(turn.tile != lesson.tile for turn in alike))
+    says_more = lesson.hut is not None or (lesson.of_a_sheet and old.hut is None)
+    return bool(alike) and (says_more or all(turn.tile != lesson.tile for turn in alike))
 
 
 def _stamp(path: Path | None) -> tuple[int, int] | None:
@@ -190,7 +200,9 @@ def read_lessons(document: object, name: str) -> tuple[Lesson, ...]:
     if (version := checked(_Versioned, document, name).version) > VERSION:
         raise BadInput(f"{name} has version {version} of its format, and this program reads {VERSION}.")
     lessons = checked(_Stored, document, name).lessons
-    return tuple(Lesson(read_tile(each.tile), _decoded(each.picture, name), each.hut) for each in lessons)
+    return tuple(
+        Lesson(read_tile(each.tile), _decoded(each.picture, name), each.hut, each.of_a_sheet) for each in lessons
+    )
 
 
 def _decoded(text: str, name: str) -> Picture:
@@ -201,4 +213,5 @@ def _decoded(text: str, name: str) -> Picture:
 
 
 def write_lesson(lesson: Lesson) -> dict[str, object]:
-    return {"tile": lesson.tile.text, "hut": lesson.hut, "picture": base64.b64encode(lesson.picture.tobytes()).decode()}
+    picture = base64.b64encode(lesson.picture.tobytes()).decode()
+    return {"tile": lesson.tile.text, "hut": lesson.hut, "of_a_sheet": lesson.of_a_sheet, "picture": picture}

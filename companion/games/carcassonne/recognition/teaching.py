@@ -3,7 +3,7 @@
 import base64
 from collections import Counter
 from contextlib import nullcontext
-from math import dist
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,19 +11,19 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, Field
 
-from companion.games.carcassonne.judging.likely import kind_of, printed, rank
+from companion.games.carcassonne.judging.likely import UNHEARD_OF, kind_of, printed, rank
 from companion.games.carcassonne.recognition.expansions import with_expansions
+from companion.games.carcassonne.recognition.loose import MOST_TILES, loose_tiles, tile_round
 from companion.games.carcassonne.recognition.naming import name
-from companion.games.carcassonne.recognition.own_tiles import OwnTiles, read_set_name
+from companion.games.carcassonne.recognition.own_tiles import How, OwnTiles, read_set_name
 from companion.games.carcassonne.recognition.photo import describe_tile
-from companion.games.carcassonne.recognition.scans import Scan, scan_tiles
-from companion.games.carcassonne.recognition.search import SMALLEST_TILE, find_groups, tiles_at
+from companion.games.carcassonne.recognition.scans import scan_tiles
+from companion.games.carcassonne.recognition.search import SMALLEST_TILE
 from companion.games.carcassonne.recognition.sharing import export_set, import_set
-from companion.games.carcassonne.recognition.taught import SIDE, SPAN, Lesson, Offset, Taught
+from companion.games.carcassonne.recognition.taught import Lesson, Offset, Taught
 from companion.games.carcassonne.record import read_tile
-from companion.games.carcassonne.rules.box import expansion_of
+from companion.games.carcassonne.rules.box import expansion_of, tiles_of
 from companion.games.carcassonne.rules.part import HUT
-from companion.games.carcassonne.rules.sides import Cell
 from companion.referee.plain import BadInput, Json
 from companion.referee.shapes import checked
 from companion.referee.words import tr
@@ -31,8 +31,8 @@ from companion.vision.arrays import Floats
 from companion.vision.quads import SQUARE, Pyramid, sizes
 from hardware.camera import Picture
 
-MOST_TILES = 150
 CLOSE_UP = 256  # pixels
+_HIDDEN = 0.3  # the namer's chance of a tile: well below that of any which is proposed
 
 _Pixel = Annotated[float, Field(ge=-1e5, le=1e5)]
 _Corner = tuple[_Pixel, _Pixel]
@@ -49,6 +49,8 @@ class _Lesson(BaseModel):
     tiles: list[_Shown] = Field(default=[], max_length=MOST_TILES)
     tile: str | None = None
     set: str | None = None
+    how: How | None = None
+    at: _Corner | None = None
     with_picture: bool = False
 
 
@@ -57,7 +59,9 @@ def teach(lesson: Json, picture: Picture | None, data: Path | None, own: OwnTile
     given, taught, own = checked(_Lesson, lesson, "the lesson"), Taught(data), own or OwnTiles(data)
     if given.lesson == "propose":
         pyramid = _pyramid(picture)
-        return {"tiles": _proposals(pyramid, taught)} | (_for_the_page(pyramid.picture) if given.with_picture else {})
+        quads = [tile_round(pyramid, given.at, _quads(given.tiles))] if given.at else loose_tiles(pyramid)
+        tiles = _proposals(pyramid, quads, taught)
+        return {"tiles": tiles} | (_for_the_page(pyramid.picture) if given.with_picture else {})
     if given.lesson == "show":
         return _close_up(_pyramid(picture), _quads(given.tiles)[:1])
     if given.lesson != "list" and data is None:
@@ -66,14 +70,19 @@ def teach(lesson: Json, picture: Picture | None, data: Path | None, own: OwnTile
         return export_set(read_set_name(given.set or ""), own, taught)
     if given.lesson == "import":
         return import_set(lesson.get("document"), own, taught)
+    boxed: Json = {}
     if given.lesson == "learn":
         lessons = _lessons(_pyramid(picture), given.tiles)
-        copies = Counter(each.tile.design for each in lessons)
-        with own.stocking(read_set_name(given.set), copies) if given.set else nullcontext():
+        copies, into = Counter(each.tile.design for each in lessons), given.set and read_set_name(given.set)
+        with own.stocking(into, copies, given.how) if into else nullcontext():
             taught.learn(lessons)
+        if into:
+            tiles = [{"tile": tile.text, "copies": n} for tile, n in tiles_of(into, own.read().sets).items()]
+            boxed = {"set": into, "tiles": tiles}
     elif given.lesson == "forget":
         taught.forget(read_tile(given.tile))
-    return {"taught": list(dict.fromkeys(each.tile.design.text for each in taught.lessons)), "trouble": taught.trouble}
+    designs = list(dict.fromkeys(each.tile.design.text for each in taught.lessons))
+    return {"taught": designs, "knows_the_huts": taught.knows_the_huts, "trouble": taught.trouble} | boxed
 
 
 def _pyramid(picture: Picture | None) -> Pyramid:
@@ -82,35 +91,23 @@ def _pyramid(picture: Picture | None) -> Pyramid:
     return Pyramid(picture)
 
 
-def _proposals(pyramid: Pyramid, taught: Taught) -> list[Json]:
-    """Every tile in the picture, touching or not. A set laid out does not fit together, so each is read alone."""
+def _proposals(pyramid: Pyramid, quads: list[Floats], taught: Taught) -> list[Json]:
+    """A set that is laid out does not fit together, so each tile is read alone."""
+    grid = {(index, 0): quad for index, quad in enumerate(quads) if pyramid.holds(quad[None]).all()}
+    scans = with_expansions(pyramid, scan_tiles(pyramid, grid))
+    named = {cell: name(cell, scan, taught).seen for cell, scan in scans.items()}
+    of_huts = sum(seen.likeliest.has(HUT) for seen in named.values()) > 2 / 3 * len(named)
     tiles: list[Json] = []
-    for cell, scan in _loose_tiles(pyramid):
-        seen = name(cell, scan, taught).seen
-        ranking = rank(seen, (None,) * 4, dict.fromkeys(map(kind_of, seen.costs), 1))
+    for cell, seen in named.items():
+        # On a sheet of huts, a shed by the river is one more.
+        costs = {tile: cost + UNHEARD_OF * (of_huts and not tile.has(HUT)) for tile, cost in seen.costs.items()}
+        ranking = rank(replace(seen, costs=costs), (None,) * 4, dict.fromkeys(map(kind_of, costs), 1))
         unusual = not (kind_of(ranking.best) in printed() or expansion_of(ranking.best)) or ranking.doubtful
         doubts = {"tile": ranking.best.text, "taught": seen.taught, "doubtful": unusual and not seen.taught}
-        tiles.append(describe_tile(cell, scan.quad) | doubts)
+        tiles.append(describe_tile(cell, grid[cell]) | doubts)
     if not tiles:
         raise BadInput(tr("I can see no tiles in that picture. Lay them face up and take it from above."))
-    return sorted(tiles, key=lambda tile: tile["at"][::-1])[:MOST_TILES]
-
-
-def _loose_tiles(pyramid: Pyramid) -> list[tuple[Cell, Scan]]:
-    """Part of a tile, or several with the gaps between them, can pass for one, but not for one of the right size."""
-    groups = find_groups(pyramid, most=MOST_TILES, guesses=200)
-    # A group's shapes are smoothed towards its first tile's, which is often askew on a sheet without seams.
-    groups = [group | tiles_at(pyramid, list(group), np.array(list(group.values()))) for group in groups]
-    scans = (with_expansions(pyramid, scan_tiles(pyramid, group)) for group in groups)
-    found = [each for group in scans for each in group.items() if each[1].plain_sides > 1]
-    found.sort(key=lambda each: (-each[1].plain_sides, -each[1].there))
-    widths = sizes(np.array([scan.quad for _, scan in found]).reshape(-1, 4, 2))
-    kept: list[tuple[Cell, Scan]] = []
-    for (cell, scan), width in zip(found, widths, strict=True):
-        usual = np.median(widths[: len(widths) // 2 + 1])
-        if 0.65 < width / usual < 1.55 and all(dist(scan.centre, other.centre) > 0.7 * width for _, other in kept):
-            kept.append((cell, scan))
-    return kept
+    return sorted(tiles, key=lambda tile: tile["at"][::-1])
 
 
 def _close_up(pyramid: Pyramid, quads: Floats) -> Json:
@@ -134,12 +131,13 @@ def _quads(shown: list[_Shown]) -> Floats:
 
 
 def _lessons(pyramid: Pyramid, shown: list[_Shown]) -> list[Lesson]:
-    found = tiles_at(pyramid, [(index, 0) for index in range(len(shown))], _quads(shown))
-    if len(found) < len(shown):
+    """Cut out at the corners that the players saw. They vouch for the tiles, unless nothing at all is there."""
+    quads = _quads(shown)
+    scans = scan_tiles(pyramid, {(index, 0): quad for index, quad in enumerate(quads)})
+    if not pyramid.holds(quads, margin=0).all() or max(scan.there for scan in scans.values()) < _HIDDEN:
         raise BadInput(tr("I cannot see that tile just now. Take your hands away and try again."))
-    pictures = pyramid.crops(np.array([found[cell] for cell in sorted(found)]), SPAN, SIDE)
     tiles = [read_tile(each.tile) for each in shown]
     return [
-        Lesson(tile, picture, each.hut if tile.has(HUT) else None)
-        for tile, picture, each in zip(tiles, pictures, shown, strict=True)
+        Lesson(tile, scan.picture, each.hut if tile.has(HUT) else None, of_a_sheet=len(shown) > 1)
+        for tile, scan, each in zip(tiles, scans.values(), shown, strict=True)
     ]

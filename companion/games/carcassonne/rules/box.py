@@ -15,7 +15,8 @@ from companion.games.carcassonne.rules.tilesets import TileSet, built_in
 from companion.referee.words import tr
 
 OWN = "own"  # the set that a player's line joins if it names none; it is in every game
-JOINED_SETS = (OWN, "base", "river", RIVER_2, INNS_CATHEDRALS, "fishermen", "fish-huts")  # these need not be chosen
+HUTS = "fish-huts"
+JOINED_SETS = (OWN, "base", "river", RIVER_2, INNS_CATHEDRALS, "fishermen", HUTS)  # these need not be chosen
 LATEST_INNS = "inns-cathedrals-latest"  # further tiles of one printing: offered, but not counted
 HUTS_WITH_SMALL_RIVER = 6
 SMALL_RIVER = 12
@@ -81,6 +82,12 @@ def listed_under(name: str) -> Counter[Tile]:
     return most
 
 
+def tiles_of(name: str, own: Mapping[str, TileSet]) -> Counter[Tile]:
+    """The players' tiles of a set, with ours unless theirs are the whole of it."""
+    theirs = own.get(name)
+    return (Counter() if theirs and theirs.whole else listed_under(name)) + Counter(theirs.tiles if theirs else {})
+
+
 @cache
 def known_designs() -> frozenset[Tile]:
     """All that are in any set of ours, without gardens and pigsties."""
@@ -111,8 +118,7 @@ def sets_in_play(position: Position, own: Mapping[str, TileSet] = NO_SETS) -> li
     if setup.fishermen:
         sets.append(_joined("fishermen", own, "fishermen"))
     if setup.fish_huts:
-        huts = _joined("fish-huts", own, "fish-huts")
-        sets.append(huts if len(huts) < HUTS_ON_THE_SHEET else replace(huts, unconfirmed=""))
+        sets.append(_huts(own))
     taken = {setup.river_set if setup.river else None}
     return sets + [own[name] for name in dict.fromkeys((OWN, *setup.sets)) if own.get(name) and name not in taken]
 
@@ -130,6 +136,15 @@ def too_many_huts(position: Position) -> bool:
     rivers = [tile for tile in position.board.values() if tile.river]
     huts = sum(tile.has(HUT) for tile in rivers)
     return huts > HUTS_WITH_SMALL_RIVER and len(rivers) - huts <= SMALL_RIVER
+
+
+def _huts(own: Mapping[str, TileSet]) -> TileSet:
+    huts = _joined(HUTS, own, HUTS)
+    if len(huts) >= HUTS_ON_THE_SHEET:
+        return replace(huts, unconfirmed="")
+    if huts.whole:
+        return replace(huts, unconfirmed=tr("Your set has {count} of the twelve huts.", count=len(huts)))
+    return huts
 
 
 def _river(position: Position, own: Mapping[str, TileSet]) -> TileSet:
@@ -151,4 +166,6 @@ def _in_any_edition(tile: Tile) -> tuple[Tile, bool]:
 
 def _joined(name: str, own: Mapping[str, TileSet], own_name: str) -> TileSet:
     ours = built_in()[name]
-    return ours.plus(own[own_name].tiles) if own_name in own else ours
+    if not (theirs := own.get(own_name)):
+        return ours
+    return replace(ours, tiles=theirs.tiles, whole=True) if theirs.whole else ours.plus(theirs.tiles)

@@ -1,6 +1,7 @@
 """Tile sets as text: the files that come with the game, and the lines that players add.
 
-A line is `[SET:] [COUNT x] TILE`, with `;` between further tiles of the same set.
+A line is `[SET:] [COUNT x] TILE`, with `;` between further tiles of the same set. A line `whole SET` says that
+our own list of that set is left out.
 """
 
 import re
@@ -23,6 +24,7 @@ MAX_SETS = 50
 MAX_NAME = 40
 
 _HEADER = re.compile(r"(version|title|unconfirmed)(?:\s*=|\s+|:(?=\s*[0-9]+$))\s*(.*)", re.IGNORECASE)
+_WHOLE = re.compile(r"whole\s+([\w-]+)", re.IGNORECASE)
 _NAMED = re.compile(r"([^\W\d][\w -]*?)\s*:(.*)")
 _COUNTED = re.compile(r"\s*(?:([0-9]{1,9})\s*[x*\N{MULTIPLICATION SIGN}]?)?(.*)", re.IGNORECASE)
 
@@ -41,6 +43,7 @@ class TileSet:
     title: str
     tiles: Mapping[Tile, int] = field(default_factory=dict)  # copies of each design
     unconfirmed: str = ""  # what we are not sure of, for the players
+    whole: bool = False  # it stands in for our set of its name, instead of adding to it
 
     def __len__(self) -> int:
         return sum(self.tiles.values())
@@ -68,6 +71,10 @@ def read_sets(text: str, default: str) -> dict[str, TileSet]:
         try:
             if header := _HEADER.fullmatch(line):
                 sets[default] = _with_header(sets[default], header[1].lower(), header[2])
+            elif whole := _WHOLE.fullmatch(line):
+                name = set_name(whole[1])
+                sets[name] = replace(sets.get(name, TileSet(name, _title(name))), whole=True)
+                _check_size(sets)
             elif line:
                 name, tiles = read_line(line, default)
                 sets[name] = sets.get(name, TileSet(name, _title(name))).plus(tiles)
@@ -106,7 +113,8 @@ def without(text: str, default: str, name: str, design: Tile) -> str:
     kept = []
     for raw in text.splitlines():
         line = raw.partition("#")[0].strip()
-        its_set, tiles = read_line(line, default) if line and not _HEADER.fullmatch(line) else (None, Counter())
+        has_tiles = line and not (_HEADER.fullmatch(line) or _WHOLE.fullmatch(line))
+        its_set, tiles = read_line(line, default) if has_tiles else (None, Counter())
         if its_set != name or tiles.pop(design, None) is None:
             kept.append(raw)
         elif tiles:

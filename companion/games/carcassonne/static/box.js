@@ -23,10 +23,6 @@ export function mount(root, host) {
       ...tiles.map((each) => row(name, each)),
       exportButton(host, name, title),
     ]);
-    // A sheet of huts may add nothing to our list, and still be worth handing on for its pictures.
-    const taught = (await host.teach({ lesson: "list" }))?.taught ?? [];
-    if (taught.some((tile) => tile.includes("hut")) && !answer.own.some(({ name }) => name === "fish-huts"))
-      sections.push(exportButton(host, "fish-huts", tr("Fish huts")));
     fill(owned, ...(sections.length ? sections : [html("p.soft", {}, tr("You have added no tiles yet."))]));
   }
 
@@ -44,7 +40,7 @@ export function mount(root, host) {
       { "aria-label": tr("Remove {tile}", { tile: tileWords(tile) }), onclick: remove },
       tr("Remove"),
     );
-    return html("div.carc-owned", {}, tilePicture(tile), html("span", {}, `${count} × ${tile}`), button);
+    return html("div.carc-owned", {}, tilePicture(tile), html("span", {}, `${count} × ${tileWords(tile)}`), button);
   }
 
   async function add() {
@@ -67,7 +63,7 @@ export function mount(root, host) {
           "The set “own” is in every game, and “fish-huts”, “fishermen” and “river” join those expansions. Any other name makes a set to choose in the rules.",
         ),
       ),
-      html("p.soft", {}, tr("We list ten of the twelve Fish Huts. Teach your printed sheet to add the other two.")),
+      html("p.soft", {}, tr("We list ten of the twelve Fish Huts. A sheet that you teach takes their place.")),
       html("button.primary", { onclick: add }, tr("Add a tile…")),
       html(
         "div.row.even",

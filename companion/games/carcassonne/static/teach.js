@@ -2,7 +2,9 @@
 
 import { fill, html, svg, useStyles } from "/static/page/dom.js";
 import { tr, trn } from "/static/page/words.js";
+import { stockButton } from "./details.js";
 import { tileEditor } from "./editor.js";
+import { missedTile } from "./missed.js";
 import { tileWords } from "./notation.js";
 import { fileButton } from "./sharing.js";
 import { closeUp, createSnapshot, photoButtons } from "./snapshot.js";
@@ -41,7 +43,7 @@ function mountSet(root, host) {
     "p",
     { role: "status" },
     tr(
-      "Choose the picture or PDF that you printed, or lay the tiles out face up and photograph them from above. I will say what I see, and you mend it. We list ten of the twelve Fish Huts; your sheet adds the rest.",
+      "Choose the picture or PDF that you printed, or lay the tiles out face up and photograph them from above. I will say what I see, and you mend it.",
     ),
   );
   const [proposal, known] = [html("div.stack"), html("div.stack")];
@@ -84,9 +86,18 @@ function mountSet(root, host) {
     fill(
       proposal,
       snapshot.element,
+      photo.url && html("button", { onclick: addMissed }, tr("Add a tile that I missed")),
       html("label.field", {}, tr("Put them in the set"), set),
       html("button.primary", { onclick: learn }, trn("Teach {n} tile", "Teach {n} tiles", tiles.length)),
     );
+  }
+
+  async function addMissed() {
+    const at = await missedTile(host, photo, tiles);
+    const answer = at && (await host.teach({ lesson: "propose", at, tiles }, photo.file));
+    if (!answer) return;
+    tiles = [...tiles, ...answer.tiles];
+    await mend(tiles.at(-1));
   }
 
   async function mend(found) {
@@ -101,24 +112,40 @@ function mountSet(root, host) {
     showProposal();
   }
 
+  /** The same tiles in a second photo may be further copies, or the first ones again. */
+  async function howTo(name) {
+    const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+    const had = (await host.ask({ ask: "sets" }))?.own.find((each) => plain(each.name) === plain(name));
+    if (!had) return "again";
+    return host.dialog(tr("“{set}” has tiles already", { set: had.title }), (close) =>
+      html(
+        "div.stack",
+        {},
+        stock(had.tiles),
+        html("button.primary", { onclick: () => close("add") }, tr("These are further tiles")),
+        html("button", { onclick: () => close("again") }, tr("I am showing some of them again")),
+        html("button", { onclick: () => close("replace") }, tr("These are the whole set")),
+      ),
+    );
+  }
+
   async function learn({ currentTarget: button }) {
     Object.assign(button, { disabled: true, textContent: tr("Learning…") });
-    const answer = await host.teach(
-      { lesson: "learn", set: set.value.trim(), tiles: tiles.map(({ tile, corners, hut }) => ({ tile, corners, hut })) },
-      photo.file,
-    );
+    const how = await howTo(set.value);
+    const shown = tiles.map(({ tile, corners, hut }) => ({ tile, corners, hut }));
+    const answer = how && (await host.teach({ lesson: "learn", set: set.value.trim(), how, tiles: shown }, photo.file));
     if (!answer) return showProposal();
-    const boxed = { set: set.value.trim() };
-    news.textContent = boxed.set
+    news.textContent = answer.set
       ? trn(
           "I have learnt {n} tile, and it is in the set “{set}”.",
           "I have learnt {n} tiles, and they are in the set “{set}”.",
           tiles.length,
-          boxed,
+          answer,
         )
       : trn("I have learnt {n} tile.", "I have learnt {n} tiles.", tiles.length);
-    fill(proposal);
+    fill(proposal, answer.set && [stock(answer.tiles), whyNotInTheBox(host.status, answer.set)]);
     showKnown(answer);
+    news.scrollIntoView({ block: "center" });
   }
 
   function showKnown(answer) {
@@ -134,7 +161,7 @@ function mountSet(root, host) {
         "div.carc-owned",
         {},
         tilePicture(tile),
-        html("span", {}, tile),
+        html("span", {}, tileWords(tile)),
         html(
           "button.quiet",
           { "aria-label": tr("Forget {tile}", { tile: tileWords(tile) }), onclick: forget },
@@ -153,13 +180,29 @@ function mountSet(root, host) {
   fill(
     root,
     news,
+    proposal,
     photoButtons(news, propose, adopt),
     fileButton(tr("Choose a PDF"), ".pdf,application/pdf", proposeFromPdf),
-    proposal,
     known,
   );
   host.teach({ lesson: "list" }).then(showKnown);
   return { unmount: () => photo?.url && URL.revokeObjectURL(photo.url) };
+}
+
+const stock = (tiles) =>
+  html(
+    "div.carc-grid",
+    {},
+    tiles.map(({ tile, copies }) => stockButton(tile, copies, null)),
+  );
+
+function whyNotInTheBox(status, set) {
+  const rules = { ...status.house_rules, ...status.header };
+  const inForce = ["own", "base", rules.river_set, ...(rules.expansions ?? []), ...(rules.sets ?? [])];
+  return (
+    !inForce.includes(set) &&
+    html("p.notice", {}, tr("This set is not in the box yet. Tick it in the rules, under New game."))
+  );
 }
 
 /** The tile as photographed, to tap its hut on, and the editor. `ondone` gets `{tile, hut}`. */
