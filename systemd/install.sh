@@ -20,7 +20,6 @@ COMMAND=/usr/local/bin/companion
 DATA_COPY=$DATA.before-upgrade
 # In memory, so that only a reboot removes it. While it is there, the program keeps the LEDs dark.
 REBOOT_NOTE=/run/$NAME.reboot
-UNTIL_REBOOT=/run/systemd/system/$NAME.service.d/dark.conf
 NO_START="It did not start; see why with: sudo companion doctor"
 USAGE="Usage: sudo $0 [--rollback | --uninstall]"
 
@@ -92,7 +91,7 @@ build_release() {
     # /tmp may be in memory, and a Pi Zero has too little of that.
     TMPDIR=/var/tmp PIP_CONSTRAINT=$release/systemd/constraints.txt "$release/bin/pip" install --quiet --use-pep517 \
         --no-cache-dir --disable-pip-version-check "${source}[pi]" ||
-        fail "The program could not be installed; check the network and the free space, then try again."
+        fail "The program could not be installed. The cause is in pip's message above."
     "$release/bin/python" -c 'import companion.cli.run' || fail "The new version does not start, so it was not put in use."
     sync
     touch "$release/complete"
@@ -104,7 +103,7 @@ read_settings() {
         "$release/bin/companion" settings --example >$SETTINGS.new
         mv $SETTINGS.new $SETTINGS
     fi
-    needs=$(COMPANION_DATA=$DATA "$release/bin/python" -m companion.appliance.needs $SETTINGS) ||
+    needs=$("$release/bin/python" -m companion.appliance.needs $SETTINGS $DATA) ||
         fail "Mend $SETTINGS, then try again."
 }
 
@@ -128,9 +127,7 @@ configure_leds() {
 }
 
 configure_system() {
-    # The earliest releases kept no copy of their units, and run under ours.
     files=$release/systemd
-    [ -d "$files" ] || files=$here
     ln -sfn "$release" $PREFIX/current
     install -m 0755 "$files/companion" $COMMAND
     install -m 0644 "$files/$NAME"*.service "$files/$NAME"*.path $UNITS
@@ -153,12 +150,6 @@ start_service() {
         nmcli general reload conf
         # The setting holds from the next connection on, and reconnecting now would cut off whoever is installing.
         for radio in $(iw dev | sed -n 's/^\s*Interface //p'); do iw dev "$radio" set power_save off || true; done
-    fi
-    # The earliest releases would light the strip before the reboot, and it could then go full white.
-    rm -f $UNTIL_REBOOT
-    if [ -e $REBOOT_NOTE ] && [ ! -d "$release/systemd" ]; then
-        mkdir -p "$(dirname $UNTIL_REBOOT)"
-        printf '[Service]\nExecStart=\n%s --leds none\n' "$(grep ^ExecStart= $UNITS/$NAME.service)" >$UNTIL_REBOOT
     fi
     systemctl daemon-reload
     systemctl restart $NAME.service
@@ -188,13 +179,8 @@ restore_data() {
     echo "The games are as they were before the upgrade. What the newer version left is in $newer."
 }
 
-put_in_use() {
-    release=$1
-    read_settings
-    configure_system
-}
-
-in_use() { if [ -e "$PREFIX/$1/complete" ]; then readlink "$PREFIX/$1"; fi; }
+# A release can be gone back to if it was installed whole, and has its own units and installer.
+usable() { if [ -e "$PREFIX/$1/complete" ] && [ -d "$PREFIX/$1/systemd" ]; then readlink "$PREFIX/$1"; fi; }
 
 say_if_reboot() { [ ! -e $REBOOT_NOTE ] || say "The boot settings have changed. To finish: sudo reboot"; }
 
@@ -203,20 +189,21 @@ install_all() {
     make_account
     build_release
     read_settings
-    before=$(in_use current)
+    before=$(usable current)
     [ "$before" != "$release" ] || before=
-    [ -z "$before" ] || copy_data
+    if [ -e $PREFIX/current ] && [ "$(readlink $PREFIX/current)" != "$release" ]; then copy_data; fi
     configure_system
     if ! start_service; then
         [ -n "$before" ] || fail "$NO_START"
         restore_data
-        put_in_use "$before"
+        release=$before
+        configure_system
         start_service || fail "$NO_START"
         say_if_reboot
         fail "The new version did not start, so the old one is back in use. See why with: journalctl -u $NAME"
     fi
     [ -z "$before" ] || ln -sfn "$before" $PREFIX/previous
-    find $PREFIX -maxdepth 1 -name 'release-*' ! -path "$release" ! -path "$(in_use previous)" -exec rm -rf {} +
+    find $PREFIX -maxdepth 1 -name 'release-*' ! -path "$release" ! -path "$(usable previous)" -exec rm -rf {} +
     say "Installed. Scan this with a phone on the same network:"
     $COMMAND key
     echo "The settings are in $SETTINGS. To check the hardware: sudo companion doctor"
@@ -224,9 +211,13 @@ install_all() {
 }
 
 rollback() {
-    earlier=$(in_use previous)
+    earlier=$(usable previous)
     [ -n "$earlier" ] || fail "There is no earlier version to go back to."
-    put_in_use "$earlier"
+    # Each release is put in use by its own installer.
+    [ "$here" = "$earlier/systemd" ] || exec "$earlier/systemd/install.sh" --rollback
+    release=$earlier
+    read_settings
+    configure_system
     rm $PREFIX/previous
     # The games played since the upgrade are kept, unless the older release cannot read them.
     if ! start_service; then
@@ -259,7 +250,7 @@ uninstall() {
     fi
     rm -rf $PREFIX $UNITS/$NAME.service.d
     rm -f "$UNITS/$NAME"*.service "$UNITS/$NAME"*.path
-    rm -f $UDEV_RULE $AVAHI_SERVICE $NO_AUDIO $POLKIT_RULE $WIFI_CONF $UNTIL_REBOOT $COMMAND
+    rm -f $UDEV_RULE $AVAHI_SERVICE $NO_AUDIO $POLKIT_RULE $WIFI_CONF $COMMAND
     if command -v nmcli >/dev/null; then nmcli connection delete id $NAME-hotspot >/dev/null 2>&1 || true; fi
     set_config $BOOT/config.txt ""
     set_spi_buffer $BOOT/cmdline.txt ""

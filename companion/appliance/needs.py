@@ -1,6 +1,5 @@
-"""Run by the installer with the settings file: prints what the system must provide, one `kind value` a line."""
+"""Run by the installer to learn what the system must provide: prints one `kind value` a line."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -11,14 +10,12 @@ from companion.settings.chosen import with_choices
 from hardware.pi import Pi
 
 
-def main(settings_file: str) -> None:
+def main(settings_file: str, data: str) -> None:
     try:
         settings = load_settings(Path(settings_file))
     except BadInput as fault:
         sys.exit(str(fault))
-    # Not an argument, since after a rollback the installer runs an older release's copy of this.
-    data = Path(os.environ.get("COMPANION_DATA", settings.data_folder))
-    needs = boot_needs(with_choices(settings.leds, data), Pi())
+    needs = boot_needs(with_choices(settings.leds, Path(data)), Pi())
     print("port", settings.web.port)
     for line in needs.config:
         print("config", line)

@@ -17,7 +17,7 @@ from tests.simulation.trials import fish_trial
 from tests.vm.machine import Machine, until
 
 PROJECT = Path(__file__).parents[2]
-FIRST_RELEASE = "c401021"
+LAST_RELEASE = "f611075"
 UNIT = "tabletop-companion"
 DATA, SETTINGS, INSTALL = f"/var/lib/{UNIT}", f"/etc/{UNIT}/settings.toml", "/root/new/systemd/install.sh"
 FILMED_TURNS = 6
@@ -26,9 +26,9 @@ AWAY = "ip netns exec away"
 
 
 def prepare(folder):
-    for made, script, *words in (("base", "base.sh"), ("wheels", "wheels.sh"), ("disk.img", "disk.sh", FIRST_RELEASE)):
+    for made, script in (("base", "base.sh"), ("wheels", "wheels.sh"), ("disk.img", "disk.sh")):
         if not (folder / made).exists():
-            subprocess.run([PROJECT / "tests/vm" / script, folder, *words], check=True)
+            subprocess.run([PROJECT / "tests/vm" / script, folder, LAST_RELEASE], check=True)
 
 
 def write_film(path):
@@ -79,7 +79,7 @@ class Story:
         assert [player for player, _ in self.game[0]] == self.players, self.game
         assert self.unit("NRestarts") == "0"
 
-    def the_first_release_boots_and_referees_a_film(self):
+    def the_last_release_boots_and_referees_a_film(self):
         self.until_ready()
         self.box.key = json.loads(self.box.run(f"cat {DATA}/key.json"))["key"]
         self.box.run("cat >/opt/film.avi", given=(self.box.folder / "film.avi").read_bytes())
@@ -169,14 +169,14 @@ class Story:
 
     def a_rollback_keeps_the_game(self):
         self.box.run(f"{INSTALL} --rollback")
-        assert "--leds none" in self.unit("ExecStart"), "the first release would light the strip before the reboot"
-        assert "leds" not in self.box.status["panels"]
+        assert "0.1.0" in self.box.run("companion --version")
         assert self.stored_game() == self.game
 
     def an_upgrade_that_spoils_the_data_and_does_not_start_is_undone(self):
         """The release that was rolled back is still there, so it is broken in place and not built again."""
         broken = f"""#!/bin/sh\necho '{{"version": 99}}' >{DATA}/key.json\nexit 1\n"""
-        self.box.run(f"cat >$(dirname /opt/{UNIT}/release-*/systemd)/bin/companion", given=broken.encode())
+        newest = f"$(ls -dt /opt/{UNIT}/release-*/complete | head -1)"
+        self.box.run(f"cat >$(dirname {newest})/bin/companion", given=broken.encode())
         assert "old one is back in use" in (said := self.box.run(INSTALL, check=False)), said
         assert self.stored_game() == self.game
 
@@ -186,7 +186,7 @@ class Story:
 
 
 STEPS = (
-    Story.the_first_release_boots_and_referees_a_film,
+    Story.the_last_release_boots_and_referees_a_film,
     Story.an_upgrade_keeps_the_game_and_has_the_tested_versions,
     Story.a_second_run_still_asks_for_the_reboot_and_the_strip_stays_dark,
     Story.a_reboot_from_the_phone_keeps_the_game,
