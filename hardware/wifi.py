@@ -13,6 +13,9 @@ HOTSPOT_ADDRESS = "10.42.0.1"
 HOTSPOT_PROFILE = "tabletop-companion-hotspot"
 JOINED_PREFIX = "tabletop-companion: "
 """Of the profiles that we make, so that nobody else's is ever replaced."""
+MIXED_ROUTER = gettext(
+    "Check the password. If it is right, set the router to WPA2 only: some Pis cannot join one that offers WPA3 too."
+)
 _ACTIVATE_SECONDS = 60
 _NO_SUCH_THING = 10
 _UNUSABLE = ("unavailable", "unmanaged")
@@ -69,10 +72,10 @@ class Wifi:
         rows = self._table("DEVICE,TYPE,STATE,CONNECTION", "device", "status")
         devices = [row for row in rows if row[1] in ("wifi", "ethernet")]
         radios = [name for name, kind, state, _ in devices if kind == "wifi" and state not in _UNUSABLE]
-        up = [profile for _, _, state, profile in devices if state.startswith("connected")]
-        network = next((profile.removeprefix(JOINED_PREFIX) for profile in up if profile != HOTSPOT_PROFILE), None)
+        up = {profile: kind for _, kind, state, profile in devices if state.startswith("connected")}
+        names = (self._name(each) if kind == "wifi" else each for each, kind in up.items() if each != HOTSPOT_PROFILE)
         connecting = any(kind == "wifi" and state.startswith("connecting") for _, kind, state, _ in devices)
-        return Link(radios[0] if radios else None, network, HOTSPOT_PROFILE in up, connecting)
+        return Link(radios[0] if radios else None, next(names, None), HOTSPOT_PROFILE in up, connecting)
 
     def knows_a_network(self) -> bool:
         return any(name != HOTSPOT_PROFILE for name, _ in self._profiles())
@@ -122,7 +125,12 @@ class Wifi:
             only_wpa3 = seen is not None and seen.security == "WPA3"
             properties |= {"wifi-sec.key-mgmt": "sae" if only_wpa3 else "wpa-psk", "wifi-sec.psk": password}
         earlier = [identity for profile, identity in self._profiles() if profile == JOINED_PREFIX + name]
-        self._activate(radio, JOINED_PREFIX + name, name, properties, save=True)
+        try:
+            self._activate(radio, JOINED_PREFIX + name, name, properties, save=True)
+        except WifiError as error:
+            if seen and {"WPA2", "WPA3"} <= set(seen.security.split()):
+                raise WifiError(MIXED_ROUTER) from error
+            raise
         for identity in earlier:
             self._nmcli("connection", "delete", "uuid", identity, tolerated=_NO_SUCH_THING)
 
@@ -137,6 +145,11 @@ class Wifi:
             with suppress(WifiError):
                 self._nmcli("connection", "delete", "uuid", identity)
             raise
+
+    def _name(self, profile: str) -> str:
+        """A profile need not be named after its network: Raspberry Pi Imager's is "preconfigured"."""
+        asked = ("--escape", "no", "--get-values", "802-11-wireless.ssid", "connection", "show", "id", profile)
+        return self._nmcli(*asked, tolerated=_NO_SUCH_THING).partition("\n")[0] or profile
 
     def _profiles(self) -> list[tuple[str, str]]:
         rows = self._table("NAME,UUID,TYPE", "connection", "show")

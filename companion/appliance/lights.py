@@ -91,8 +91,9 @@ class Lights:
         driver = Driver.parse(spec)
         if driver.http_port is None:
             return
+        sending = self._strip is not None and self._sent_at - self._opened_at >= STEADY_SECONDS
         try:
-            count, trouble = min(wled.ask_count(driver.host, driver.http_port), MAX_LEDS), None
+            count, trouble = min(wled.ask_count(driver.host, driver.http_port, sending=sending), MAX_LEDS), None
         except StripError as error:
             count, trouble = None, str(error)
         with self._lock:

@@ -3,18 +3,30 @@
 import os
 import sys
 import time
+from gettext import gettext
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from hardware.camera import CameraError, Picture
-from hardware.cameras.feed import CameraOptions
+from hardware.cameras.feed import CameraOptions, NotAllowed
 
 BY_ID = Path("/dev/v4l/by-id")
 VIDEO_CLASS = Path("/sys/class/video4linux")
 # The Pi's own video devices open like webcams and never give a frame.
 PI_DEVICES = ("unicam", "rp1-cfe", "bcm2835", "pispbe", "rpivid", "rpi-hevc")
+# These systems do not say whether a camera is missing, busy or forbidden.
+NOT_OPENED = {
+    "darwin": gettext(
+        "The camera would not open. Allow it for the terminal in System Settings, under Privacy & Security, Camera;"
+        " or close the program that is using it."
+    ),
+    "win32": gettext(
+        "The camera would not open. Allow it for desktop apps in Settings, under Privacy & security, Camera;"
+        " or close the program that is using it."
+    ),
+}
 
 
 def list_webcams() -> list[str]:
@@ -43,10 +55,12 @@ class CaptureFeed:
         self.name = name
         self._capture = capture
         self._interval = 1 / options.fps
+        self._patience = self._interval + options.start_seconds
         self._due = 0.0
 
     def take(self) -> Picture:
-        while self._capture.grab():
+        deadline = time.monotonic() + self._patience
+        while time.monotonic() < deadline and self._capture.grab():
             now = time.monotonic()
             if now < self._due:
                 continue
@@ -54,6 +68,7 @@ class CaptureFeed:
             decoded, pixels = self._capture.retrieve()
             if decoded:
                 return np.asarray(pixels, np.uint8)
+            time.sleep(self._interval)
         raise CameraError(f"No pictures are coming from {self.name}; check its connection.")
 
     def close(self) -> None:
@@ -76,6 +91,8 @@ class WebcamFeed(CaptureFeed):
         self._focusing, self._hold_at = True, None
 
     def take(self) -> Picture:
+        if sys.platform == "win32":  # DirectShow's `grab` returns at once, and would be called without pause.
+            time.sleep(max(0, self._due - time.monotonic()))
         picture = super().take()
         if self._focusing:
             # Counted from the first picture, since the lens does not move before that.
@@ -101,11 +118,14 @@ def open_webcam(device: str, options: CameraOptions) -> WebcamFeed:
     else:
         capture = cv2.VideoCapture(int(device) if device.isdecimal() else device)
     if not capture.isOpened():
+        if sys.platform in NOT_OPENED:
+            raise NotAllowed(NOT_OPENED[sys.platform])
         raise CameraError(f"The camera {device} would not open; another program may be using it.")
-    # MJPG must come before the size. Without it many webcams manage only a few frames a second.
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, options.width)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, options.height)
+    # Without MJPG many webcams manage only a few frames a second. V4L2 wants it before the size, and DirectShow after.
+    size = [(cv2.CAP_PROP_FRAME_WIDTH, options.width), (cv2.CAP_PROP_FRAME_HEIGHT, options.height)]
+    mjpg = cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")
+    for key, value in [*size, mjpg] if sys.platform == "win32" else [mjpg, *size]:
+        capture.set(key, value)
     return WebcamFeed(capture, f"the USB camera {device}", options)
 
 

@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from hardware.camera import Picture
+from hardware.camera import CameraError, Picture
+
+
+class NotAllowed(CameraError):
+    """The system may be withholding the camera. It complains in the terminal at each try, so those grow rarer."""
 
 
 @dataclass(frozen=True)

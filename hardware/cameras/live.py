@@ -8,7 +8,7 @@ from contextlib import closing
 from gettext import gettext
 
 from hardware.camera import CameraError, Frame, Picture
-from hardware.cameras.feed import CameraOptions, Feed, FocusingFeed
+from hardware.cameras.feed import CameraOptions, Feed, FocusingFeed, NotAllowed
 from hardware.jpeg import Jpeg
 
 log = logging.getLogger(__name__)
@@ -17,6 +17,7 @@ STALLED = gettext("The camera has stopped sending pictures; check its cable.")
 FROZEN = gettext("The camera's picture is frozen or blank; check that nothing covers the lens.")
 GARBLED = gettext("The camera is sending pictures that cannot be read.")
 GARBLED_AFTER = 5
+LONGEST_RETRY_SECONDS = 30
 
 
 class LiveCamera:
@@ -96,18 +97,24 @@ class LiveCamera:
             return unread
 
     def _keep_connected(self) -> None:
+        refused_for = 0.0
         while not self._closed.is_set():
+            pause = self._options.retry_seconds
             try:
                 with closing(self._connect()) as feed:
                     self.name, self._focus_wanted = feed.name, False
                     self.can_focus = isinstance(feed, FocusingFeed) and feed.can_focus
+                    refused_for = 0
                     self._drain(feed)
+            except NotAllowed as error:
+                self._fail(str(error))
+                pause = refused_for = min(refused_for + pause, LONGEST_RETRY_SECONDS)
             except CameraError as error:
                 self._fail(str(error))
             except Exception:
                 log.exception("The camera's driver failed")
                 self._fail(STALLED)
-            self._closed.wait(self._options.retry_seconds)
+            self._closed.wait(pause)
 
     def _drain(self, feed: Feed) -> None:
         """Publish pictures until we are closed, or they freeze and a reconnection may help."""

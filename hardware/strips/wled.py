@@ -3,6 +3,7 @@
 import json
 import socket
 from contextlib import closing, suppress
+from gettext import gettext
 from http.client import HTTPConnection, HTTPException
 
 from hardware.strip import Colours, StripError, StripOptions
@@ -14,11 +15,12 @@ MAX_ANSWER_BYTES = 64_000
 MAX_PACKET = 1472
 DRGB, DRGBW, DNRGB, DNRGBW = 2, 3, 4, 5
 # How long WLED keeps our picture before it goes back to its own effect.
-HOLD_SECONDS, HOLD_FOR_EVER = 5, 255
+HOLD_SECONDS, LAST_HOLD_SECONDS = 5, 1
+IGNORED = gettext("WLED is ignoring the table; in its Sync Interfaces, switch on Receive UDP realtime.")
 
 
-def ask_count(host: str, port: int) -> int:
-    """How many LEDs the controller drives. This is also the only way to know that it is there: UDP gets no answer."""
+def ask_count(host: str, port: int, *, sending: bool = False) -> int:
+    """How many LEDs it drives. UDP gets no answer, so only this tells that it is there and shows what we send."""
     try:
         with closing(HTTPConnection(host, port, timeout=ANSWER_SECONDS)) as connection:
             connection.request("GET", "/json/info")
@@ -27,7 +29,10 @@ def ask_count(host: str, port: int) -> int:
     except (OSError, HTTPException, UnicodeError) as error:
         raise _unreachable(host) from error
     with suppress(ValueError, LookupError, TypeError, RecursionError):
-        count = json.loads(answer)["leds"]["count"]
+        info = json.loads(answer)
+        count = info["leds"]["count"]
+        if sending and info.get("live") is False:
+            raise StripError(IGNORED)
         if type(count) is int and count > 0:
             return count
     raise StripError(f"What answers at {host} is not a WLED controller with LEDs; has its address changed?")
@@ -58,7 +63,7 @@ class WledStrip:
 
     def close(self) -> None:
         with self._socket, suppress(StripError):
-            self._send(self._options.dark(), HOLD_FOR_EVER)
+            self._send(self._options.dark(), LAST_HOLD_SECONDS)
 
     def _send(self, colours: Colours, hold: int) -> None:
         try:

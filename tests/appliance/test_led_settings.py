@@ -154,6 +154,23 @@ def test_wled_gives_the_count_and_is_missed_when_it_is_off(tmp_path):
         box.lights.close()
 
 
+def test_wled_that_answers_but_ignores_our_picture_is_reported(tmp_path):
+    with controller(90) as wled:
+        wled.answer["live"] = False
+        box, said = Box(tmp_path, f'driver = "{wled.driver}"'), []
+        for _ in range(8):
+            box.lights.ask_controller()
+            box.send("pause", paused=False)
+            said.append("Receive UDP realtime" in " ".join(box.table.status.warnings))
+        assert not any(said[:3]) and said[-1]
+        assert "Receive UDP realtime" in next(devices.check_leds(box.lights.settings, Pi(), test=False)).text
+        wled.answer["live"] = True
+        box.lights.ask_controller()
+        box.send("pause", paused=False)
+        assert box.table.status.warnings == ()
+        box.lights.close()
+
+
 def test_the_doctor_asks_wled_too():
     with controller(90) as wled:
         leds = LedSettings(driver=wled.driver)

@@ -183,7 +183,7 @@ def test_the_service_is_ready_without_a_camera_feeds_the_watchdog_and_stops_dark
         finally:
             service.send_signal(signal.SIGTERM)
     assert service.returncode == 0
-    while (packet := wled.recv(2000))[1] != 255:
+    while (packet := wled.recv(2000))[1] != 1:
         pass
     assert not any(packet[2:])
 

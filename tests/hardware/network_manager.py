@@ -63,6 +63,8 @@ class NetworkManager:
                 rows = [[str(row[field]) for field in fields.split(",")] for row in self._rows(asked)]
                 escaped = [[field.replace("\\", "\\\\").replace(":", "\\:") for field in row] for row in rows]
                 return "".join(":".join(row) + "\n" for row in escaped)
+            case ["nmcli", "--escape", "no", "--get-values", "802-11-wireless.ssid", "connection", "show", "id", name]:
+                return "".join(profile["wifi.ssid"] + "\n" for profile in self._find("id", name))
             case ["nmcli", "connection", "add", "save", "yes" | "no" as save, "type", "wifi", "ifname", "wlan0", *rest]:
                 self._add(dict(zip(rest[::2], rest[1::2], strict=True)), save == "yes")
             case ["nmcli", "--wait", seconds, "connection", "up", "uuid", identity] if seconds.isdecimal():

@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -169,6 +170,32 @@ def test_a_patient_start_picks_the_camera_up_when_it_comes(device):
         read_until(camera, lambda _: camera.trouble)
         device.act("well")
         assert read_until(camera, lambda frame: frame).pixels.shape == (48, 64, 3)
+
+
+def test_on_windows_a_grab_that_returns_at_once_is_not_called_without_pause(webcam, monkeypatch):
+    grabs = itertools.count(1)
+    monkeypatch.setattr(capture, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(webcam, "grab", lambda _: next(grabs))
+    with closing(capture.open_webcam("0", CALM)) as feed:
+        for _ in range(5):
+            feed.take()
+    assert next(grabs) < 20
+    keys = [key for key, _ in webcam.settings]
+    assert keys.index(cv2.CAP_PROP_FOURCC) > keys.index(cv2.CAP_PROP_FRAME_HEIGHT)
+
+
+def test_a_webcam_that_grabs_but_never_gives_a_picture_is_given_up(webcam, monkeypatch):
+    monkeypatch.setattr(webcam, "retrieve", lambda _: (False, None))
+    with pytest.raises(CameraError, match="No pictures"):
+        capture.open_webcam(webcam.source, replace(CALM, start_seconds=0.05)).take()
+
+
+@pytest.mark.parametrize("platform", ["darwin", "win32"])
+def test_a_camera_that_the_system_withholds_says_where_to_allow_it(webcam, monkeypatch, platform):
+    monkeypatch.setattr(capture, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(webcam, "isOpened", lambda _: False)
+    with pytest.raises(CameraError, match="Privacy &"):
+        open_camera("0", CALM)
 
 
 def test_a_slow_reader_gets_the_newest_frame_and_gets_it_once():

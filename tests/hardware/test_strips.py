@@ -176,11 +176,11 @@ def test_a_long_wled_strip_is_split_into_packets(bench, order):
     assert [(led[1], led[0], led[2]) for led in sent] == colours
 
 
-def test_wled_does_not_go_back_to_its_own_effect_after_we_stop(bench):
+def test_wled_gets_its_strip_back_a_second_after_we_stop(bench):
     probe = bench(WledProbe)
     probe.strip.close()
     probe.wire(probe.options)
-    assert probe.hold == 255
+    assert probe.hold == 1
 
 
 def test_older_strips_can_have_longer_pulses(bench):

@@ -8,6 +8,7 @@ from companion.files.lock import claim
 from companion.referee.plain import BadInput
 from companion.settings import Settings
 from hardware.pi import Pi
+from hardware.wifi import Wifi
 
 
 def examine(settings: Settings, pi: Pi, *, test_leds: bool = False) -> Iterator[Finding]:
@@ -20,6 +21,7 @@ def examine(settings: Settings, pi: Pi, *, test_leds: bool = False) -> Iterator[
     yield from disk
     yield from system.check_calibration(settings.leds, folder)
     yield from system.check_name(pi)
+    yield from system.check_wifi(pi, Wifi())
     if disk[0].result != "fail" and _in_use(settings):
         yield from devices.ask_running_table(web.host, web.port)
         return

@@ -75,9 +75,11 @@ def check_leds(settings: LedSettings, pi: Pi, *, test: bool) -> Iterator[Finding
             strip.show(options.dark())
             time.sleep(0.05)
             strip.show(options.dark())
+            if driver.http_port:
+                wled.ask_count(driver.host, driver.http_port, sending=True)
     except StripError as error:
         mend = (
-            "Check its address, and that it is on this network."
+            "Check its address and its settings, and that it is on this network."
             if driver.host
             else f"Check the [leds] settings. {REINSTALL}"
         )

@@ -7,6 +7,7 @@ import shutil
 import socket
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from companion.settings.hardware import LedSettings
 from hardware.pi import Pi
 from hardware.strips import Driver
 from hardware.strips.ws281x import SPI_PIN
+from hardware.wifi import Wifi, WifiError
 
 LOW_MEGABYTES = 100
 DEVICE_GROUPS = {"video*": "video", "media*": "video", "gpiochip0": "gpio", "leds0": "gpio", "spidev0.0": "spi"}
@@ -100,6 +102,19 @@ def check_name(pi: Pi) -> Iterator[Finding]:
     elif pi.model:
         mend = "Run sudo systemctl enable --now avahi-daemon."
         yield Finding("name", "note", f"Avahi is not running, so phones cannot find {name}.", mend)
+
+
+def check_wifi(pi: Pi, wifi: Wifi) -> Iterator[Finding]:
+    if any(path.stat().st_size == 0 for path in (pi.root / "etc/netplan").glob("90-NM-*.yaml")):
+        mend = "Add the network again under Set-up, or with sudo nmtui; then delete the empty file."
+        yield Finding("wifi", "fail", "A saved network in /etc/netplan is empty, as after a power cut.", mend)
+    with suppress(WifiError):
+        if pi.generation in (3, 4) and (link := wifi.link()).radio and not link.network and wifi.knows_a_network():
+            mend = (
+                "If its router offers WPA2 and WPA3, set it to WPA2 only; or on kernel 6.18, add"
+                " brcmfmac.feature_disable=0x2282000 to cmdline.txt."
+            )
+            yield Finding("wifi", "note", "A Wi-Fi network is saved, but has not been joined.", mend)
 
 
 def check_disk(folder: Path) -> Iterator[Finding]:
