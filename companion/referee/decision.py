@@ -6,9 +6,9 @@ from itertools import combinations
 from typing import Any, Generic
 
 from companion.referee.evidence import MISREAD, Site
-from companion.referee.log import Edit
 from companion.referee.match import Match
 from companion.referee.model import THINKING_SECONDS, Model
+from companion.referee.open_points import with_doubt
 from companion.referee.plain import who
 from companion.referee.rules import P
 from companion.referee.stories import SURE_OF_FOUL, Story
@@ -55,10 +55,11 @@ class Decider(Generic[P]):
         rivals = [story for story in self.stories if story.cost < best.cost + TOSS_UP and not story.has_foul]
         if best.objection_at is not None:
             return self._objected(best, best.objection_at, nothing)
-        if not self._played_on(best, 0) and (asked := self._ask(rivals)):
+        asked = self._ask(rivals)
+        if asked and not self._played_on(best, 0):
             return asked
-        due = model.due(best)
-        return self._explained(best, with_doubt(due, "unconfirmed") if self._is_out_of_order(best) else due)
+        due, guessed = model.due(best), asked or self._is_out_of_order(best) or _order_counts(best, rivals)
+        return self._explained(best, with_doubt(due, "unconfirmed") if guessed else due)
 
     def is_believed(self, story: Story[P]) -> bool:
         """Whether the table has shown a story plainly enough, and for long enough."""
@@ -89,7 +90,8 @@ class Decider(Generic[P]):
         assert step.objection
         if later >= self.model.turns_to_overrule:
             due = self.model.due(story)
-            return self._explained(story, with_doubt(due, "unconfirmed") if story.has_foul else due)
+            doubted = with_doubt(due, "unconfirmed", step.objection.marks, step.objection.player)
+            return self._explained(story, doubted if story.has_foul else due)
         if step.objection.kind == "question":
             choices = self._choices(before, self.model.answers(before, step), step.match)
             return Decision(before, replace(step.objection, choices=choices), step.sites)
@@ -99,7 +101,7 @@ class Decider(Generic[P]):
         stand = choice(self.model, "stand", tr("Let it stand"), before, story.match, guess=later > 1)
         stand = replace(stand, unconfirmed=choice(self.model, "", "", before, with_doubt(story.match, "unconfirmed")))
         verdict = replace(step.objection, choices=(stand,) * story.steps[-1].can_stand + step.objection.choices)
-        if later > 1 or self.humbled or self._differences(story):
+        if later > 1 or step.shaky or self.humbled or self._differences(story):
             text = tr("Something looks wrong. {foul} Shall it stand?", foul=verdict.text)
             mend = joined(tr("If not, take the later turns back.") if later else "", verdict.mend)
             verdict = replace(verdict, kind="question", text=text, mend=mend)
@@ -131,9 +133,11 @@ class Decider(Generic[P]):
         lost = len(self._differences(self.stories[0])) > 1 and not evidence.hidden
         accepted = self.model.as_it_stands(match)
         if lost and changes > LOST_AFTER_CHANGES and accepted:
-            return Decision(with_doubt(accepted[0], "lost-track"))
+            return Decision(with_doubt(accepted[0], "lost-track", marks))
         overdue = evidence.age(*differences) >= SETTLING_SECONDS or (lost and changes >= ASK_AFTER_CHANGES)
         if not overdue or (evidence.hidden and hesitating):
+            if hesitating and not (self.stories[0].has_foul or self._differences(self.stories[0])):
+                return Decision(match, Verdict("waiting", tr("A turn is under way."), reason="settling"))
             text = tr("Waiting for the table to settle: {differences}.", differences=words)
             return Decision(match, Verdict("waiting", text, "", None, "settling", marks))
         choices = [self._acceptance(match, after, guess=lost and after is accepted[0]) for after in accepted]
@@ -174,7 +178,9 @@ class Decider(Generic[P]):
         return any(belief and sorted([*belief.costs.values(), MISREAD])[1] < SURE_OF_TURN for belief in beliefs)
 
 
-def with_doubt(match: Match[P], reason: str) -> Match[P]:
-    """Notes why the score may be wrong. The reasons are in the header, so that they are stored with the game."""
-    doubts = match.header.get("doubts", [])
-    return match if reason in doubts else match.apply(Edit({"doubts": [*doubts, reason]}))
+def _order_counts(best: Story[P], rivals: list[Story[P]]) -> bool:
+    """Whether the same turns in another order are as likely, and give another result."""
+    if sum(step.kind == "turn" for step in best.steps) < 2:
+        return False
+    finish, same_turns = best.match.rules.finish, (rival for rival in rivals if set(rival.sites) == set(best.sites))
+    return any(finish(rival.match.position).scores != finish(best.match.position).scores for rival in same_turns)

@@ -71,6 +71,7 @@ class Evidence:
     def __init__(self) -> None:
         self.sites: dict[Site, Belief] = {}
         self.hidden: frozenset[Site] = frozenset()
+        self._hidden_since: dict[Site, float] = {}
         self.t = 0.0
         self.revision = 0
         """Goes up whenever a cost may have changed."""
@@ -86,6 +87,7 @@ class Evidence:
         """Takes a look at each site in view. One that is not in `touched` counts as touched just now."""
         self.wait(t)
         self.hidden = frozenset(hidden)
+        self._hidden_since = {site: self._hidden_since.get(site, t) for site in self.hidden}
         for site in looks.keys() - self.hidden:
             look = {label: cost for label, cost in looks[site].items() if cost < MISREAD}
             label = likeliest(look)
@@ -133,6 +135,9 @@ class Evidence:
 
     def age(self, *sites: Site) -> float:
         return max(0.0, self.t - self.since(*sites))
+
+    def hidden_for(self, seconds: float) -> set[Site]:
+        return {site for site, since in self._hidden_since.items() if self.t - since >= seconds}
 
     def by_hand(self, *sites: Site) -> bool:
         """Whether a hand may have changed any of these sites."""

@@ -7,11 +7,12 @@ from enum import Enum, auto
 from functools import partial
 from typing import Generic
 
-from companion.referee.decision import SETTLING_SECONDS, TOSS_UP, Decider, Decision, with_doubt
+from companion.referee.decision import SETTLING_SECONDS, TOSS_UP, Decider, Decision
 from companion.referee.evidence import Site
 from companion.referee.log import Close, Edit, Open, TakeBack
 from companion.referee.match import Match
 from companion.referee.model import THINKING_SECONDS, Model, R, Shows
+from companion.referee.open_points import with_doubt
 from companion.referee.plain import Header
 from companion.referee.rules import P
 from companion.referee.stories import Story, search, taken_back
@@ -21,6 +22,8 @@ from companion.referee.words import tr
 
 HUMBLE_SECONDS = 90.0
 """After a foul that nobody mended, fouls are put as questions for this long: longer than a misread lasts."""
+REMINDED_FOR = 2
+"""Turns. A reminder that stayed up for longer would drown their announcements."""
 PACKING_UP = Verdict("waiting", tr("It looks as if the game is being put away."), reason="packing-up")
 
 
@@ -47,6 +50,8 @@ class Memory(Generic[P]):
     """The game before its board went, which may only be under a cloth."""
     played_out: bool = False
     """The judge, not a player, has ended the game, so it may yet go on."""
+    reminded: tuple[tuple[Verdict, int], ...] = ()
+    """Each reminder, and after how many turns it was first given."""
 
 
 class Judge(Generic[P, R]):
@@ -123,26 +128,30 @@ class Judge(Generic[P, R]):
         if self._was_joined_in_mid_turn(match, stories[0]):
             return replace(tell(model, match, self._joined(taken_back(match, 1)) or match), calls=())
         decision = decider.decide()
+        followed = not decision.about and decider.is_believed(stories[0])
+        decision = replace(decision, match=model.review(decision.match, stories[0] if followed else None))
+        decision, memory = _reminding_once(decision, memory)
         if model.is_played_out(stories[0]) and not (decision.verdict and decision.verdict.kind == "foul"):
             decision, memory = Decision(decision.match.apply(Close("ended"))), replace(memory, played_out=True)
         if decision.match.over and self._is_unconfirmed(decision.match, stories):
-            decision = replace(decision, match=with_doubt(decision.match, "unconfirmed"))
+            decision = replace(decision, match=with_doubt(decision.match, "unconfirmed", model.describe(stories[0])[1]))
         if decision.verdict and decision.verdict.kind == "foul":
             memory = replace(memory, accusation=(model.evidence.t, decision.about))
         elif self._is_mended(stories[0]):
             memory = replace(memory, accusation=(-math.inf, ()))
         if not decision.about and self._objection_stands(decision.match, stories[0]):
             assert memory.objection
-            decision = memory.objection
+            decision = replace(memory.objection, match=decision.match)
         memory = replace(memory, objection=decision if decision.about else None)
         ruling = tell(model, match, decision.match)
         return replace(ruling, verdict=self._with_dismissal(decision, memory), remember=self._keeping(memory))
 
     def _is_humbled(self, best: Story[P]) -> bool:
         """Whether the referee has been wrong in this game, or its last foul was never mended and so may have been."""
-        (called_at, sites), at, standing = self._memory.accusation, best.objection_at, self._memory.objection
+        called_at, at, standing = self._memory.accusation[0], best.objection_at, self._memory.objection
         step, up = None if at is None else best.steps[at], standing and standing.verdict
-        same = step and up and up.kind == "foul" and step.sites[0] == sites[0] and is_same(up, step.objection)
+        first_site = standing.about[:1] if standing else ()
+        same = step and up and up.kind == "foul" and step.sites[0] in first_site and is_same(up, step.objection)
         unmended = self._model.evidence.t - called_at < HUMBLE_SECONDS and not self._is_mended(best)
         return not same and (unmended or self._model.may_be_lost(best.start))
 
@@ -175,10 +184,8 @@ class Judge(Generic[P, R]):
         evidence, best = self._model.evidence, stories[0]
         lasting = (site for site in best.differences if evidence.age(site) > SETTLING_SECONDS)
         rivals = (story.match for story in stories if story.cost < best.cost + 2 * TOSS_UP)
-        return (
-            any(self._memory.ignored.get(site) != evidence.since(site) for site in lasting)
-            or any(ended.rules.finish(rival.position).scores != ended.position.scores for rival in rivals)
-            or self._model.is_in_doubt(ended)
+        return any(self._memory.ignored.get(site) != evidence.since(site) for site in lasting) or any(
+            ended.rules.finish(rival.position).scores != ended.position.scores for rival in rivals
         )
 
     def _pack_up(self, match: Match[P], gone: list[Site] | None = None) -> Ruling:
@@ -225,3 +232,16 @@ class Judge(Generic[P, R]):
 
     def _keeping(self, memory: Memory[P]) -> Callable[[], None]:
         return partial(setattr, self, "_memory", memory)
+
+
+def _reminding_once(decision: Decision[P], memory: Memory[P]) -> tuple[Decision[P], Memory[P]]:
+    """Drops a reminder that people have played on through. If a score hangs on it, an open point remains."""
+    verdict, turns = decision.verdict, len(decision.match.turns)
+    if verdict is None or verdict.kind != "reminder" or not verdict.marks:
+        return decision, memory
+    given = (
+        at for earlier, at in memory.reminded if is_same(verdict, earlier) and {*verdict.marks} <= {*earlier.marks}
+    )
+    if (first := next(given, None)) is None:
+        return decision, replace(memory, reminded=(*memory.reminded, (verdict, turns)))
+    return replace(decision, verdict=None if turns > first + REMINDED_FOR else verdict), memory

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from companion.referee.evidence import Evidence, Site
 from companion.referee.match import Match
+from companion.referee.open_points import GUESSES, unsettled
 from companion.referee.plain import Header, Mark
 from companion.referee.reading import Reading
 from companion.referee.rules import P
@@ -20,6 +21,8 @@ THINKING_SECONDS = 3.0
 """People pick a piece up and put it back. What may be just that has to stay this long before it is acted on."""
 REMINDER_SECONDS = 5.0
 """A chore, such as taking a piece off the board, is left to people for this long."""
+BLIND_SECONDS = 20.0
+"""Whole turns may pass at a site that is hidden for so long."""
 
 
 class Shows(Enum):
@@ -83,6 +86,10 @@ class Model(ABC, Generic[P, R]):
         """What is left to say about a table that the story explains, such as a reminder."""
 
     @abstractmethod
+    def review(self, match: Match[P], story: Story[P] | None) -> Match[P]:
+        """The game with its open points brought up to date. `story` led to it, unless something is undecided."""
+
+    @abstractmethod
     def is_swept(self, story: Story[P]) -> bool:
         """Whether so much has left the board that it is being put away."""
 
@@ -117,8 +124,8 @@ class Model(ABC, Generic[P, R]):
 
     def may_be_lost(self, match: Match[P]) -> bool:
         """Whether an earlier mistake of the referee's could make a legal turn look like a foul."""
-        return "doubts" in match.header
+        return bool(unsettled(match, *GUESSES))
 
-    def is_in_doubt(self, match: Match[P]) -> bool:
-        """Whether the score rests on a guess that the stories do not show."""
-        return False
+    def out_of_sight(self) -> set[Site]:
+        """The sites that are outside the picture, or hidden for longer than by a hand at play."""
+        return self.evidence.hidden_for(BLIND_SECONDS) | self.reading.outside

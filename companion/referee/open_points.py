@@ -1,7 +1,7 @@
 """What the referee has not seen stays open: one list in the header, which is stored and exported with the game.
 
 A point holds only what was seen. Its question, its answers and what hangs on it follow from the game as it is now,
-so it can be settled at any time, with no camera.
+so it can be settled at any time, with no camera. The header's `doubts` sums the list up for readers of a record.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints
 
 from companion.referee.log import Edit
 from companion.referee.match import Match
-from companion.referee.plain import Mark
+from companion.referee.plain import Header, Mark
 from companion.referee.shapes import Colour
 from companion.referee.verdict import Choice
 from companion.referee.words import Text, joined, tr
@@ -58,6 +58,8 @@ class Answer(NamedTuple):
     id: str
     label: Text
     match: Match[Any]
+    cell: str | None = None
+    """Where the answer is a place on the table."""
 
 
 @dataclass(frozen=True)
@@ -71,14 +73,14 @@ class Question:
     """More may hang on it than the answers show."""
     timely: bool = False
     """It is about the latest turn, so now is the time to answer."""
-    offer: bool = False
-    """The table was seen and the rules were followed, so the score is not in doubt if nobody answers."""
+    offer: int = 0
+    """Points that the players may have taken. The rules do not give them, so silence leaves no doubt."""
 
     @cached_property
     def points(self) -> int | None:
         """By how much the answers differ for any one player, if the game ended now. None if that is not known."""
-        if self.unknown:
-            return None
+        if self.unknown or self.offer:
+            return self.offer or None
         results = [_result(answer.match) for answer in self.answers]
         by_player = ([result.get(player, 0) for result in results] for player in set().union(*results))
         return max((max(scores) - min(scores) for scores in by_player), default=0)
@@ -86,6 +88,10 @@ class Question:
     @property
     def counts(self) -> bool:
         return self.points != 0
+
+    @property
+    def is_doubt(self) -> bool:
+        return self.counts and not self.offer
 
     @property
     def choices(self) -> tuple[Choice, ...]:
@@ -107,7 +113,7 @@ class Asking(Protocol):
 def listed_points(match: Match[Any]) -> list[OpenPoint]:
     """Settled ones too. A code in `doubts` that no point accounts for is a point of its own."""
     points = [OpenPoint.model_validate(each) for each in match.header.get(KEY) or ()]
-    kinds = {point.kind for point in points}
+    kinds = {point.kind for point in points if point.state != "settled"}
     return points + [
         OpenPoint(kind=code) for code in dict.fromkeys(match.header.get("doubts") or ()) if code not in kinds
     ]
@@ -179,7 +185,22 @@ def questions(match: Match[Any]) -> tuple[Question, ...]:
 
 def doubts(match: Match[Any]) -> list[str]:
     """The kinds of the points that can change a score."""
-    return list(dict.fromkeys(each.point.kind for each in questions(match) if each.counts and not each.offer))
+    return list(dict.fromkeys(each.point.kind for each in questions(match) if each.is_doubt))
+
+
+def summing_up(match: Match[Any]) -> tuple[Edit, ...]:
+    """What brings the header's `doubts` up to date."""
+    kinds = doubts(match)
+    return () if kinds == (match.header.get("doubts") or []) else (Edit({"doubts": kinds or None}),)
+
+
+def with_checks(match: Match[Any], keys: Header) -> Header:
+    """An edit that takes a code out of `doubts` settles the points behind it."""
+    kept = keys.get("doubts") or []
+    if "doubts" not in keys or KEY in keys or KEY not in match.header or not isinstance(kept, list):
+        return keys
+    checked = (each.point for each in questions(match) if each.is_doubt and each.point.kind not in kept)
+    return {**keys, KEY: _marked(match, "settled", *checked).header.get(KEY)}
 
 
 def awaited(match: Match[Any]) -> list[Question]:

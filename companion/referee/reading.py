@@ -5,7 +5,7 @@ A cost is a negative log-likelihood in nats: 0 for the likeliest label, 2.3 for 
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 C = TypeVar("C", bound=Hashable)
 
@@ -17,8 +17,13 @@ RULED_OUT = 25.0
 class Reading(Generic[C]):
     """One look at the table. Each game adds the costs of its own labels, for its own kind of cell."""
 
+    grows: ClassVar[bool] = False
+    """Whether the game's board spreads as it is played, and so needs room in the picture."""
+
     hidden: frozenset[C] = frozenset()
     """Cells under or beside a hand, or out of the picture. Whatever is said of them is no evidence."""
+    outside: frozenset[C] = frozenset()
+    """Those of them that are out of the picture."""
     touched: Mapping[C, float] | None = field(default=None, compare=False)
     """The time of the last frame in which anything moved over each cell; None if that is not known."""
     arrivals: Mapping[C, float] = field(default_factory=dict, compare=False)

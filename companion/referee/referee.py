@@ -6,13 +6,21 @@ from typing import Generic, TypeVar
 
 from companion.referee.log import Amend, Close, Edit, Event, Open, Play, TakeBack
 from companion.referee.match import Match
+from companion.referee.open_points import answered, awaited, doubts, summing_up, with_doubt
 from companion.referee.plain import BadInput, Entry, Header, Json, Mark, who
 from companion.referee.rules import P, Rules
+from companion.referee.telling import events_between
 from companion.referee.verdict import Call, Choice, Judge, Ruling, Verdict, is_same
 from companion.referee.words import Words, listed, tr, trn
 
 R = TypeVar("R")
 REPEAT_SECONDS = 1.0
+ANSWER_SECONDS = 90.0
+"""After so long with no answer to the open points, the winner is named in doubt: the table may have no phone."""
+OPEN_POINT = "open-point"
+"""The reason of the verdict with which a game that is over waits for answers, before it names a winner."""
+_UNDECIDED = {"settling": "unconfirmed", "packing-up": "packed-up", "gone": "packed-up", "last-tile": None}
+"""By reason, the doubt that a verdict leaves if the game ends while it is up. So does any other foul or question."""
 
 
 class Referee(Generic[P, R]):
@@ -27,13 +35,18 @@ class Referee(Generic[P, R]):
         log: Callable[[Sequence[Event], Match[P]], None] = lambda events, match: None,
     ) -> None:
         self.match = match
+        self.stamp: Callable[[Match[P], Sequence[Event], Match[P]], Sequence[Event]] = lambda *change: ()
+        """Gives further events to log with a change, such as how long its turn took."""
         self.house_rules = house_rules
         self.dictated: Entry | None = None
         """The only entry that the next turn may be: a computer player's, which a person makes for it."""
         self.dictated_for: str | None = None
         self._rules, self._judge, self._log = rules, judge, log
         self._objection: Verdict | None = None
-        self._well: tuple[Match[P] | None, Verdict] = (None, _all_is_well(None))
+        self._unseen: Verdict | None = None
+        """The objection that was up when the camera was last lost."""
+        self._well: tuple[Match[P] | None, bool, Verdict] = (None, False, _all_is_well(None))
+        self._changed_at: float | None = None
         self._reading: R | None = None
         self._ruled_at = self._now = 0.0
         self._undone_by_hand = self._written_by_hand = False
@@ -41,13 +54,22 @@ class Referee(Generic[P, R]):
     @property
     def verdict(self) -> Verdict:
         # Asked for at every frame, and putting a turn into words is dear.
-        if self._well[0] is not self.match:
-            self._well = (self.match, _all_is_well(self.match))
-        return self._objection or self._well[1]
+        waited = self._changed_at is not None and self._now - self._changed_at >= ANSWER_SECONDS
+        if self._well[0] is not self.match or self._well[1] != waited:
+            self._well = (self.match, waited, _all_is_well(self.match, waited))
+        return self._objection or self._well[2]
+
+    @property
+    def doubts(self) -> list[str]:
+        """Those of the result, if the game ended now."""
+        match = self.match
+        return doubts(match if match.over else self._with_undecided(match)) if match else []
 
     def hear(self, reading: R | None, t: float) -> list[Call]:
         """Takes each frame's reading, or None with the time alone."""
         self._now = t
+        if self._changed_at is None:
+            self._changed_at = t
         if reading is not None:
             self._reading = reading
         elif t - self._ruled_at < REPEAT_SECONDS:
@@ -56,16 +78,20 @@ class Referee(Generic[P, R]):
 
     def look_away(self) -> None:
         """Forgets the last reading, as when the camera is paused or lost."""
+        self._unseen = self._objection or self._unseen
         self._reading = self._objection = None
 
     def correct(self, *events: Event) -> list[Call]:
         """Applies what the players say. Raises Illegal or BadInput, and then nothing has changed."""
-        calls = self._apply(events, ())
+        calls = self._apply(self._closing(events), ())
         self._undone_by_hand |= any(isinstance(event, TakeBack) for event in events)
         self._written_by_hand |= any(isinstance(event, Play | Amend) for event in events)
         return calls + self._rule()
 
     def answer(self, choice_id: str) -> list[Call]:
+        """To the verdict, or to any open point."""
+        if self.match and (settled := answered(self.match, choice_id)):
+            return self._apply(events_between(self.match, settled), ()) + self._rule()
         choice = next((choice for choice in self.verdict.choices if choice.id == choice_id), None)
         if choice is None:
             raise BadInput(tr("That question is no longer open."))
@@ -78,10 +104,22 @@ class Referee(Generic[P, R]):
 
     def _choose(self, choice: Choice) -> list[Call]:
         self._undone_by_hand = self._written_by_hand = False
-        calls = self._apply(choice.events, choice.calls)
+        calls = self._apply(self._closing(choice.events), choice.calls)
         if choice.remember:
             choice.remember()
         return calls + self._rule()
+
+    def _closing(self, events: Sequence[Event]) -> Sequence[Event]:
+        """What is undecided when the players end the game stays open."""
+        if self.match and not self.match.over and list(events) == [Close("ended")]:
+            return (*events_between(self.match, self._with_undecided(self.match)), *events)
+        return events
+
+    def _with_undecided(self, match: Match[P]) -> Match[P]:
+        if not (up := self._objection or self._unseen):
+            return match
+        kind = _UNDECIDED.get(up.reason or "", "unconfirmed" if up.kind in ("foul", "question") else None)
+        return with_doubt(match, kind, up.marks, up.player) if kind else match
 
     def _rule(self, again: int = 2) -> list[Call]:
         self._ruled_at = self._now
@@ -95,7 +133,7 @@ class Referee(Generic[P, R]):
         before, calls = self._objection, self._apply(ruling.events, ruling.calls)
         if ruling.remember:
             ruling.remember()
-        self._objection = ruling.verdict
+        self._objection, self._unseen = ruling.verdict, None
         if (verdict := ruling.verdict) and not is_same(verdict, before):
             if verdict.kind == "foul":
                 calls.append(Call("foul", {"player": verdict.player, "reason": verdict.reason, "text": verdict.text}))
@@ -154,28 +192,41 @@ class Referee(Generic[P, R]):
         before = self.match
         if before:
             after = before.apply(*events)
+            stamps = self.stamp(before, events, after)
+            events, after = [*events, *stamps], after.apply(*stamps)
         elif isinstance(events[0], Open):
             after = Match.open(self._rules, events[0].header).apply(*events[1:])
         else:
             raise BadInput(tr("No game has begun yet."))
-        self._log(events, after)
+        summary = summing_up(after)
+        after = after.apply(*summary)
+        self._log([*events, *summary], after)
         self.match, self.dictated, self._objection = after, None, None
+        self._changed_at = self._unseen = None
         if after.position.over and not (before and before.position.over and _result(before) == _result(after)):
             return [*calls, Call("end", _result(after))]
         return list(calls)
 
 
 def _result(match: Match[P]) -> Json:
-    doubts = match.header.get("doubts")
-    return {"scores": dict(match.position.scores)} | ({"doubts": doubts} if doubts else {})
+    return {"scores": dict(match.position.scores)} | ({"doubts": kinds} if (kinds := doubts(match)) else {})
 
 
-def _all_is_well(match: Match[P] | None) -> Verdict:
+def _all_is_well(match: Match[P] | None, waited: bool = False) -> Verdict:
     if match is None:
         return Verdict("waiting", tr("Looking for the game. Lay it out under the camera."))
     position = match.position
     if match.closed == "abandoned":
         return Verdict("over", tr("The game was put away unfinished."))
+    if position.over and not waited and (points := awaited(match)):
+        text = trn(
+            "The game is over. {n} question before I name the winner:",
+            "The game is over. {n} questions before I name the winner:",
+            len(points),
+        )
+        first, leave = points[0], Choice("leave", tr("Skip, and name the winner"), guess=True)
+        detail = {"open_point": first.point.id}
+        return Verdict("over", text, first.text, None, OPEN_POINT, first.marks, (*first.choices, leave), detail)
     if position.over:
         winners = position.winners
         best = match.rules.in_words(max(position.scores.values(), default=0))
@@ -186,7 +237,7 @@ def _all_is_well(match: Match[P] | None) -> Verdict:
             players=listed(map(who, winners)),
             score=best,
         )
-        mend: Words = tr("Please check the score.") if match.header.get("doubts") else ""
+        mend: Words = tr("Please check the score.") if doubts(match) else ""
         return Verdict("over", won if winners else tr("The game is over."), mend)
     if not match.turns:
         return Verdict("waiting", tr("Ready for the first turn."))

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from companion.referee.adjustments import with_points_kept
 from companion.referee.log import Amend, Close, Edit, Event, Play, TakeBack
 from companion.referee.match import Match
 from companion.referee.model import Model
+from companion.referee.plain import BadInput, Illegal
 from companion.referee.rules import P
-from companion.referee.stories import OPEN_TURNS
 from companion.referee.verdict import Call, Choice, Ruling
 from companion.referee.words import Words
 
@@ -16,20 +17,14 @@ _TURN_CALLS = ("place", "move")
 def tell(model: Model[P, Any], old: Match[P], new: Match[P]) -> Ruling:
     if new is old:
         return Ruling()
-    pairs = enumerate(zip(old.turns, new.turns, strict=False))
-    changed = [index for index, (was, now) in pairs if was.entry != now.entry]
-    kept = min(*changed, len(old.turns), len(new.turns))
-    first = kept if old.opening.players == new.opening.players else 0
-    said, saying = ([model.calls(match, n + 1) for n in range(first, len(match.turns))] for match in (old, new))
-    amended = (
-        len(changed) == 1
-        and len(new.turns) >= len(old.turns)
-        and _place(said[kept - first]) == _place(saying[kept - first]) is not None
+    new = with_points_kept(old, new)
+    kept = _kept(old, new)
+    first = kept if kept == len(old.turns) and old.opening.players == new.opening.players else 0
+    said, saying = (
+        [call for number in range(first, len(match.turns)) for call in model.calls(match, number + 1)]
+        for match in (old, new)
     )
-    if amended and len(old.turns) - kept > OPEN_TURNS:
-        said[kept - first] = [*saying[kept - first][:1], *said[kept - first][1:]]  # not worth unsaying all since
-    calls = _calls([call for turn in said for call in turn], [call for turn in saying for call in turn])
-    return Ruling(_events(old, new, kept, amended), calls)
+    return Ruling(events_between(old, new), _calls(said, saying))
 
 
 def choice(model: Model[P, Any], name: str, label: Words, old: Match[P], new: Match[P], guess: bool = False) -> Choice:
@@ -37,39 +32,67 @@ def choice(model: Model[P, Any], name: str, label: Words, old: Match[P], new: Ma
     return Choice(name, label, ruling.events, ruling.calls, guess)
 
 
-def _events(old: Match[P], new: Match[P], kept: int, amended: bool) -> tuple[Event, ...]:
+def events_between(old: Match[P], new: Match[P]) -> tuple[Event, ...]:
     edits = {key: value for key, value in new.header.items() if old.header.get(key) != value}
     edits |= dict.fromkeys(old.header.keys() - new.header.keys())
+    edit, kept = (Edit(edits),) if edits else (), _kept(old, new)
+    if kept == len(old.turns) == len(new.turns) and old.closed == new.closed:
+        return edit
+    changed = sum(was.entry != now.entry for was, now in zip(old.turns, new.turns, strict=False))
     events: list[Event] = [TakeBack()] * bool(old.closed)
-    if not amended:
-        events += [TakeBack()] * (len(old.turns) - kept)
-    if edits:
-        events.append(Edit(edits))
-    if amended:
-        events.append(Amend(kept + 1, new.turns[kept].entry, new.turns[kept].corrected))
-    events += [Play(turn.entry, turn.corrected) for turn in new.turns[len(old.turns) if amended else kept :]]
+    if changed == 1 and len(new.turns) >= len(old.turns) and _can_amend(old, new, edit, kept):
+        events += [*edit, Amend(kept + 1, new.turns[kept].entry, new.turns[kept].corrected)]
+        kept = len(old.turns)
+    else:
+        events += [*[TakeBack()] * (len(old.turns) - kept), *edit]
+    events += [Play(turn.entry, turn.corrected) for turn in new.turns[kept:]]
     return (*events, Close(new.closed)) if new.closed else tuple(events)
 
 
+def _kept(old: Match[P], new: Match[P]) -> int:
+    """How many turns, from the first, are the same in both."""
+    pairs = enumerate(zip(old.turns, new.turns, strict=False))
+    return next((index for index, (was, now) in pairs if was.entry != now.entry), min(len(old.turns), len(new.turns)))
+
+
+def _can_amend(old: Match[P], new: Match[P], edit: tuple[Event, ...], index: int) -> bool:
+    """An amended turn keeps its mark as corrected, and has to be legal as it was under the new header."""
+    try:
+        old.apply(*edit)
+    except (Illegal, BadInput):
+        return False
+    return new.turns[index].corrected or not old.turns[index].corrected
+
+
 def _calls(said: list[Call], saying: list[Call]) -> tuple[Call, ...]:
-    """Takes back the turns that were called wrongly, and calls what is new."""
+    """Takes back the turns that were called wrongly, and calls what is new, so that the calls add up to the game.
+
+    A piece is called with the `cell` of its turn. It goes when that is taken back, and another on its cell replaces it.
+    """
     was, now = ([call for call in calls if call.event in _TURN_CALLS] for calls in (said, saying))
+    old_pieces, new_pieces = (
+        {call.details["cell"] for call in calls if call.event not in _TURN_CALLS and "cell" in call.details}
+        for calls in (said, saying)
+    )
     same = 0
     while same < min(len(was), len(now)) and _gist(was[same]) == _gist(now[same]):
+        if was[same].details.get("cell") in old_pieces - new_pieces:
+            break
         same += 1
+    retold = {call.details.get("cell") for call in now[same:]} - {None}
     fresh = [
         call
         for call in saying
-        if (any(call is each for each in now[same:]) if call.event in _TURN_CALLS else call not in said)
+        if (
+            any(call is each for each in now[same:])
+            if call.event in _TURN_CALLS
+            else call not in said or call.details.get("cell") in retold
+        )
     ]
     return (*[Call("takeback")] * (len(was) - same), *fresh)
-
-
-def _place(calls: Any) -> object:
-    return next((_gist(call)[:2] for call in calls if call.event in _TURN_CALLS), None)
 
 
 def _gist(call: Call) -> tuple[object, ...]:
     """Who laid a tile may become known later without making it another turn."""
     details = call.details
-    return details.get("from_px"), details.get("to_px"), details.get("tile") or details.get("player")
+    return details.get("from"), details.get("to"), details.get("cell"), details.get("tile") or details.get("player")

@@ -1,7 +1,10 @@
-"""Why a game's score may be incomplete or wrong, as its header tells."""
+"""Why a game's score may be incomplete or wrong, as its record tells."""
 
 from collections.abc import Iterable
+from typing import Any
 
+from companion.referee.match import Match
+from companion.referee.open_points import questions
 from companion.referee.plain import Header, Json
 from companion.referee.words import listed, tr
 
@@ -9,6 +12,14 @@ _DOUBTS = {
     "packed-up": tr("the game was packed up before its last turns were seen"),
     "lost-track": tr("the referee lost track of the table for a while"),
     "unconfirmed": tr("the referee had to go by a guess that nobody confirmed"),
+    "out-of-view": tr("part of the table was out of view"),
+    "swept": tr("the last moves may have been packing up"),
+    "tiles-left": tr("not every tile was seen"),
+    "unwatched": tr("a meeple may have scored unseen"),
+    "unseen-penguin": tr("a penguin could not be made out"),
+    **dict.fromkeys(("how-many-fish", "box"), tr("the fish on a tile are uncertain")),
+    **dict.fromkeys(("unclear-tile", "tile-moved", "extra-tile", "pigsty"), tr("a tile is uncertain")),
+    **dict.fromkeys(("stray-meeple", "meeple-missing", "whose-meeple", "place", "size"), tr("a meeple is uncertain")),
 }
 
 
@@ -19,19 +30,38 @@ def points_missing(header: Header) -> bool:
 
 def doubt_words(reasons: Iterable[str]) -> str:
     """One sentence, or none. A reason from a later release is given as it is."""
-    clauses = [
-        _DOUBTS.get(reason) or tr('the referee noted "{reason}"', reason=reason) for reason in dict.fromkeys(reasons)
-    ]
+    clauses = dict.fromkeys(_DOUBTS.get(each) or tr('the referee noted "{reason}"', reason=each) for each in reasons)
     return tr("The score needs checking: {reasons}.", reasons=listed(clauses)) if clauses else ""
 
 
 def caveats(header: Header) -> Json:
-    """The keys that the status and the history share."""
-    doubts = header.get("doubts")
-    reasons = tuple(map(str, doubts)) if isinstance(doubts, list) else ()
+    """The keys that the status and the history share, from a header."""
+    codes = header.get("doubts")
+    reasons = tuple(map(str, codes)) if isinstance(codes, list) else ()
     return {
         "joined": bool(header.get("joined")),
         "points_missing": points_missing(header),
         "doubts": reasons,
         "doubt_text": doubt_words(reasons),
     }
+
+
+def open_points(match: Match[Any]) -> tuple[Json, ...]:
+    """Those that can change a score as the game stands."""
+    return tuple(
+        {
+            "id": each.point.id,
+            "kind": each.point.kind,
+            "player": each.point.player,
+            "cells": each.point.cells,
+            "text": each.text,
+            "points": each.points,
+            "timely": each.timely and not match.over,
+            "choices": [
+                {"id": choice.id, "label": choice.label, "cell": answer.cell}
+                for choice, answer in zip(each.choices, each.answers, strict=True)
+            ],
+        }
+        for each in questions(match)
+        if each.counts
+    )

@@ -1,6 +1,6 @@
 """The game on the table and how it is being played. Only the table's thread touches it, but for `snapshot`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +10,11 @@ from companion.referee.match import Match
 from companion.referee.plain import Entry, Json
 from companion.referee.referee import Referee
 from companion.referee.verdict import Call
+from companion.table.caveats import open_points
 from companion.table.guards import GuardedJudge
 from companion.table.journal import Journal, Memory
 from companion.table.port import Snapshot
-from companion.table.status import game_fields
+from companion.table.status import Described, game_fields
 from companion.vision.sight import Sight
 
 
@@ -24,6 +25,7 @@ class CurrentGame:
         """Made, and not yet announced."""
         self.fields: Json = {}
         """Those of the status that follow from the match."""
+        self.stamp: Callable[[Match[Any], Sequence[Event], Match[Any]], Sequence[Event]] = lambda *change: ()
         self.memory, match = journal.recall(fresh)
         self._t = 0.0
         self._reading: object = None
@@ -90,7 +92,10 @@ class CurrentGame:
         self._clear = False
 
     def refresh_fields(self) -> None:
-        self.fields = game_fields(self.game, self.match, self.memory.game_names) if self.match else {}
+        self.fields = self._fields(self.match, self.memory.game_names) if self.match else {}
+
+    def _fields(self, match: Match[Any], names: Mapping[str, str], described: Described = ((), ())) -> Json:
+        return game_fields(self.game, match, names, described) | {"open_points": open_points(match)}
 
     def _judge(self, reading: object) -> None:
         if self.memory.paused or self.memory.by_taps:
@@ -105,6 +110,7 @@ class CurrentGame:
         self.judge = GuardedJudge(self.game)
         house_rules = self.memory.house_rules.get(self.memory.game, {})
         self.referee: Referee[Any, Any] = Referee(self.game.rules, self.judge, house_rules, match, self._logged)
+        self.referee.stamp = lambda *change: self.stamp(*change)
         self._reading = None
         self._looking_away = self._clear = False
         self.snapshot: Snapshot = Snapshot(epoch, self.game, match)
@@ -120,7 +126,7 @@ class CurrentGame:
         names = {colour: known[colour] for colour in match.position.players if colour in known}
         if not opened:  # Undo may unseat a player, and Redo brings the same person back.
             names |= memory.game_names
-        fields = game_fields(self.game, match, names, described)
+        fields = self._fields(match, names, described)
         self.journal.log(events, match)
         self.fields, self.snapshot = fields, self.snapshot._replace(match=match)
         game_id = memory.changes + 1 if opened and self.match and self.match.turns else memory.game_id

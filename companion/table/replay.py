@@ -27,7 +27,7 @@ def replay(
 ) -> Iterator[tuple[Call, float]]:
     """Each call with its time. Raises NoBoard at the end if the game was never in view, or BadInput.
 
-    `complain` hears why, whenever the view ceases to be of any use. `start` is a game that was under way by then.
+    `complain` hears why, whenever the view fails or the board nears its edge. `start` is a game under way by then.
     """
     reader = GuardedReader(game)
     referee: Referee[Any, Any] = Referee(game.rules, GuardedJudge(game), house_rules, start)
@@ -39,35 +39,34 @@ def replay(
             sight, last, t = reader.see(frame, referee.match), frame.pixels, frame.t
             if sight.reading is not None and sight.cells and colourless(last):
                 raise BadInput(NO_COLOUR)
-            if sight.problem and sight.problem != problem:
-                complain(sight.problem, t)
-            problem = sight.problem
+            if (trouble := sight.problem or sight.framing) and trouble != problem:
+                complain(trouble, t)
+            problem = trouble
             found |= sight.state != "searching"
             calls = referee.hear(sight.reading, t)
             if calls or sight.reading is not None:
                 calls += guesses(referee)
             for call in _in_words(calls, referee.match):
-                yield _with_caveats(call, referee.match) if call.event == "end" else call, t
+                yield _with_caveats(call, referee) if call.event == "end" else call, t
             progress()
     except BadInput:  # A film that is cut short still has its scores so far.
-        yield from _unfinished(referee.match, t)
+        yield from _unfinished(referee, t)
         raise
     if not found:
         raise no_board_in(last)
-    yield from _unfinished(referee.match, t)
+    yield from _unfinished(referee, t)
 
 
-def _unfinished(match: Match[Any] | None, t: float) -> Iterator[tuple[Call, float]]:
+def _unfinished(referee: Referee[Any, Any], t: float) -> Iterator[tuple[Call, float]]:
     """The last call, where a game is under way. A board that has only been laid out is no game yet."""
-    if match and match.turns and not match.over:
+    if (match := referee.match) and match.turns and not match.over:
         scores = {"scores": dict(match.position.scores), "if_ended": dict(match.rules.finish(match.position).scores)}
-        yield _with_caveats(Call("unfinished", scores), match), t
+        yield _with_caveats(Call("unfinished", scores), referee), t
 
 
-def _with_caveats(call: Call, match: Match[Any] | None) -> Call:
+def _with_caveats(call: Call, referee: Referee[Any, Any]) -> Call:
     """Says with a result whether it lacks points or is in doubt."""
-    header = match.header if match else {}
-    caveats = {"points_missing": points_missing(header), "doubts": header.get("doubts")}
+    caveats = {"points_missing": referee.match and points_missing(referee.match.header), "doubts": referee.doubts}
     return Call(call.event, {key: value for key, value in caveats.items() if value} | call.details)
 
 

@@ -11,8 +11,11 @@ from companion.games.kit import Game, Teachable
 from companion.referee.log import Event
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Entry, Header, Json
+from companion.referee.referee import OPEN_POINT
 from companion.referee.verdict import Call, Verdict
 from companion.referee.words import joined, quoted, tr
+from companion.table import close_ups
+from companion.table.clock import Clock
 from companion.table.commands import Command, Teach
 from companion.table.corrections import Corrections, offered_switches
 from companion.table.current_game import CurrentGame
@@ -37,7 +40,7 @@ _FAILING = tr("The referee has run into a fault of its own, and is starting afre
 class Table:
     """Meets `TablePort`, which describes most methods. Any thread may call them; before `start`, they work in line.
 
-    `game` and `house_rules` hold where the journal recalls nothing.
+    `game` and `house_rules` hold where the journal recalls nothing. `now` times the games that no camera films.
     """
 
     def __init__(
@@ -46,6 +49,7 @@ class Table:
         game: str,
         house_rules: Header | None = None,
         journal: Journal | None = None,
+        now: Callable[[], float] = lambda: 0.0,
     ) -> None:
         self.games = games
         self.seen: tuple[Frame, Sight[Any]] | None = None
@@ -56,6 +60,8 @@ class Table:
         self._journal = journal or Journal()
         self._current = CurrentGame(games, Memory(game, house_rules={game: dict(house_rules or {})}), self._journal)
         self._visibility = Visibility()
+        self._clock = Clock(self._current, self._visibility, now)
+        self._current.stamp = self._clock.press
         self._dispatcher = Dispatcher(self._current)
         self._worker = Worker(self._publish, self._tick)
         self._faults = Faults()
@@ -68,6 +74,7 @@ class Table:
         Corrections(self._current, self._dispatcher)
         self.offer("teach", Teach, lambda command: self.teach(command.lesson))
         self._journal.save(self._current.memory)
+        self._clock.follow(self._verdict())
         self.status = self._status(self._current.memory.changes)
 
     @property
@@ -86,6 +93,7 @@ class Table:
         self._worker.start()
 
     def stop(self) -> None:
+        self.submit(self._clock.store)
         self._worker.stop()
 
     def submit(self, job: Callable[[], T]) -> Future[T]:
@@ -209,6 +217,8 @@ class Table:
     def _announce(self) -> bool:
         if self._journal.forget_deleted():
             self._current.begin(self.game.name, None, False, {})
+        self._keep_close_ups()
+        self._clock.follow(self._verdict())
         self._journal.save(self._current.memory)
         calls, self._current.calls = self._current.calls, []
         status = self._status(self.status.revision)
@@ -223,17 +233,28 @@ class Table:
                 self._faults.attempt("A listener to the calls", hearer, call, self._visibility.t)
         return changed or bool(calls)
 
-    def _status(self, revision: int) -> Status:
-        current, memory = self._current, self._current.memory
-        verdict = self._current.referee.verdict
+    def _keep_close_ups(self) -> None:
+        current = self._current
+        kept = current.memory.notes.get(close_ups.NOTE, {})
+        wanted = close_ups.updated(kept, current.fields.get("open_points", ()), current.memory.game_id, self.seen)
+        if wanted != kept:
+            current.remember(notes={**current.memory.notes, close_ups.NOTE: wanted})
+
+    def _verdict(self) -> Verdict:
+        memory, verdict = self._current.memory, self._current.referee.verdict
         if memory.paused:
             verdict = _PAUSED
         elif not memory.by_taps:
             verdict = self._visibility.explain(verdict, self.match)
         elif verdict.kind == "over" and self._visibility.camera.size:
             verdict = replace(verdict, mend=joined(verdict.mend, _CAMERA_IS_NEXT))
+        return verdict
+
+    def _status(self, revision: int) -> Status:
+        current, memory, verdict = self._current, self._current.memory, self._verdict()
         failing = (_FAILING,) if current.judge.failing or self._visibility.reader_failing else ()
         history_changes, people = self._journal.past
+        awaited: Json = {"winners": ()} if verdict.reason == OPEN_POINT else {}
         return Status(
             revision,
             memory.changes,
@@ -250,10 +271,12 @@ class Table:
             game_id=memory.game_id,
             history_changes=history_changes,
             options_changes=self._lessons,
+            clock=self._clock.shown,
+            started=self._journal.started,
             camera=self._visibility.camera,
             warnings=(*self._journal.warnings, *failing, *self._warnings.values()),
             panels=dict(self._panels),
-            **{"phase": "setup", "header": self._current.referee.house_rules, **current.fields},
+            **{"phase": "setup", "header": self._current.referee.house_rules, **current.fields, **awaited},
         )
 
 

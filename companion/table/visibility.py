@@ -69,7 +69,7 @@ class Visibility:
         clock_restarted = report.t < self._since
         if sight.state != self.camera.state or sight.reading is not None or clock_restarted:
             self._since = report.t
-        advice = (NO_COLOUR, *sight.advice) if report.colourless else sight.advice
+        advice = tuple(filter(None, (NO_COLOUR if report.colourless else None, sight.framing, *sight.advice)))
         self.camera = CameraStatus(sight.state, None, advice, report.size, sight.cells, report.snapshot)
         self.t, self.reader_failing, self._problem = report.t, report.reader_failing, sight.problem
 

@@ -19,6 +19,9 @@ from hardware.camera import Picture
 
 V = TypeVar("V")
 
+_ASTRAY = 0.7  # of the tiles: with so many altered in a still picture, the lattice is somewhere else
+_ZOOM = 3.5  # from one lens of a phone to the next
+
 
 class Cells(Generic[C]):
     """For one lattice. A look calls `register`, and then `read` unless the picture is of no use."""
@@ -35,6 +38,8 @@ class Cells(Generic[C]):
         self._thumbnails: Thumbnails[C] = Thumbnails()
         self._now: dict[C, Thumbnail] = {}
         self._picture: Picture | None = None
+        self._fitted: tuple[Picture, Array] | None = None
+        """The last picture that the lattice fitted, and the homography by which it has been moved since."""
         self._hasty: set[C] = set()
         """Classified amid movement, or in a soft frame."""
 
@@ -44,6 +49,32 @@ class Cells(Generic[C]):
 
     def register(self, look: Look, drift: Array | None) -> bool:
         """Moves the lattice as far as the watch has followed the camera. Says whether there was a bump besides."""
+        bumped = self._follow_bump(look, drift)
+        if look.still and self._altered() > _ASTRAY:
+            bumped |= self._follow_zoom(look)
+        if self._altered() <= BUMPED:
+            self._fitted = look.pyramid.picture, np.eye(3)
+        return bumped
+
+    def _altered(self) -> float:
+        """The share of the tiles that are not as they were."""
+        tiles = self._tiles()
+        return sum(tile.is_altered for tile in tiles) / max(1, len(tiles))
+
+    def _follow_zoom(self, look: Look) -> bool:
+        """The looks in between may have been blurred, or of the hand that aimed the camera."""
+        if self._fitted is None:
+            return False
+        picture, back, altered = self._fitted[0], np.linalg.inv(self._fitted[1]), self._altered()
+        corners = project(back, np.concatenate([tile.quad for tile in self._tiles()]))
+        if (shift := find_shift(picture, look.pyramid.picture, corners, _ZOOM)) is None:
+            return False
+        self._move(look, shift @ back)
+        if not (fits := self._altered() < min(altered, _ASTRAY)):
+            self._move(look, np.linalg.inv(shift @ back))
+        return fits
+
+    def _follow_bump(self, look: Look, drift: Array | None) -> bool:
         before, self._picture = self._picture, look.pyramid.picture
         self._move(look, drift)
         tiles = self._tiles()
@@ -114,6 +145,7 @@ class Cells(Generic[C]):
         if homography is not None:
             self._tracker.move(homography)
             self._thumbnails.move(homography)
+            self._fitted = self._fitted and (self._fitted[0], homography @ self._fitted[1])
         self._now = self._thumbnails.take(look.pyramid, self._tracker.quads())
 
     def _tiles(self) -> list[Thumbnail]:

@@ -14,6 +14,7 @@ from companion.vision.advice import TOO_BLURRED, TOO_DARK, TOO_SHAKY, advise, pi
 from companion.vision.arrays import Floats, project
 from companion.vision.arrivals import Arrivals
 from companion.vision.cells import Cells
+from companion.vision.framing import advise_framing
 from companion.vision.quads import Pyramid, sizes
 from companion.vision.schedule import Schedule
 from companion.vision.sight import Sight
@@ -158,16 +159,20 @@ class CameraReader(Generic[P, C, R]):
         quads = np.array(list(cells.values()), float)
         centres, pitch = quads.mean(axis=1), float(np.median(sizes(quads)))
         watch.mind(centres, pitch)
-        reading, labels = tracker.report(look, frozenset(self._cells.hidden | self._cells.outside(look)))
+        outside = frozenset(self._cells.outside(look))
+        reading, labels = tracker.report(look, outside | self._cells.hidden)
         advice, in_a_hurry = self._sight.advice, self._match and self._match.turns and self._cells.changed
         wait = _BRISK_ADVICE_SECONDS if in_a_hurry and not frame.snapshot else _ADVICE_SECONDS
         if self._sight.state == "searching" or (clear and frame.t - self._advised_at >= wait):
             tiles = np.array([cells[cell] for cell in tracker.tiles], np.float32)
             self._advised_at, advice = frame.t, (*advise(look.pyramid, tiles), *tracker.advice)
+        framing = None
+        if reading and self._match and self._match.turns and not self._match.over:
+            framing = advise_framing(frame.size, cells, tracker.tiles, reading.grows)
         places = {tracker.name(cell): (x, y) for cell, (x, y) in zip(cells, centres.round(1).tolist(), strict=True)}
-        self._sight = Sight(self._state, None, places, labels, advice)
+        self._sight = Sight(self._state, None, places, labels, advice, None, framing)
         touched = dict(zip(cells, watch.touched(centres).tolist(), strict=True))
-        return self._if_new(frame, reading and replace(reading, touched=touched, arrivals=arrivals))
+        return self._if_new(frame, reading and replace(reading, outside=outside, touched=touched, arrivals=arrivals))
 
     def _report_no_board(self, look: Look) -> R | None:
         picture = look.frame.pixels

@@ -1,5 +1,7 @@
 """How the whole view has moved between two pictures, however far, and even if their sizes differ."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -8,20 +10,26 @@ from hardware.camera import Picture
 
 _WIDTH = 480  # pixels: a tile still has corners of its own
 _FEATURES = 350  # enough for a full board, and matched in a few milliseconds
+_LEVEL = 1.2  # from one size at which features are sought to the next
 _AGREEING = 12  # matches: fewer may agree by chance
 _FOR_PERSPECTIVE = 48  # points: fewer give only a shift, a turn and a scale
 
 
-def find_shift(before: Picture, now: Picture, outline: Array | None = None) -> Array | None:
-    """The homography from one picture to the other, or None. With an `outline`, that of what lay within it."""
+def find_shift(before: Picture, now: Picture, outline: Array | None = None, zoom: float = 1.6) -> Array | None:
+    """The homography from one picture to the other, or None. With an `outline`, that of what lay within it.
+
+    Either picture may be enlarged by up to `zoom`.
+    """
     (old, old_scale), (new, new_scale) = _small(before), _small(now)
     mask = None
     if outline is not None:
         hull = cv2.convexHull((outline * old_scale).astype(np.int32))
         mask = cv2.fillConvexPoly(np.zeros_like(old), hull, (255,))
-    finder = cv2.ORB.create(_FEATURES, nlevels=2, edgeThreshold=19, patchSize=19, fastThreshold=7)
+    levels = round(math.log(zoom, _LEVEL) - 1 / 2)
+    features = _FEATURES * levels // 2
+    finder = cv2.ORB.create(features, _LEVEL, levels, edgeThreshold=19, patchSize=19, fastThreshold=7)
     old_points, old_marks = finder.detectAndCompute(old, mask)
-    finder.setMaxFeatures(3 * _FEATURES)
+    finder.setMaxFeatures(3 * features)
     new_points, new_marks = finder.detectAndCompute(new, None)
     if min(len(old_points), len(new_points)) < _AGREEING:
         return None
@@ -33,7 +41,7 @@ def find_shift(before: Picture, now: Picture, outline: Array | None = None) -> A
     starts = np.array([old_points[match.queryIdx].pt for match in matches], np.float32)
     ends = np.array([new_points[match.trainIdx].pt for match in matches], np.float32)
     affine, agree = cv2.estimateAffine2D(starts, ends, ransacReprojThreshold=3)
-    if affine is None or agree.sum() < _AGREEING or not 0.4 < np.linalg.det(affine[:, :2]) < 2.5:
+    if affine is None or agree.sum() < _AGREEING or not zoom**-2 < np.linalg.det(affine[:, :2]) < zoom**2:
         return None
     rough = np.vstack([affine, [0, 0, 1]])
     # Features lie on whole pixels. Following them by optical flow gives fractions, and the perspective.

@@ -42,6 +42,8 @@ class Sight(Generic[R_co]):
     advice: tuple[str, ...] = ()
     problem: str | None = None
     """Why the view is of no use at all, and what to do about it."""
+    framing: str | None = None
+    """Which way to move the camera, where the board is at the edge of the picture or beyond it."""
 
 
 @dataclass(frozen=True)

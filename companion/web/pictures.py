@@ -13,6 +13,7 @@ from companion.files.pictures import Reduced
 from companion.files.sheets import decode_sheet
 from companion.referee.plain import BadInput, Json
 from companion.referee.words import ENGLISH, tr
+from companion.table import close_ups
 from companion.table.photos import read_in_full, rescaled
 from companion.table.port import TablePort
 from companion.vision.overlay import close_up, draw_overlay
@@ -62,6 +63,11 @@ def picture_routes(table: TablePort, access: Access, uploads: PhotoUploads) -> B
         english = asked_language() in (None, ENGLISH)
         jpeg = view.jpeg(*seen, request.args.get("overlay") == "1", request.args.get("close") == "1", english)
         return Response(jpeg, mimetype="image/jpeg", headers={"X-Frame": str(seen[0].t)})
+
+    @routes.get("/open-points/<point>.jpg")
+    def open_point(point: str) -> Response:
+        jpeg = close_ups.jpeg(table.recalled(close_ups.NOTE) or {}, table.status.game_id, point)
+        return Response(jpeg, mimetype="image/jpeg") if jpeg else Response(status=204)
 
     @routes.post("/read")
     def read() -> Json:

@@ -62,6 +62,7 @@ def test_a_doubt_is_told_on_the_page_and_in_the_history(table: Table, server: An
     show(table, *FISH, Edit({"doubts": ["packed-up"]}))
     table.send({"command": "end"})
     page = phone(server)
+    press(page, "Skip, and name the winner")
     doubt = page.get_by_text("The score needs checking: the game was packed up")
     expect(doubt).to_be_visible()
     visit(page, "History")

@@ -31,7 +31,7 @@ def expect_pictogram(page, *parts):
 def test_a_turn_a_foul_and_the_win_show_whose_it_is_and_what_to_do(table, server, phone):
     show(table, Open(HEADER), *map(Play, PLACINGS), cells=CELLS)
     page = phone(server, size=(320, 568))
-    expect_pictogram(page, "red", "go", "tile")
+    expect_pictogram(page, "blue", "done", "red", "go", "tile")
 
     show(table, verdict=FOUL, cells=CELLS)
     expect_pictogram(page, "blocked", "red", "back", "tile")

@@ -18,6 +18,8 @@ from companion.games.carcassonne.rules.setup import EXPANSIONS, INNS_CATHEDRALS,
 from companion.games.carcassonne.rules.tile import Tile
 from companion.games.carcassonne.rules.tilesets import MAX_SETS, set_name
 from companion.referee.adjustments import adjustment_account, adjustment_points, read_adjustment, write_adjustment
+from companion.referee.match import Match
+from companion.referee.open_points import OpenPoint, Question
 from companion.referee.plain import BadInput, Entry, GivePoints, GiveTurn, Header, Json
 from companion.referee.record import SharedHeader
 from companion.referee.rules import Account, Points
@@ -136,6 +138,11 @@ class CarcassonneRules:
     def points(self, before: Position, entry: Entry | None, after: Position) -> list[Points]:
         adjustment = read_adjustment(entry)
         return adjustment_points(self, adjustment) if adjustment else points_of(after.awards)
+
+    def question(self, match: Match[Position], point: OpenPoint) -> Question | None:
+        from companion.games.carcassonne.judging.open_points import question  # That reads entries through this module.
+
+        return question(match, point)
 
     def in_words(self, score: int) -> Text:
         return so_many_points(score)

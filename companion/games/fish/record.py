@@ -11,6 +11,8 @@ from pydantic import BaseModel, BeforeValidator, Field, StrictBool
 from companion.games.fish.rules.board import Board, cells
 from companion.games.fish.rules.position import PENGUINS, PRESETS, Move, Position
 from companion.referee.adjustments import adjustment_account, adjustment_points, read_adjustment
+from companion.referee.match import Match
+from companion.referee.open_points import OpenPoint, Question
 from companion.referee.plain import Adjustment, BadInput, Entry, GivePoints, Header, Illegal, Mark, not_playing, who
 from companion.referee.record import SharedHeader
 from companion.referee.rules import Account, Points
@@ -105,6 +107,11 @@ class FishRules:
         if adjustment := read_adjustment(entry):
             return adjustment_points(self, adjustment)
         return [each for seat in range(len(after.players)) for each in _fish_won(before, entry, after, seat)]
+
+    def question(self, match: Match[Position], point: OpenPoint) -> Question | None:
+        from companion.games.fish.judging.open_points import question  # That reads entries through this module.
+
+        return question(match, point)
 
     def in_words(self, score: int) -> Text:
         return so_many_fish(score)

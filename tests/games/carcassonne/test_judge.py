@@ -28,8 +28,8 @@ def test_the_first_tile_opens_a_game():
 def test_a_tile_with_its_meeple_is_one_turn():
     table = WatchedTable()
     assert table.lay("road:EW", 1, 0).stand("red", "road", 1, 0).look() == ["move", "meeple"]
-    assert table.calls[0].details == {"player": "red", "tile": "road:EW", "to_px": [100, 0]}
-    assert table.calls[1].details == {"player": "red", "on": "road", "to_px": [100, 0]}
+    assert table.calls[0].details == {"player": "red", "tile": "road:EW", "cell": "1,0", "to_px": [100, 0]}
+    assert table.calls[1].details == {"player": "red", "on": "road", "cell": "1,0", "to_px": [100, 0]}
     assert table.look() == [] and table.said == ACCEPTED
 
 
@@ -131,7 +131,8 @@ def test_a_doubtful_place_is_taken_to_be_the_legal_one():
 def test_a_meeple_on_an_old_tile_is_called_once_and_never_counted():
     table = road_table(6)
     assert table.stand("red", "road", 1, 0).look() + table.look() == ["foul"] and table.said == ("foul", "old-tile")
-    assert table.lay("road:EW", 6, 0).look() == ["move"]
+    assert table.lay("road:EW", 6, 0).look() == ["move"] and table.referee.doubts == ["stray-meeple"]
+    table.wait(6)
     assert table.said == ("reminder", "stray-meeple") and not table.position.meeples
 
 
@@ -201,10 +202,10 @@ def test_a_faint_shield_is_added_later_only_if_a_neighbours_meeple_leant_over_it
 
 def test_a_toss_up_is_a_question_and_playing_on_takes_the_first_choice():
     table = WatchedTable()
-    assert table.lay({"city:NS": 0, "city:NS+": 0.3}, 0, -1).look() == ["ask"]
+    assert table.lay({"city:NS": 0, "city:ES": 0.3}, 0, -1).look() == ["ask"]
     assert [choice.label for choice in table.referee.verdict.choices] == [
         "City to the north and south",
-        "City with a shield to the north and south",
+        "City to the east and south",
     ]
     assert table.lay("road:EW", 1, 0).look() == ["move", "move"]
 
@@ -222,11 +223,6 @@ def test_a_taught_hut_switches_fish_huts_on():
     table.lay("hut river:EW", 1, 0, taught=True).stand("red", "hut", 1, 0).look()
     assert table.referee.match.header["expansions"] == ["abbot", "river", "fish-huts"]
     assert table.entries[-1]["meeple"] == "hut"
-
-
-def test_with_fish_huts_a_river_tile_must_be_plainly_without_one():
-    table = WatchedTable(expansions=["river", "fish-huts"], start="river:E")
-    assert table.lay({"river:EW": 0, "hut river:EW": 3}, 1, 0).look() == ["ask"]
 
 
 def test_a_figure_lifted_from_an_open_monastery_was_the_abbot():
@@ -395,7 +391,7 @@ def test_a_meeple_between_a_hut_and_a_road_is_on_the_hut_unless_it_stands_in_the
     assert table.entries[-1]["meeple"] == place
 
 
-@pytest.mark.parametrize(("doubt", "calls"), [(3, ["takeback", "move", "move"]), (7, ["foul"])])
+@pytest.mark.parametrize(("doubt", "calls"), [(3, ["takeback", "move", "meeple", "move"]), (7, ["foul"])])
 def test_a_road_that_a_farmer_hid_shows_when_the_next_tile_goes_on_with_it(doubt, calls):
     table = WatchedTable()
     table.lay({"city:ESW+": 0, "city:ESW+ road:N": doubt}, 0, -1).stand("red", "field", 0, -1).look()

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from companion.games.carcassonne.game import Carcassonne
+from companion.referee.open_points import questions
 from tests.games.carcassonne.watched import WatchedTable
 
 INNS = {"expansions": ["inns-cathedrals"]}
@@ -74,33 +75,32 @@ def round_a_hut(corner, meeple=True):
 
 
 @pytest.mark.parametrize(("answer", "points"), [("yes", 9), ("no", 7)])
-def test_a_doubtful_pigsty_is_asked_about_once_with_its_crop_when_the_hut_scores(answer, points):
+def test_a_doubtful_pigsty_is_asked_about_once_when_the_hut_scores(answer, points):
     table = round_a_hut({"road:EW": 0, "pigsty road:EW": 1})
-    assert laid(table, ("monastery", -1, 2)) == ["move", "ask"]
-    verdict = table.referee.verdict
-    assert (verdict.reason, verdict.marks[0].cell, "crop" in verdict.detail) == ("pigsty", "1,0", True)
-    table.referee.answer(answer)
+    assert laid(table, ("monastery", -1, 2)) == ["move"] and table.referee.doubts == ["pigsty"]
+    table.referee.answer(f"pigsty@1,0/{answer}")
     assert table.position.scores["red"] == points
     assert "ask" not in table.lift(0, 1).look() + laid(table, ("road:EW", 2, 0)) + table.wait(6)
+    assert not table.referee.doubts
 
 
 @pytest.mark.parametrize(("costs", "points"), [((0, 6), 7), ((6, 0), 9)])
 def test_what_is_plainly_a_pigsty_or_none_is_not_asked_about(costs, points):
     table = round_a_hut(dict(zip(("road:EW", "pigsty road:EW"), costs, strict=True)))
-    assert laid(table, ("monastery", -1, 2)) == ["move"]
+    assert laid(table, ("monastery", -1, 2)) == ["move"] and not table.referee.doubts
     assert table.position.scores["red"] == points
 
 
 def test_a_pigsty_beside_a_hut_without_a_meeple_is_not_asked_about():
     table = round_a_hut({"road:EW": 0, "pigsty road:EW": 1}, meeple=False)
-    assert laid(table, ("monastery", -1, 2)) == ["move"]
+    assert laid(table, ("monastery", -1, 2)) == ["move"] and not table.referee.doubts
 
 
-def test_a_question_that_is_played_past_goes_away():
+def test_a_question_that_is_played_past_stays_open():
     table = round_a_hut({"road:EW": 0, "pigsty road:EW": 1})
     laid(table, ("monastery", -1, 2))
     assert "ask" not in laid(table.lift(0, 1), ("road:EW", 2, 0), ("road:EW", 3, 0))
-    assert table.said[0] == "accepted" and table.position.scores["red"] == 7
+    assert table.said[0] == "accepted" and table.position.scores["red"] == 7 and table.referee.doubts == ["pigsty"]
 
 
 def two_roads(height):
@@ -109,7 +109,7 @@ def two_roads(height):
     events = table.lay("road:EW", 0, 1).stand("red", "road:E", 0, 1, height=height).look()
     events += laid(table, ("road:EW", 1, 0), ("road:EW", 2, 0))
     events += table.lay("road:EW", 2, 1).stand("blue", "road:E", 2, 1).look()
-    assert "ask" not in events
+    assert "ask" not in events and not table.referee.doubts
     return table
 
 
@@ -121,18 +121,18 @@ def if_ended(table):
 def test_a_size_that_is_plain_decides_the_majority_unasked(height, blue):
     table = two_roads(height)
     assert ("figure" in table.entries[1]) == (blue == 0)
-    assert laid(table, ("road:EW", 1, 1)) == ["move"]
+    assert laid(table, ("road:EW", 1, 1)) == ["move"] and not table.referee.doubts
     assert if_ended(table) == {"red": 3, "blue": blue}
 
 
 @pytest.mark.parametrize(("answer", "blue"), [("yes", 0), ("no", 3)])
 def test_a_doubtful_size_is_asked_about_only_when_a_majority_depends_on_it(answer, blue):
     table = two_roads(0.41)
-    assert laid(table, ("road:EW", 1, 1)) == ["move", "ask"]
-    assert table.referee.verdict.text.startswith("Is this Red's large meeple?")
-    table.referee.answer(answer)
+    assert laid(table, ("road:EW", 1, 1)) == ["move"]
+    assert questions(table.referee.match)[0].text.startswith("Is this Red's large meeple?")
+    table.referee.answer(f"size@0,1/{answer}")
     assert if_ended(table) == {"red": 3, "blue": blue}
-    assert "ask" not in table.wait(6)
+    assert "ask" not in table.wait(6) and not table.referee.doubts
 
 
 def test_an_eighth_meeple_is_the_large_one_and_two_that_seem_large_are_no_foul():
@@ -150,7 +150,7 @@ def test_a_figure_of_another_expansion_is_left_out_with_a_warning(colour, object
     table.lay("road:EW", 2, 0).stand(colour, "road:E", 2, 0).look()
     table.wait(6)
     assert table.said[0] == objection
-    table.referee.answer("unknown-figure")
+    table.referee.answer(table.referee.verdict.choices[-1].id)
     table.wait(6)
     assert table.said[0] == "accepted" and len(table.position.meeples) == 1
     assert "Figures of an unknown expansion" in Carcassonne().view(table.position)["warnings"][0]

@@ -276,9 +276,10 @@ class TestNoStory:
     def test_an_unreadable_tile_is_asked_about_once_it_counts(self, table):
         table.doubts = {"C7": 2}
         assert table.move("B8-C7", "A6-A4").look() == ["move red B8 C7", "move blue A6 A4"]
-        assert table.move("C7-D8").look() == ["move red C7 D8", "ask"]
-        table.answer("fish-2")
-        assert (table.scores["red"], table.verdict.kind) == (3, "accepted")
+        assert table.move("C7-D8").look() == ["move red C7 D8"]
+        assert (table.scores["red"], table.referee.doubts) == (3, ["how-many-fish"])
+        table.answer("how-many-fish@C7/fish-1")
+        assert (table.scores["red"], table.referee.doubts, table.verdict.kind) == (2, ["box"], "accepted")  # 31 ones
 
 
 class TestEnding:

@@ -58,6 +58,7 @@ def test_a_board_that_goes_before_its_last_move_was_seen_leaves_the_score_in_dou
     table.lift(*table.penguins).take(*table.tiles).look()
     table.wait(10)
     assert table.referee.match.header["doubts"] == ["packed-up"]
+    table.answer("leave")
     assert table.verdict.mend == "Please check the score."
 
 

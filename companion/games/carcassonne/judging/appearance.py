@@ -1,6 +1,5 @@
 """What a position looks like: its tiles, its meeples, and the scored ones that nobody has taken home yet."""
 
-import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -68,7 +67,7 @@ class Landscape:
         for number in range(max(1, len(match.turns) - 2 * OPEN_TURNS), len(match.turns)):
             entry = match.turns[number].entry
             player = entry.get("player") if isinstance(entry, dict) and "tile" in entry else None
-            if player and not _may_be_next(match.after(number).seating, player):
+            if player and not may_be_next(match.after(number).seating, player):
                 misfit[number] = OUT_OF_TURN
         return misfit
 
@@ -107,15 +106,6 @@ class Landscape:
         stands = (stand for stand, seen in self.sightings.meeples.items() if seen.beyond(meeple.at) < 0)
         return max(stands, key=self.evidence.since, default=None)
 
-    def scored_in_its_absence(self, match: Match[Position]) -> bool:
-        """Whether a meeple won points though it had left the table over a turn before, and was never put back."""
-        for number, turn in enumerate(match.turns):
-            tile_before = self.sightings.came.get(match.after(number).last, -math.inf)
-            stands = (self.last_stand(meeple) for award in turn.after.awards for meeple in award.meeples)
-            if any(s and s not in self.occupied and self.evidence.since(s) < tile_before for s in stands):
-                return True
-        return False
-
     def place_costs(self, stand: Stand, cell: Cell, tile: Tile) -> dict[int, float]:
         """For each part of a tile, against the best place that the picture offers."""
         if stand not in self._best_place:
@@ -153,5 +143,5 @@ class Landscape:
 
 
 @lru_cache(maxsize=256)
-def _may_be_next(seating: Seating, player: str) -> bool:
+def may_be_next(seating: Seating, player: str) -> bool:
     return seating.may_be_next(player)

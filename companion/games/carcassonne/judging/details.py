@@ -1,6 +1,6 @@
 """Pigsties and the meeples' sizes: too small to be sure of, and seldom of any weight.
 
-The stories leave them out. What is plain to see is written in afterwards, and the rest is asked about only once a score
+The stories leave them out. What is plain to see is written in afterwards, and the rest is an open point once a score
 depends on it.
 """
 
@@ -20,9 +20,6 @@ from companion.games.carcassonne.rules.scoring import Award, Meeple
 from companion.games.carcassonne.rules.sides import Cell, corners
 from companion.referee.plain import Illegal, Json
 from companion.referee.reading import RULED_OUT
-
-ASKED_FOR = 2
-"""Turns for which a question stays up. After that the players have played on, and the record stands."""
 
 
 @dataclass(frozen=True)
@@ -50,10 +47,23 @@ class Detail:
         except Illegal:
             return None
 
-    def decides(self, turns_ago: int = 0) -> bool:
-        """Whether the result would differ by it, had the game ended then."""
-        number = max(0, len(self.match.turns) - turns_ago)
-        return bool(self.other and finish(self.match.after(number)).scores != finish(self.other.after(number)).scores)
+    @classmethod
+    def of(cls, match: Game, kind: str, at: Cell) -> "Detail | None":
+        """None if there is no such thing in the game, or the players have settled it."""
+        if kind == "pigsty":
+            laid = turn_of(match, at)
+            detail = laid and cls(match, "pigsty", laid[0], at, laid[1].tile.has(PIGSTY))
+        elif number := _turns_with_meeples(match).get(at):
+            entry = entry_of(match.turns[number - 1])
+            player = entry.get("player") or match.after(number - 1).turn
+            detail = cls(match, "size", number, at, entry.get("figure") == "large", player)
+        else:
+            return None
+        return detail if detail and not _is_settled(match, detail.number, kind) else None
+
+    def decides(self) -> bool:
+        """Whether the result would differ by it, if the game ended now."""
+        return bool(self.other and finish(self.match.position).scores != finish(self.other.position).scores)
 
     def answered(self, there: bool) -> Game:
         match = self.match if there == self.recorded else self.other
@@ -91,9 +101,6 @@ class Details:
         """What the camera cannot tell, though the result depends on it."""
         close = (each for each in self._open if self._may_count(each) and abs(self.lead(each, reading)) <= SURE_DETAIL)
         return [each for each in close if each.decides()]
-
-    def to_ask(self, reading: Reading) -> Detail | None:
-        return next((each for each in self.doubts(reading) if not each.decides(ASKED_FOR)), None)
 
     def lead(self, detail: Detail, reading: Reading, least: float = -SURE_DETAIL) -> float:
         """Nats against the record. Below `least`, it is not worked out how other meeples would have to change too."""

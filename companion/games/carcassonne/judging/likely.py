@@ -55,6 +55,10 @@ def kind_of(tile: Tile) -> Tile:
     return tile.plain.design
 
 
+def without_shields(tile: Tile) -> Tile:
+    return Tile.parse(tile.text.replace("+", ""))
+
+
 @cache
 def printed() -> Mapping[Tile, int]:
     """The most copies of each kind of tile that a base game and its River can hold."""

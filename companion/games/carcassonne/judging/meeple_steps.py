@@ -55,14 +55,6 @@ def meeple_steps(story: Story[Position], land: Landscape, overruled: set[Stand])
             yield from _elsewhere(match, land, meeple, stand)
 
 
-def rival_games(match: Game, land: Landscape) -> Iterator[Game]:
-    """The game with one meeple on another part of its tile, where that is nearly as likely."""
-    for meeple, stand in land.roll_call(match).found.items():
-        for cost, cell, part in places(match, land, stand) if meeple in match.position.meeples else ():
-            if cell == meeple.at and cost < CLOSE_PLACE and part != match.position.board[cell].parts[meeple.part]:
-                yield from (step.match for step in _restood(match, land, stand, cell, part, cost, bare=False))
-
-
 def places(match: Game, land: Landscape, stand: Stand) -> list[tuple[float, Cell, Part]]:
     """Where on the board a figure may be standing, the likeliest first."""
     position, found = match.position, []

@@ -1,7 +1,6 @@
 """The Carcassonne table as the judge knows it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -9,15 +8,16 @@ from companion.games.carcassonne.judging import wording
 from companion.games.carcassonne.judging.appearance import Landscape
 from companion.games.carcassonne.judging.details import Details
 from companion.games.carcassonne.judging.likely import opens_a_game, settle, stance
-from companion.games.carcassonne.judging.meeple_steps import STRAY, let_stand, meeple_steps, places, rival_games
+from companion.games.carcassonne.judging.meeple_steps import STRAY, meeple_steps
 from companion.games.carcassonne.judging.reading import SURE_DETAIL, Reading
+from companion.games.carcassonne.judging.review import Review, accounted_for
 from companion.games.carcassonne.judging.sightings import Sightings, Stand
 from companion.games.carcassonne.judging.tile_steps import tile_steps
 from companion.games.carcassonne.judging.turns import (
     Game,
     entry_of,
+    has_a_tile_to_lay,
     is_vouched_for,
-    left_points_lying,
     played,
     turn_of,
     without_misread_expansions,
@@ -26,14 +26,16 @@ from companion.games.carcassonne.record import read_move
 from companion.games.carcassonne.rules.board import Board
 from companion.games.carcassonne.rules.box import box
 from companion.games.carcassonne.rules.moves import AcceptTable, LateMeeple, Lay
-from companion.games.carcassonne.rules.play import finish, meeple_on, placements
+from companion.games.carcassonne.rules.play import meeple_on
 from companion.games.carcassonne.rules.position import Position
-from companion.games.carcassonne.rules.sides import Cell
+from companion.games.carcassonne.rules.scoring import Meeple
+from companion.games.carcassonne.rules.sides import Cell, cell_name
 from companion.games.carcassonne.rules.tile import Tile
-from companion.referee.decision import SECOND_LOOK_SECONDS, with_doubt
+from companion.referee.decision import SECOND_LOOK_SECONDS
 from companion.referee.evidence import Site
 from companion.referee.log import Close, Edit
 from companion.referee.model import REMINDER_SECONDS, THINKING_SECONDS, Model, Shows
+from companion.referee.open_points import questions, unsettled, with_view
 from companion.referee.plain import Header, Illegal, Mark
 from companion.referee.stories import NOTICEABLE, OPEN_TURNS, Step, Story
 from companion.referee.telling import choice
@@ -66,6 +68,9 @@ class CarcassonneModel(Model[Position, Reading]):
         self._details: Details | None = None
         self._strangers: set[Stand] = set()
         """Where the players have said that a figure of another expansion stands."""
+        self._reviewed: tuple[Game, int, bool] | None = None
+        self._accounted_for: set[tuple[str, Cell]] = set()
+        """The figures that are open points, or were, by kind and cell."""
 
     def observe(self, match: Game | None, reading: Reading, t: float) -> None:
         self.reading, board = reading, match.position.board if match else {}
@@ -117,6 +122,7 @@ class CarcassonneModel(Model[Position, Reading]):
 
     def start_search(self, match: Game) -> None:
         self._over = match.over
+        self._accounted_for = accounted_for(match)
         corrected = {str(turn.entry): turn.after.last for turn in match.turns if turn.corrected}
         self._overruled = {
             entry: self._overruled.get(entry, {stand for stand in self.land.occupied if stand.cell == cell})
@@ -144,6 +150,10 @@ class CarcassonneModel(Model[Position, Reading]):
         misfit = self.land.misfit(match)
         for stand in self._strangers.union(*self._overruled.values()):
             misfit.pop(stand, None)
+        for site in list(misfit) if self._accounted_for else ():
+            stray = isinstance(site, Stand) and ("stray-meeple", site.cell) in self._accounted_for
+            if stray or (isinstance(site, Meeple) and ("meeple-missing", site.at) in self._accounted_for):
+                del misfit[site]
         for cell in misfit.keys() & self.land.tiles.keys() & set(match.position.board):
             if (laid := turn_of(match, cell)) and is_vouched_for(match, laid[0]):
                 del misfit[cell]
@@ -155,7 +165,7 @@ class CarcassonneModel(Model[Position, Reading]):
             return []
         seen = self.reading.tiles.get(move.at)
         player = move.player or (before.turn if before.board else None)
-        details = {"player": player, "to_px": [round(x) for x in seen.at] if seen else None}
+        details = {"player": player, "cell": cell_name(move.at), "to_px": [round(x) for x in seen.at] if seen else None}
         calls = [Call("move", {**details, "tile": str(move.tile)})] if isinstance(move, Lay) else []
         return calls + ([Call("meeple", {**details, "on": move.meeple.partition(":")[0]})] if move.meeple else [])
 
@@ -192,14 +202,11 @@ class CarcassonneModel(Model[Position, Reading]):
             return wording.tiles_moved(
                 moved, tuple(choice(self, "accept", tr("Accept the table as it is"), match, each) for each in accepted)
             )
-        for stand in roll.unclaimed:
-            played_on = any(evidence.came_before(stand, cell) for cell in self.land.tiles)
-            if stand in story.differences and evidence.by_hand(stand) and (played_on or quiet >= REMINDER_SECONDS):
-                return self._not_counted(match, stand)
-        if question := self._question(story):
-            return question
         # The ruling on a turn says itself who is to take meeples back.
         if quiet >= REMINDER_SECONDS or (self.reading.snapshot and not story.steps):
+            for asked in questions(match) if unsettled(match, "stray-meeple") else ():
+                if asked.point.kind == "stray-meeple" and asked.timely:
+                    return wording.not_counted(asked)
             missing = [
                 meeple for meeple in roll.missing if roll.misfit.get(roll.found.get(meeple, meeple), 0) >= NOTICEABLE
             ]
@@ -226,7 +233,7 @@ class CarcassonneModel(Model[Position, Reading]):
         if not _is_nearly_over(position):
             return False
         waited = self.reading.snapshot or self.evidence.age(*position.board) >= REMINDER_SECONDS
-        done = waited and not _has_a_tile_to_lay(position) and not self._details_of(story.match).to_ask(self.reading)
+        done = waited and not has_a_tile_to_lay(position)
         return done or len(self.land.roll_call(story.match).missing) > SWEPT
 
     def may_be_lost(self, match: Game) -> bool:
@@ -234,13 +241,18 @@ class CarcassonneModel(Model[Position, Reading]):
         unexplained = any(not {"stands", "table"}.isdisjoint(entry_of(turn)) for turn in match.turns)
         return unexplained and super().may_be_lost(match)
 
-    def is_in_doubt(self, match: Game) -> bool:
-        unclosed = replace(match, closed=None)
-        doubts = self._details_of(unclosed).doubts(self.reading)
-        unseen = any(left_points_lying(match, cell) for cell in self._sightings.unwatched)
-        close = any(finish(each.position).scores != match.position.scores for each in rival_games(unclosed, self.land))
-        absent = self.land.scored_in_its_absence(unclosed)
-        return _has_a_tile_to_lay(unclosed.position) or bool(doubts) or unseen or close or absent
+    def review(self, match: Game, story: Story[Position] | None) -> Game:
+        board, evidence, unseen = match.position.board, self.evidence, self.out_of_sight()
+        self._sightings.out_of_sight = unseen
+        in_play = {*board, *(board.gaps if unseen and has_a_tile_to_lay(match.position) else ())}
+        match = with_view(match, [cell_name(cell) for cell in sorted(unseen & in_play)], caught_up=bool(story))
+        calm = self.reading.snapshot or evidence.age(*evidence.sites) >= REMINDER_SECONDS
+        again = self._reviewed and self._reviewed[0] is match and self._reviewed[1:] == (evidence.revision, calm)
+        if story and board and (story.steps or calm) and not again:
+            excused = self._strangers.union(*self._overruled.values())
+            match = Review(match, self.land, self.reading, calm, excused).revised(self._details_of(match))
+            self._reviewed = (match, evidence.revision, calm)
+        return match
 
     def patience(self, story: Story[Position]) -> float:
         """A hand that looks like the table may hide a tile or pass for a meeple, and a blurred road for a river."""
@@ -257,19 +269,6 @@ class CarcassonneModel(Model[Position, Reading]):
             self._details = Details(match, self._sightings)
         return self._details
 
-    def _question(self, story: Story[Position]) -> Verdict | None:
-        """About a pigsty or a meeple's size. The record's word comes first, since it stands if nobody answers."""
-        match, details = story.match, self._details_of(story.match)
-        if not (detail := details.to_ask(self.reading)) or self.due(story) is not match:
-            return None
-        first, second = (
-            choice(self, "yes" if there else "no", wording.ANSWERS[detail.kind][there], match, detail.answered(there))
-            for there in (detail.recorded, not detail.recorded)
-        )
-        likelier = detail.recorded != (details.lead(detail, self.reading) > 0)
-        guess = choice(self, "", "", match, with_doubt(detail.answered(likelier), "unconfirmed"))
-        return wording.about(detail, self.reading, (replace(first, guess=True, unconfirmed=guess), second))
-
     def _stranger(self, stand: Stand) -> Choice:
         """A builder, a pig or a dragon stands where no meeple may."""
         events, remember = (Edit({"unknown_figures": True}),), partial(self._strangers.add, stand)
@@ -281,19 +280,6 @@ class CarcassonneModel(Model[Position, Reading]):
         except Illegal:
             laid = played(match, Lay(tile, cell, stands=True), confirmed=True)
         return tile.text, capitalised(wording.in_words(tile)), laid
-
-    def _not_counted(self, match: Game, stand: Stand) -> Verdict:
-        (_, cell, part), player = places(match, self.land, stand)[0], self._sightings.meeples[stand].colour
-        choices: tuple[Choice, ...] = ()
-        with suppress(Illegal):
-            choices = (
-                choice(self, "stand", tr("Let it stand"), match, let_stand(match, LateMeeple(player, cell, part.name))),
-            )
-        return wording.not_counted(player, cell, (*choices, self._stranger(stand)))
-
-
-def _has_a_tile_to_lay(position: Position) -> bool:
-    return position.setup.fishermen or any(next(placements(position, tile), None) for tile in +box(position).left)
 
 
 def _is_nearly_over(position: Position) -> bool:

@@ -153,8 +153,12 @@ class SeenMeeple:
 class Reading(reading.Reading[Cell]):
     """Tiles and meeples in `hidden` cells are given as they were last seen. Any cell without a tile is empty."""
 
+    grows = True
+
     tiles: Mapping[Cell, SeenTile]
     meeples: tuple[SeenMeeple, ...] = ()
+    knows_the_huts: bool = False
+    """A sheet of huts has been taught, so a river tile that looks like none of them has no hut."""
 
     def is_covered(self, cell: Cell) -> bool:
         return any(meeple.covers(cell) for meeple in self.meeples)

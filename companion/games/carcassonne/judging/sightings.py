@@ -55,6 +55,9 @@ class Sightings:
         """When each cell's latest tile came and each stand's first meeple, even if it has gone again."""
         self.unwatched: set[Cell] = set()
         """Tiles that a hand stayed over while they were the latest, so that a meeple may have come and gone unseen."""
+        self.out_of_sight: set[Site] = set()
+        self.came_unseen: set[Cell] = set()
+        """Tiles that were laid on a cell which was out of sight, and have come into view since."""
         self._hidden_since: dict[Cell, float] = {}
 
     def add(self, reading: Reading, t: float) -> None:
@@ -78,6 +81,8 @@ class Sightings:
             if (tile := reading.tiles.get(cell)) is None:
                 self.first.pop(cell, None)
             elif cell not in self.first or self._is_another(cell, tile):
+                if cell not in self.first and cell in self.out_of_sight:
+                    self.came_unseen.add(cell)
                 self.first[cell] = tile, reading.is_covered(cell)
                 self.came[cell] = evidence.since(cell)
         self._hidden_since = {cell: self._hidden_since.get(cell, t) for cell in reading.hidden}
@@ -99,6 +104,7 @@ class Sightings:
         self.first.clear()
         self.came.clear()
         self.unwatched.clear()
+        self.came_unseen.clear()
 
     def _is_another(self, cell: Cell, tile: SeenTile) -> bool:
         first = self.first[cell][0]

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from companion.games.carcassonne.judging import wording
 from companion.games.carcassonne.judging.appearance import Landscape
-from companion.games.carcassonne.judging.likely import kind_of, opens_a_game, printed, rarity
+from companion.games.carcassonne.judging.likely import kind_of, opens_a_game, printed, rarity, without_shields
 from companion.games.carcassonne.judging.reading import Reading
 from companion.games.carcassonne.judging.turns import (
     Game,
@@ -28,6 +28,7 @@ from companion.games.carcassonne.rules.sides import Cell, beyond
 from companion.games.carcassonne.rules.tile import Tile
 from companion.referee.decision import TOSS_UP
 from companion.referee.evidence import MISREAD
+from companion.referee.open_points import GUESSES, unsettled
 from companion.referee.plain import Illegal
 from companion.referee.stories import FOUL, NOTICEABLE, OPEN_TURNS, TAKE_BACK, TURN, Step, Story, taken_back
 from companion.referee.verdict import Verdict
@@ -83,7 +84,7 @@ def _take_back(match: Game, land: Landscape) -> Iterator[TileStep]:
 def _mended_late(story: Story[Position], land: Landscape) -> Iterator[TileStep]:
     """A foul that the referee let stand by itself, since play seemed to go on, has been taken off after all."""
     match = story.match
-    for cell in set(match.position.board).intersection(story.differences) if match.header.get("doubts") else ():
+    for cell in set(match.position.board).intersection(story.differences) if unsettled(match, *GUESSES) else ():
         laid = cell not in land.tiles and turn_of(match, cell)
         if laid and laid[1].stands and not is_vouched_for(match, laid[0]):
             with suppress(Illegal):
@@ -97,7 +98,7 @@ def _lays(
     match, seen = story.match, reading.tiles.get(cell)
     if seen is None or (not match.position.board and len(land.tiles) == 1 and not opens_a_game(seen.likeliest)):
         return  # any other tile that lies alone may only have been drawn or dropped
-    priors = {tile: 0.0 if seen.taught else rarity(tile, left) for tile in _readings(land, reading, cell)}
+    priors = {tile: 0.0 if seen.taught else rarity(tile, left) for tile in readings(land, reading, cell)}
     totals = {tile: prior + land.evidence.cost(cell, tile.plain) for tile, prior in priors.items()}
     fitting = sorted((tile for tile in totals if not match.position.board.clashes(cell, tile)), key=totals.__getitem__)
     for tile in sorted(totals, key=totals.__getitem__):
@@ -123,9 +124,10 @@ def _foul(story: Story[Position], reading: Reading, lay: Lay, foul: Illegal, cos
         elif not story.has_foul:
             # A hand may hide the tile that joins it to the board or the river.
             unseen = () if clashing else tuple(reading.hidden - set(board))
-            yield Step(
-                "turn", stood, cost + FOUL, (lay.at,), wording.tile_foul(match, reading, lay, foul), True, unseen
-            )
+            # The picture's edge may cut a tile, or hide the one that it was laid against.
+            cut = any(beyond(cell, side) in reading.outside for cell in (lay.at, *clashing) for side in "NESW")
+            verdict = wording.tile_foul(match, reading, lay, foul)
+            yield Step("turn", stood, cost + FOUL, (lay.at,), verdict, depends_on=unseen, shaky=cut)
 
 
 def _question(
@@ -139,14 +141,15 @@ def _question(
         doubt = tr("This may be a tile of {expansion}.", expansion=EXPANSIONS[expansion])
         return wording.is_it(match, reading, cell, close, doubt) if len(close) > 1 else None
     if kind_of(tile) not in left:
+        close += [twin for twin in [without_shields(tile)] if twin not in close]  # trade goods look like shields
         doubt = tr("I do not know this tile, and the score will leave out any rules of its own.")
         return wording.is_it(
             match, reading, cell, close, tr("This may be a tile of Fish Huts.") if tile.has(HUT) else doubt
         )
-    if match.position.setup.fish_huts and any(other.has(HUT) != tile.has(HUT) for other in close):
-        return wording.is_it(match, reading, cell, close, tr("I cannot tell if this tile has a hut."))
-    # What a meeple hides will show once it has gone.
-    toss_up = [other for other, cost in rivals.items() if cost < TOSS_UP]
+    # What leaves the sides as they are can wait, as an open point. What a meeple hides will show once it has gone.
+    toss_up = [
+        other for other, cost in rivals.items() if cost < TOSS_UP and (other == tile or other.sides != tile.sides)
+    ]
     return wording.which(match, reading, cell, toss_up) if len(toss_up) > 1 and not reading.is_covered(cell) else None
 
 
@@ -154,14 +157,14 @@ def _other_readings(story: Story[Position], land: Landscape, reading: Reading, n
     """Any earlier tile may have been misread. Its picture, a neighbour, a meeple or the box may show it."""
     match, evidence, board = story.match, land.evidence, story.match.position.board
     kinds, in_the_box = Counter(kind_of(land.tiles[cell]) for cell in new), tiles_left(match.position)
-    clashing = (beyond(at, side) for at in new for t in _readings(land, reading, at) for side in board.clashes(at, t))
+    clashing = (beyond(at, side) for at in new for t in readings(land, reading, at) for side in board.clashes(at, t))
     suspects = {*story.misfit, *clashing, *(stand.cell for stand in land.roll_call(match).unclaimed)}
     for cell, tile in board.items():
         if cell not in suspects and kinds[kind_of(tile)] <= max(0, in_the_box[kind_of(tile)]):
             continue
         # Each reading means playing the game again, so those that cannot fit are left out first.
         clashes = len(board.clashes(cell, tile))
-        others = [other for other in _readings(land, reading, cell) if len(board.clashes(cell, other)) <= clashes]
+        others = [other for other in readings(land, reading, cell) if len(board.clashes(cell, other)) <= clashes]
         others = [other for other in others if other.plain != tile.plain]
         if not others or cell in story.sites or not (laid := turn_of(match, cell)) or is_vouched_for(match, laid[0]):
             continue
@@ -175,18 +178,17 @@ def _other_readings(story: Story[Position], land: Landscape, reading: Reading, n
             spare = rarity(other, left) - (0.0 if kind_of(tile) in kinds else rarity(tile, left))
             cost = SECOND_THOUGHT + max(0.0, first_look) + max(spare, -MISREAD)
             if story.can_afford(cost + evidence.cost(cell, other.plain)):  # It takes a replay of every later turn.
-                for revised in _with_tile(match, land, number, lay, other):
-                    yield Step("revision", revised, cost, (cell,))
+                with suppress(Illegal):
+                    yield Step("revision", rewritten(match, number, with_tile(match, land, lay, other)), cost, (cell,))
 
 
-def _with_tile(match: Game, land: Landscape, number: int, lay: Lay, tile: Tile) -> Iterator[Game]:
-    """The game with another tile in a turn, and its meeple on the part of that tile where it was seen."""
+def with_tile(match: Game, land: Landscape, lay: Lay, tile: Tile) -> Lay:
+    """A turn with another tile, and its meeple on the part of that tile where it was seen."""
     stand = next((stand for meeple, stand in land.roll_call(match).found.items() if meeple.at == lay.at), None)
     if lay.meeple and stand and not (tile.sides == lay.tile.sides and tile.find(lay.meeple) is not None):
         costs = land.place_costs(stand, lay.at, tile)
         lay = replace(lay, meeple=tile.parts[min(costs, key=costs.__getitem__)].name)
-    with suppress(Illegal):
-        yield rewritten(match, number, replace(lay, tile=tile, stands=False))
+    return replace(lay, tile=tile, stands=False)
 
 
 def _other_orders(story: Story[Position], land: Landscape) -> Iterator[TileStep]:
@@ -210,7 +212,7 @@ def _other_orders(story: Story[Position], land: Landscape) -> Iterator[TileStep]
         later.append(cell)
 
 
-def _readings(land: Landscape, reading: Reading, cell: Cell) -> list[Tile]:
+def readings(land: Landscape, reading: Reading, cell: Cell) -> list[Tile]:
     """The likeliest few, each with the decoration that it was seen with."""
     seen, tiles = reading.tiles.get(cell), dict[Tile, Tile]()
     if seen is None or cell not in land.tiles:

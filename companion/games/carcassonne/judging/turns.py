@@ -6,11 +6,11 @@ from dataclasses import replace
 from companion.games.carcassonne.judging.reading import CONFIRMED
 from companion.games.carcassonne.record import BRINGS, read_move, write_move
 from companion.games.carcassonne.rules import play as rules
-from companion.games.carcassonne.rules.box import expansion_of
+from companion.games.carcassonne.rules.box import box, expansion_of
 from companion.games.carcassonne.rules.moves import Lay, Move
 from companion.games.carcassonne.rules.part import CITY, HUT, MONASTERY, ROAD
 from companion.games.carcassonne.rules.position import Position
-from companion.games.carcassonne.rules.scoring import is_complete
+from companion.games.carcassonne.rules.scoring import Award, award, is_complete
 from companion.games.carcassonne.rules.setup import RIVER_2, Setup
 from companion.games.carcassonne.rules.sides import Cell
 from companion.games.carcassonne.rules.tile import Tile
@@ -46,17 +46,22 @@ def is_vouched_for(match: Game, number: int) -> bool:
     return turn.corrected or CONFIRMED in turn.entry
 
 
-def left_points_lying(match: Game, cell: Cell) -> bool:
-    """Whether a tile came with no meeple, though one would have scored at once and gone home."""
+def has_a_tile_to_lay(position: Position) -> bool:
+    return position.setup.fishermen or any(next(rules.placements(position, tile), None) for tile in +box(position).left)
+
+
+def points_left_lying(match: Game, cell: Cell) -> Award | None:
+    """The most that a meeple would have scored at once, if a tile came with none though its player had one."""
     laid = turn_of(match, cell)
     if not laid or laid[1].meeple or laid[1].recall or match.turns[laid[0] - 1].corrected:
-        return False
+        return None
     before, after = match.after(laid[0] - 1), match.after(laid[0])
     if before.turn and not (before.in_hand(before.turn) or before.large_in_hand(before.turn)):
-        return False
-    scored = {spot for award in after.awards for spot in award.feature.spots}
+        return None
+    scored = {spot for each in after.awards for spot in each.feature.spots}
     spots = ((cell, index) for index, part in enumerate(laid[1].tile.parts) if part.kind in (CITY, ROAD, MONASTERY))
-    return any(spot not in scored and is_complete(after.board, spot) for spot in spots)
+    free = (spot for spot in spots if spot not in scored and is_complete(after.board, spot))
+    return max((award(after.board, spot, (), after.setup) for spot in free), key=lambda each: each.points, default=None)
 
 
 def brought_by(tile: Tile, setup: Setup) -> str | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from companion.games.carcassonne.judging.details import Detail
 from companion.games.carcassonne.judging.reading import Reading
 from companion.games.carcassonne.rules.moves import Lay
 from companion.games.carcassonne.rules.part import CITY, FIELD, HERD, KINDS, ROAD, Part
@@ -11,14 +10,11 @@ from companion.games.carcassonne.rules.scoring import Meeple
 from companion.games.carcassonne.rules.sides import SIDE_NAMES, Cell, cell_name
 from companion.games.carcassonne.rules.tile import Tile
 from companion.referee.match import Match
+from companion.referee.open_points import Question
 from companion.referee.plain import Illegal, Json, Mark, Role, who
 from companion.referee.verdict import Choice, Verdict
 from companion.referee.words import Text, capitalised, joined, listed, tr, trn
 
-ANSWERS = {
-    "pigsty": {True: tr("Pigs"), False: tr("No pigs")},
-    "size": {True: tr("The large one"), False: tr("An ordinary one")},
-}
 _MENDS = {
     "mismatch": tr("Turn it, or lay it somewhere else."),
     "detached": tr("Push it against the side of another tile."),
@@ -43,15 +39,6 @@ def which(match: Match[Position], reading: Reading, cell: Cell, tiles: Sequence[
     )
 
 
-def about(detail: Detail, reading: Reading, choices: tuple[Choice, ...]) -> Verdict:
-    text = tr("Is there a pigsty on this tile? Pigs feed the hut at its corner; cows and donkeys do not.")
-    if detail.kind == "size":
-        text = tr("Is this {player}'s large meeple? A majority depends on it.", player=who(str(detail.player)))
-    mend, seen = tr("If you play on, I take the first."), reading.tiles.get(detail.at)
-    crop = {"crop": {"tile": seen.likeliest.text, "corners": list(map(list, seen.corners))}} if seen else None
-    return Verdict("question", text, mend, None, detail.kind, marks([detail.at], "differs"), choices, crop)
-
-
 def tiles_moved(cells: Sequence[Cell], accept: tuple[Choice, ...]) -> Verdict:
     text = (
         tr("A tile from an earlier turn has been moved.")
@@ -62,12 +49,11 @@ def tiles_moved(cells: Sequence[Cell], accept: tuple[Choice, ...]) -> Verdict:
     return Verdict("reminder", text, mend, None, "tile-moved", marks(cells, "put-back"), accept)
 
 
-def not_counted(player: str, cell: Cell, stand: tuple[Choice, ...]) -> Verdict:
-    text, mend = (
-        tr("{player} has a meeple on the board that I am not counting.", player=who(player)),
-        tr("Take it back, or let it stand."),
+def not_counted(asked: Question) -> Verdict:
+    point, mend = asked.point, tr("Take it back, or let it stand.")
+    return Verdict(
+        "reminder", asked.text, mend, point.player, point.kind, (Mark(point.cells[0], "take"),), asked.choices
     )
-    return Verdict("reminder", text, mend, player, "stray-meeple", marks([cell], "take"), stand)
 
 
 def put_back(position: Position, missing: Sequence[Meeple]) -> Verdict:
@@ -96,13 +82,13 @@ def take_home(lingering: Sequence[Meeple]) -> Verdict:
 
 def in_words(tile: Tile) -> Text:
     """A tile as one would say it: "city to the north, road to the east and west"."""
-    words = [_part_in_words(part) for part in tile.plain.parts if part.kind != FIELD]
+    words = [part_in_words(part) for part in tile.plain.parts if part.kind != FIELD]
     if [part.kind for part in tile.plain.parts] == [CITY, FIELD, FIELD] and len(tile.parts[0].edges) == 1:
         words.append(tr("its tip parting two fields"))
     return joined(*words, *[tr("pig herd")] * tile.has(HERD), between=", ") or tr("grass")
 
 
-def _part_in_words(part: Part) -> Text:
+def part_in_words(part: Part) -> Text:
     feature = KINDS[part.kind]
     # Translators: what a city or a road has, after "with".
     things = [tr("a shield")] * (part.shields > 0) + [
@@ -110,7 +96,7 @@ def _part_in_words(part: Part) -> Text:
     ] * part.star
     if things:
         feature = tr("{feature} with {things}", feature=feature, things=listed(things))
-    sides = listed(SIDE_NAMES[side] for side in part.edges)
+    sides = listed(SIDE_NAMES[side] for side in dict.fromkeys(edge[0] for edge in part.edges))
     return tr("{feature} to the {sides}", feature=feature, sides=sides) if sides else feature
 
 

@@ -4,16 +4,19 @@ from collections import Counter
 from contextlib import suppress
 
 from companion.games.fish.judging.appearance import Ice
+from companion.games.fish.judging.open_points import count_point
 from companion.games.fish.record import write_cells
 from companion.games.fish.rules.board import BOX, cells
 from companion.games.fish.rules.position import PENGUINS, Position
 from companion.referee.log import Edit, Play
 from companion.referee.match import Match
+from companion.referee.open_points import revised
 from companion.referee.plain import BadInput, Illegal, Json
 from companion.referee.stories import taken_back
 
 
 def as_it_stands(match: Match[Position], ice: Ice) -> list[Match[Position]]:
+    laid_unseen = not match.turns
     if match.turns and match.position.placing:  # not even the seats are sure, so it is joined afresh
         match = taken_back(match, len(match.turns)).apply(Edit({"players": [], "joined": True, "carried": None}))
     position = match.position
@@ -26,6 +29,8 @@ def as_it_stands(match: Match[Position], ice: Ice) -> list[Match[Position]]:
             table["moving"] = True
         elif len(colours) < len(players) * PENGUINS.get(len(players), 0):
             keys["carried"] = {}  # nobody has any fish yet
+    if laid_unseen and ("moving" in table or not position.switches.place_on_one_fish):
+        match = revised(match, [count_point(match, cell, player) for cell, player in colours.items()])
     first = position.seat + sum(bool(own & ice.changes(position).left) for own in position.penguins)
     games: dict[str | None, Match[Position]] = {}
     for seat in range(first, first + len(players)) if len(players) in PENGUINS else ():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from companion.games.fish.judging import wording
+from companion.games.fish.judging import open_points, wording
 from companion.games.fish.judging.accepting import as_it_stands
 from companion.games.fish.judging.appearance import Ice
 from companion.games.fish.judging.reading import GAP, Reading
@@ -19,6 +19,7 @@ from companion.referee.judge import PACKING_UP
 from companion.referee.log import Close
 from companion.referee.match import Match
 from companion.referee.model import REMINDER_SECONDS, THINKING_SECONDS, Model, Shows
+from companion.referee.open_points import with_view
 from companion.referee.plain import Header, Json, Mark
 from companion.referee.stories import OPEN_TURNS, Story
 from companion.referee.verdict import Call, Verdict
@@ -38,10 +39,14 @@ class FishModel(Model[Position, Reading]):
     empty = GAP
     turns_to_overrule = 3
     _ice: tuple[int, Ice] | None = None
+    _doubted = 0
+    """The tiles whose fish the reader has doubted at some time."""
 
     def observe(self, match: Match[Position] | None, reading: Reading, t: float) -> None:
         if reading.newly_laid or not (self.evidence.sites and reading.board.same_shape(self.reading.board)):
             self.evidence.clear()
+            self._doubted = 0
+        self._doubted |= sum(1 << cell for cell in reading.doubts)
         self.reading = reading
         self.evidence.add(reading.costs, reading.hidden, reading.touched or {}, reading.arrivals, t)
 
@@ -113,12 +118,16 @@ class FishModel(Model[Position, Reading]):
             played_on = changes.forgotten & ~match.after(len(match.turns) - 1).ice
             overdue = self.evidence.age(*cells(changes.forgotten)) >= REMINDER_SECONDS or bool(played_on)
             return wording.tile_not_taken(position, changes.forgotten, overdue)
-        # A doubt may clear by itself as the light changes, so it is raised only once the tile counts.
-        just_won = sum(position.won) & match.after(max(0, len(match.turns) - OPEN_TURNS)).ice
-        return wording.how_many_fish(match, self.reading.doubts, just_won)
+        return None
 
-    def is_in_doubt(self, match: Match[Position]) -> bool:
-        return wording.how_many_fish(match, self.reading.doubts, sum(match.position.won)) is not None
+    def review(self, match: Match[Position], story: Story[Position] | None) -> Match[Position]:
+        if not match.turns:
+            return match
+        ice = self.ice(story.start if story else match)
+        match = open_points.with_counts(match, self.reading.doubts, ice.tiles | self._doubted)
+        unseen = [match.position.board.names[cell] for cell in self.out_of_sight() if match.position.ice >> cell & 1]
+        match = with_view(match, sorted(unseen), caught_up=bool(story and not story.differences))
+        return open_points.with_sweeping(match, story, ice) if story and story.steps else match
 
     def is_swept(self, story: Story[Position]) -> bool:
         ice, position = self.ice(story.start), story.start.position

@@ -76,6 +76,12 @@ def is_walk(step: FishStep) -> bool:
     return step.kind == "turn" and step.can_stand and "scoop" not in step.match.turns[-1].entry
 
 
+def is_contested(position: Position, penguin: int) -> bool:
+    """Whether another player can still get to the ice that a penguin can."""
+    own = position.penguins[position.owner(penguin) or 0]
+    return position.private_floe(_sharing_ice(position, penguin, own)) is None
+
+
 def scoops(match: Match[Position], changes: Changes, standing_too: bool) -> Iterator[FishStep]:
     """Floes that their only owner is picking up, without playing the moves."""
     position = match.position
@@ -102,7 +108,7 @@ def _take_backs(story: Story[Position], ice: Ice, changes: Changes) -> Iterator[
     for undone in range(1, min(len(match.turns) - bool(match.header.get("joined")), MOST_TAKEN_BACK) + 1):
         earlier = taken_back(match, undone)
         touched = _touched(earlier.position, match.after(len(earlier.turns) + 1))
-        if undone > 1 and not any(touched >> cell & 1 for cell in story.misfit):
+        if not touched or (undone > 1 and not any(touched >> cell & 1 for cell in story.misfit)):
             continue
         if earlier.position.placed < len(earlier.position.players) and not match.header.get("joined"):
             earlier = _seated(earlier, earlier.position.players[: earlier.position.placed])  # the rest may not play

@@ -1,17 +1,15 @@
 """The reminders and questions that are the fish game's own."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
 from companion.games.fish.judging.appearance import Ice
 from companion.games.fish.record import so_many_fish, write_cells
 from companion.games.fish.rules.board import BOX, Board, cells
 from companion.games.fish.rules.position import Move, Position
-from companion.referee.log import Edit
 from companion.referee.match import Match
-from companion.referee.plain import BadInput, Illegal, Mark, Role, who
+from companion.referee.plain import Illegal, Mark, Role, who
 from companion.referee.stories import Story
-from companion.referee.verdict import Choice, Verdict
+from companion.referee.verdict import Verdict
 from companion.referee.words import Text, joined, listed, located, tr, trn
 
 _MOST_NAMED = 6
@@ -110,29 +108,6 @@ def _took(board: Board, player: str, tiles: int) -> Text:
         tr("{player} took {cells}", player=who(player), cells=listed(write_cells(board, tiles))),
         tr("{player} took {fish}", player=who(player), fish=fish),
     )
-
-
-def how_many_fish(match: Match[Position], doubts: Mapping[int, int], tiles: int) -> Verdict | None:
-    """About the first of these tiles that is in doubt and that nobody has counted."""
-    board, done = match.position.board, match.header.get("counted", [])
-    for cell in (cell for cell in doubts if tiles >> cell & 1 and board.names[cell] not in done):
-        choices = []
-        for fish in BOX:
-            keys = {"board": board.with_fish(cell, fish), "counted": [*done, board.names[cell]]}
-            unsure = {"doubts": list(dict.fromkeys([*match.header.get("doubts", []), "unconfirmed"]))}
-            guessed = Choice("", "", (Edit(keys | unsure),))
-            with suppress(Illegal, BadInput):
-                match.apply(Edit(keys))
-                label, guess = so_many_fish(fish), fish == doubts[cell]
-                choices.append(Choice(f"fish-{fish}", label, (Edit(keys),), (), guess, guessed))
-        if len(choices) > 1:
-            text = located(
-                tr("I cannot make out the tile on {cell}. How many fish has it?", cell=board.names[cell]),
-                tr("I cannot make out the marked tile. How many fish has it?"),
-            )
-            marks = _marks(board, 1 << cell, "differs")
-            return Verdict("question", text, reason="how-many-fish", marks=marks, choices=tuple(choices))
-    return None
 
 
 def differences(story: Story[Position], ice: Ice) -> tuple[Text, tuple[Mark, ...]]:

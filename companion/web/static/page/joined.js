@@ -1,6 +1,7 @@
 // What may be missing from a game's score, and the sheet in which players give their points from before a join.
 import { send } from "./api.js";
 import { fill, html, whenChanged } from "./dom.js";
+import { panelModule } from "./modules.js";
 import { badge } from "./players.js";
 import { dialog, toast } from "./sheets.js";
 import { name, table } from "./table.js";
@@ -18,8 +19,8 @@ const colours = () => /** @type {{colours: string[]}} */ (/** @type {unknown} */
 export function scoreNotes() {
   const element = html("div.score-notes", { role: "status" });
 
-  /** @type {(joined: boolean, missing: boolean, doubt: string, trusted: boolean) => void} */
-  const draw = (joined, missing, doubt, trusted) =>
+  /** @type {(joined: boolean, missing: boolean, doubt: string, trusted: boolean, points: object[]) => void} */
+  const draw = (joined, missing, doubt, trusted, points) =>
     fill(
       element,
       missing &&
@@ -31,11 +32,21 @@ export function scoreNotes() {
         ),
       joined && !missing && html("p.soft", {}, tr("Joined under way, with the points that you gave.")),
       doubt && html("p.notice", {}, doubt),
+      points.length > 0 && panelModule("open-points").reminder(points),
     );
   const redraw = whenChanged(draw);
+  let hadPoints = false;
 
-  /** @param {Caveats} game */
-  const show = (game) => redraw(game.joined, game.points_missing, game.doubt_text, table.trusted);
+  /** @param {Caveats & {phase: string, open_points: object[], verdict: {reason: string | null}}} game */
+  function show({ joined, points_missing, doubt_text, phase, open_points, verdict }) {
+    hadPoints ||= table.trusted && open_points.length > 0;
+    const asking = hadPoints && panelModule("open-points");
+    if (asking) asking.follow(open_points);
+    // The referee's card goes through them itself at the end; before that, their number says enough.
+    const inTheCard = verdict.reason === "open-point";
+    const doubt = inTheCard || (asking && phase !== "over") ? "" : doubt_text;
+    redraw(joined, points_missing, doubt, table.trusted, asking && !inTheCard ? open_points : []);
+  }
   return { element, show };
 }
 

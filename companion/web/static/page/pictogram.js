@@ -9,6 +9,7 @@ import { SIGNS } from "./signs.js";
 /** @type {Record<string, string>} */
 const STROKES = {
   ...SIGNS,
+  done: "M-6 0L-2 5 6-5",
   go: "M-6 0H6M1-5L6 0 1 5",
   back: "M-2-7L-6-3-2 1M-6-3H2A4.5 4.5 0 0 1 2 6H-2",
   won: "M-6 5L-7-4-3-1 0-6 3-1 7-4 6 5Z",
@@ -18,7 +19,7 @@ const STROKES = {
 const sign = (name) =>
   svg(
     "svg.sign",
-    { viewBox: "-12 -12 24 24", "data-sign": name },
+    { viewBox: "-12 -12 24 24", "data-sign": name, style: name === "done" && "--mark: var(--mark-put-back)" },
     svg("circle", { r: 11 }),
     svg("path", { d: STROKES[name] }),
   );
@@ -38,7 +39,8 @@ function story({ verdict, turn, winners, paused }) {
   if (kind === "question") return ["differs", ...who];
   if (kind !== "accepted" && (has("take") || has("put-back")))
     return [...who, has("take") ? "take" : "put-back", "piece"];
-  return turn ? [[turn], "go", "piece"] : [];
+  const next = turn ? [[turn], "go", "piece"] : [];
+  return kind === "accepted" && player && player !== turn ? [...who, "done", ...next] : next;
 }
 
 export function pictogram() {

@@ -1,8 +1,7 @@
 // The referee's card: what it has ruled, what it is doing now, and the answers it can take.
 import { send } from "./api.js";
 import { called, fill, html, whenChanged } from "./dom.js";
-import { makeHost } from "./host.js";
-import { boardModule } from "./modules.js";
+import { boardModule, panelModule } from "./modules.js";
 import { owl } from "./owl.js";
 import { pictogram } from "./pictogram.js";
 import { preference } from "./preferences.js";
@@ -34,11 +33,11 @@ export function verdictCard() {
       mend[0] && html("p.mend", {}, called(...mend)),
     ),
   );
-  const showAnswers = whenChanged((choices, pages, trusted, game, reason, rotation, crop) => {
+  const showAnswers = whenChanged((choices, pages, trusted, game, reason, rotation, point) => {
     const picture = (id) => game && boardModule(game).choicePicture?.(id, reason, rotation);
     const buttons = choices.map(([id, label]) => answerButton(id, picture(id) || label));
-    const closeUp = trusted && crop && game && boardModule(game).cropPicture?.(crop, rotation, makeHost());
-    fill(answers, trusted ? [closeUp, buttons, pages.map(pageButton)] : choices.length > 0 && keyNeeded());
+    const asked = trusted && point && panelModule("open-points").answers(point);
+    fill(answers, trusted ? [asked, buttons, pages.map(pageButton)] : choices.length > 0 && keyNeeded());
   });
 
   function show(status) {
@@ -54,14 +53,16 @@ export function verdictCard() {
       [verdict.text, verdict.mend].map((text) => [call(text), say(text)]),
     );
     picture.show(status);
+    const point = status.open_points.find(({ id }) => id === verdict.detail?.open_point && panelModule("open-points"));
+    const others = verdict.choices.filter(({ id }) => !point?.choices.some((choice) => choice.id === id));
     showAnswers(
-      verdict.choices.map(({ id, label }) => [id, call(label)]),
+      others.map(({ id, label }) => [id, call(label)]),
       pages,
       table.trusted,
       boardModule(status.game) && status.game, // so that they are drawn again once the module is here
       verdict.reason,
       preference("rotation"),
-      verdict.detail?.crop,
+      point,
     );
     [doing.dataset.state, doing.textContent] = activity(status);
   }
@@ -88,7 +89,7 @@ function activity({ camera, paused, by_taps, phase, turn, verdict, panels }) {
   }
   if (camera.state === "searching") return ["busy", tr("Looking for the board")];
   if (camera.state === "busy") return ["busy", tr("Waiting for a clear view")];
-  if (verdict.kind === "question") return ["clear", tr("Waiting for an answer")];
+  if (verdict.kind === "question" || verdict.reason === "open-point") return ["clear", tr("Waiting for an answer")];
   if (OPEN.includes(verdict.kind)) return ["clear", tr("Watching for it to be put right")];
   if (phase === "over") return ["clear", tr("Watching for a new board")];
   if (ofPanel) return ["clear", say(ofPanel.activity)];

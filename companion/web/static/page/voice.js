@@ -20,8 +20,9 @@ export function announceNews({ verdict, turn, turns }) {
   before = now;
   if (known || first) return;
   const foul = verdict.kind === "foul";
+  const cry = verdict.player ? `${tr("Foul by {player}", { player: name(verdict.player) })}!` : tr("Foul!");
   const next = verdict.kind === "accepted" && turn ? tr("{player}'s turn.", { player: name(turn) }) : "";
-  const news = (put) => [foul && tr("Foul!"), put(verdict.text), put(verdict.mend), next].filter(Boolean).join(" ");
+  const news = (put) => [foul && cry, put(verdict.text), put(verdict.mend), next].filter(Boolean).join(" ");
   announce(news(say), foul, news(call));
 }
 

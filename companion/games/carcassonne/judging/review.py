@@ -1,0 +1,165 @@
+"""Opens a point for whatever in a Carcassonne game rests on a poor look, and closes it after a better one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from companion.games.carcassonne.judging.appearance import Landscape, RollCall, may_be_next
+from companion.games.carcassonne.judging.details import Details
+from companion.games.carcassonne.judging.likely import CLEAR_LEAD, kind_of, rarity, without_shields
+from companion.games.carcassonne.judging.meeple_steps import CLOSE_PLACE, places
+from companion.games.carcassonne.judging.open_points import cell_of, surplus_tiles
+from companion.games.carcassonne.judging.reading import Reading
+from companion.games.carcassonne.judging.sightings import Stand
+from companion.games.carcassonne.judging.tile_steps import SURE_OF_HUT, readings, tiles_left, with_tile
+from companion.games.carcassonne.judging.turns import Game, entry_of, is_vouched_for, points_left_lying, turn_of
+from companion.games.carcassonne.rules.box import box
+from companion.games.carcassonne.rules.part import HUT
+from companion.games.carcassonne.rules.scoring import is_complete
+from companion.games.carcassonne.rules.sides import Cell, cell_name
+from companion.games.carcassonne.rules.tile import Tile
+from companion.referee.evidence import MISREAD
+from companion.referee.open_points import OpenPoint, listed_points, revised
+from companion.referee.stories import NOTICEABLE, OPEN_TURNS, TURN
+
+LAST_TILES = 10
+"""A game that ends with no more than these in the box was meant to be played out."""
+_FROM_THE_PICTURE = ("unclear-tile", "tile-moved", "place", "stray-meeple", "meeple-missing", "pigsty", "size")
+
+
+def accounted_for(match: Game) -> set[tuple[str, Cell]]:
+    """The figures that no story needs to explain: an open point does, or the players have."""
+    return {
+        (point.kind, cell)
+        for point in listed_points(match)
+        if (point.kind == "stray-meeple" or point.state == "settled") and (cell := cell_of(point))
+    }
+
+
+@dataclass
+class Review:
+    match: Game
+    land: Landscape
+    reading: Reading
+    calm: bool
+    """Nothing has changed for a while, so nobody is in the middle of a turn."""
+    excused: set[Stand]
+
+    def revised(self, details: Details) -> Game:
+        match, unclear = self.match, details.doubts(self.reading)
+        found = [*self._tiles(), *self._strays(), *self._missing(), *self._places(), *self._from_the_game()]
+        found += [self._point(detail.kind, detail.at, detail.player) for detail in unclear]
+        ids, listed = {point.id: point for point in found}, {point.id: point for point in listed_points(match)}
+        closing = [
+            point
+            for point in listed.values()
+            if point.kind in _FROM_THE_PICTURE
+            and (ids[point.id].options != point.options if point.id in ids else self._is_cleared_up(point))
+        ]
+        for detail in unclear:  # Until somebody answers, the likelier stands.
+            if f"{detail.kind}@{cell_name(detail.at)}" not in listed and details.lead(detail, self.reading) > 0:
+                return revised(detail.other or match, found, closing)
+        return revised(match, found, closing)
+
+    @cached_property
+    def _roll(self) -> RollCall:
+        return self.land.roll_call(self.match)
+
+    def _point(self, kind: str, cell: Cell, player: str | None = None, *options: str) -> OpenPoint:
+        return OpenPoint(
+            kind=kind, cells=(cell_name(cell),), player=player, turn=len(self.match.turns), options=options
+        )
+
+    def _is_cleared_up(self, point: OpenPoint) -> bool:
+        """Of a point that the table no longer raises: whether that is because it can be seen to be right."""
+        position, cell = self.match.position, cell_of(point)
+        if cell not in position.board:
+            return True
+        if cell not in self.land.tiles or not cell:
+            return False
+        if point.kind == "stray-meeple":  # If its feature is finished, it may have gone home with the points.
+            part = position.board[cell].find(point.options[0]) if point.options else None
+            gone = all(stand.cell != cell for stand in self._roll.unclaimed)
+            return gone and (part is None or not is_complete(position.board, (cell, part)))
+        if point.kind in ("meeple-missing", "place"):  # Once it has been scored, there will be no better look.
+            return any(each.at == cell and each not in self._roll.missing for each in position.meeples)
+        return True
+
+    def _tiles(self) -> Iterator[OpenPoint]:
+        match, evidence, board = self.match, self.land.evidence, self.match.position.board
+        in_the_box, surplus = tiles_left(match.position), surplus_tiles(match)
+        for cell, tile in board.items():
+            others = [each for each in readings(self.land, self.reading, cell) if each.plain != tile.plain]
+            differs = evidence.cost(cell, tile.plain) >= NOTICEABLE
+            if not (others or differs or cell in surplus):
+                continue
+            laid = turn_of(match, cell)
+            if laid and is_vouched_for(match, laid[0]):
+                continue
+            if differs and (self.calm or cell != match.position.last):
+                yield self._point("tile-moved", cell)
+            left = in_the_box.copy()
+            left[kind_of(tile)] += cell not in surplus
+            own = evidence.cost(cell, tile.plain) + rarity(tile, left)
+            rivals = [
+                other
+                for other in others
+                if len(board.clashes(cell, other)) <= len(board.clashes(cell, tile))
+                and evidence.cost(cell, other.plain) + rarity(other, left) - own < self._lead_needed(cell, tile, other)
+            ]
+            if cell in surplus and without_shields(tile) not in (tile, *rivals):
+                rivals.append(without_shields(tile))  # Trade goods look like shields.
+            if rivals and laid:
+                lays = (with_tile(match, self.land, laid[1], other) for other in rivals)
+                options = sorted(f"{lay.tile}|{lay.meeple or ''}" for lay in lays)
+                yield self._point("unclear-tile", cell, laid[1].player or match.after(laid[0] - 1).turn, *options)
+
+    def _lead_needed(self, cell: Cell, tile: Tile, other: Tile) -> float:
+        if other.has(HUT) != tile.has(HUT):
+            return 0.0 if self.reading.knows_the_huts else SURE_OF_HUT
+        never_bare = self.land.sightings.first[cell][1] and self.reading.is_covered(cell)
+        return NOTICEABLE if never_bare and without_shields(other).plain == tile.plain else CLEAR_LEAD
+
+    def _strays(self) -> Iterator[OpenPoint]:
+        evidence = self.land.evidence
+        for stand in self._roll.unclaimed:
+            played_on = any(evidence.came_before(stand, cell) for cell in self.land.tiles)
+            if self.land.occupied[stand] >= CLEAR_LEAD and stand not in self.excused and (played_on or self.calm):
+                cost, cell, part = places(self.match, self.land, stand)[0]
+                if cost < MISREAD - TURN:
+                    yield self._point("stray-meeple", cell, self.land.sightings.meeples[stand].colour, part.name)
+
+    def _missing(self) -> Iterator[OpenPoint]:
+        """Only once play has gone on without the meeple, since the final scoring takes meeples off too."""
+        for meeple in self._roll.missing:
+            stand, roll = self.land.last_stand(meeple), self._roll
+            played_on = not stand or any(self.land.evidence.came_before(stand, cell) for cell in self.land.tiles)
+            if played_on and roll.misfit.get(roll.found.get(meeple, meeple), 0) >= NOTICEABLE:
+                yield self._point("meeple-missing", meeple.at, meeple.player)
+
+    def _places(self) -> Iterator[OpenPoint]:
+        position = self.match.position
+        for meeple, stand in self._roll.found.items():
+            if meeple in position.meeples and stand in self.land.occupied:
+                own = position.board[meeple.at].parts[meeple.part]
+                close = (each for each in places(self.match, self.land, stand) if each[0] < CLOSE_PLACE)
+                if others := sorted(part.name for _, cell, part in close if cell == meeple.at and part != own):
+                    yield self._point("place", meeple.at, meeple.player, *others)
+
+    def _from_the_game(self) -> Iterator[OpenPoint]:
+        """What the turns themselves raise. Such a point is moot once they no longer do."""
+        match, unwatched = self.match, self.land.sightings.unwatched
+        for number in range(max(2, len(match.turns) - 2 * OPEN_TURNS), len(match.turns) + 1):
+            entry, before = entry_of(match.turns[number - 1]), match.after(number - 1)
+            if "tile" not in entry or not (cell := match.after(number).last):
+                continue
+            if "player" in entry and not may_be_next(before.seating, entry["player"]):
+                yield self._point("whose-meeple", cell, entry["player"])
+            if free := points_left_lying(match, cell):
+                yield self._point("free-points", cell, before.turn)
+                if cell in unwatched or not self.land.sightings.came_unseen.isdisjoint(free.feature.cells):
+                    yield self._point("unwatched", cell, before.turn)
+        if surplus_tiles(match):
+            yield OpenPoint(kind="extra-tile")
+        if box(match.position).left.total() <= LAST_TILES:
+            yield OpenPoint(kind="tiles-left")

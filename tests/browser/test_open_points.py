@@ -1,0 +1,50 @@
+"""Open points on a phone: beside the play, in their sheet, and before the winner is named."""
+
+from companion.referee.log import Edit
+from tests.browser.checks import accessible
+from tests.browser.fingers import expect, expect_scores, press, ruling
+from tests.table.joined import FISH
+from tests.web.tables import show
+
+
+def unknown_tiles(table, *cells):
+    show(table, *FISH)
+    board = table.match.position.board
+    points = [
+        {"kind": "how-many-fish", "cells": [cell], "options": [str(board.fish[board.named[cell]])]} for cell in cells
+    ]
+    show(table, Edit({"open_points": points}), cells={cell: (40 + 30 * n, 45) for n, cell in enumerate(cells)})
+
+
+def test_a_point_is_settled_beside_the_play_or_from_its_sheet(table, server, phone):
+    unknown_tiles(table, "C1", "A1")
+    page, watcher = phone(server), phone(server, key=False)
+    expect(watcher.get_by_text("the fish on a tile are uncertain")).to_be_visible()
+    table.send({"command": "play", "entry": "C1-C2"})
+    expect(page.locator(".open-point")).to_contain_text("2 points hang on it.")
+    expect(page.locator(".open-point img")).to_be_visible()
+    expect(page.locator(".verdict")).to_be_in_viewport(ratio=1)
+    accessible(page)
+    press(page, "1 fish")
+    expect_scores(page, 1, 0)
+
+    press(page, "1 open question")
+    accessible(page)
+    press(page, "3 fish")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert not table.status.doubts
+
+
+def test_the_end_goes_through_them_before_it_names_the_winner(table, server, phone):
+    unknown_tiles(table, "C1", "A1")
+    page = phone(server)
+    table.send({"command": "end"})
+    expect(ruling(page)).to_contain_text("2 questions before I name the winner")
+    expect(page.locator(".verdict .point-answers img")).to_be_visible()
+    accessible(page)
+    press(page, "2 fish")
+    expect(ruling(page)).to_contain_text("1 question before I name the winner")
+    assert not table.status.winners
+    press(page, "Skip, and name the winner")
+    expect(ruling(page)).to_contain_text("win")
+    expect(page.get_by_text("the fish on a tile are uncertain")).to_be_visible()
