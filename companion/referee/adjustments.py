@@ -26,7 +26,7 @@ class _TurnFields(BaseModel):
 
 def read_adjustment(entry: Entry | None) -> Adjustment | None:
     """None for an entry of the game's own, on which other programs may have noted such keys too. Raises BadInput."""
-    if not isinstance(entry, dict) or not {"tile", "meeple", "recall", "stand", "scoop", "table"}.isdisjoint(entry):
+    if not isinstance(entry, dict) or not {"tile", "at", "recall", "stand", "scoop", "table"}.isdisjoint(entry):
         return None
     if "points" in entry:
         return GivePoints(**vars(checked(PointsFields, entry, "the entry")))

@@ -6,31 +6,28 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, StringConstraints, ValidationError
+from pydantic.fields import FieldInfo
 
 from companion.referee.plain import COLOURS, BadInput, counted
-from companion.referee.words import tr
+from companion.referee.words import listed, tr
 
 M = TypeVar("M", bound=BaseModel)
 _NOT_PLAIN = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 """Control characters, and those that would turn the text after them round."""
-_BOUNDS = {
-    "greater_than": "above",
-    "greater_than_equal": "at least",
-    "less_than": "below",
-    "less_than_equal": "at most",
-}
+_BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _KINDS = {
     "int": "a whole number",
     "float": "a number",
     "finite": "a number",
     "bool": "true or false",
     "string": "text",
+    "str": "text in quotes",
     "list": "a list",
     "tuple": "a list",
     "dict": "an object",
     "model": "an object",
 }
-"""By the first word of a fault's type."""
+"""By the first word of a fault's type, or by the name of a field's type."""
 
 
 def _colour(text: str) -> str:
@@ -76,16 +73,20 @@ def checked(model: type[M], data: object, what: str) -> M:
         raise BadInput(f"{where[0].upper()}{where[1:]} cannot be used: {why}.") from None
 
 
-def demand(fault: Mapping[str, Any]) -> str:
-    """What one of pydantic's faults asks for, in our words: its own are for programmers."""
+def demand(fault: Mapping[str, Any], field: FieldInfo | None = None) -> str:
+    """One of pydantic's faults in plain words. Given a plain `field`, it says all that the field allows."""
     kind, limits = fault["type"], fault.get("ctx", {})
     if kind == "value_error":  # from a check of ours
         text = str(limits["error"])
         return text[:1].lower() + text[1:]
     if kind == "literal_error":
         return "it must be " + str(limits["expected"]).replace("'", '"')
-    if kind in _BOUNDS:
-        return f"it must be {_BOUNDS[kind]} {str(next(iter(limits.values()))).removesuffix('.0')}"
+    is_text = kind.startswith("string_") and isinstance(fault["input"], str)
+    if field and field.annotation in (int, float, bool, str) and not is_text:
+        bounds = {bound: getattr(rule, bound) for rule in field.metadata for bound in _BOUNDS if hasattr(rule, bound)}
+        return ", ".join(filter(None, (f"it must be {_KINDS[field.annotation.__name__]}", _within(bounds))))
+    if within := _within(limits):
+        return f"it must be {within}"
     if kind.endswith(("too_short", "too_long")):
         unit = "character" if kind.startswith("string") else "item"
         bound, limit = ("least", "min_length") if kind.endswith("short") else ("most", "max_length")
@@ -94,6 +95,10 @@ def demand(fault: Mapping[str, Any]) -> str:
         return "it has characters that are not allowed there"
     wanted = _KINDS.get(kind.partition("_")[0])
     return f"it must be {wanted}" if wanted else "it does not belong there"
+
+
+def _within(limits: Mapping[str, Any]) -> str:
+    return listed([f"{words} {str(limits[key]).removesuffix('.0')}" for key, words in _BOUNDS.items() if key in limits])
 
 
 def _place(path: Sequence[int | str], data: Any, whole: str) -> str:
