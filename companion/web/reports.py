@@ -1,4 +1,4 @@
-"""Routes for "That was wrong". A report is held still, so that the pictures that are shown are those that are saved."""
+"""Routes for "Save what the referee saw". A report is held still, so that the pictures that are shown are those that are saved."""
 
 import secrets
 

@@ -100,7 +100,8 @@ def test_on_plain_http_a_phone_is_led_to_the_warning_or_takes_photos_and_saves_a
     expect(page.locator(".verdict .ruling")).to_contain_text("The board is ready")
     expect(page.get_by_role("button", name="Take a photo of this turn")).to_be_visible()
 
-    page.get_by_role("button", name="That was wrong").click()
+    for label in ("Fix", "Save what the referee saw"):
+        page.get_by_role("button", name=label, exact=True).click()
     expect(page.locator(".report-pictures img")).to_have_count(2)
     accessible(page)
     with page.expect_download() as download:

@@ -52,13 +52,13 @@ def test_players_are_added_the_winner_is_named_and_the_result_is_saved(page, arc
     ]
 
 
-def test_a_table_without_meeples_has_totals_and_the_next_photo_begins_afresh(page):
+def test_a_table_without_meeples_has_totals_and_a_retake_keeps_the_typed_points(page):
     send(page, "Score this table", picture(VILLAGE))
     press(page, "Add Anna", "Add Green")
     so_far(page, "Green").fill("9")
     expect(page.locator(".carc-winner")).to_have_text("Green wins with 9.")
     send(page, "Choose a photo", picture(VILLAGE, MONK))
-    expect(page.locator(".carc-totals tbody b")).to_have_text(["5"])
+    expect(page.locator(".carc-totals tbody b")).to_have_text(["5", "9"])
 
 
 def test_the_scoring_survives_a_reload_and_a_failed_request(page, tolerated):
@@ -88,3 +88,36 @@ def test_a_table_that_is_mended_and_saved_again_is_one_game(page, archive):
         ("Blue", 1, 1),
         ("Anna", 0, 1),
     ]
+
+
+def save(page):
+    press(page, "Save to History")
+    expect(page.get_by_text("It is saved in History.")).to_be_visible()
+
+
+def saved(archive):
+    return [[(each["name"], each["score"]) for each in game["players"]] for game in archive.history.page()["games"]]
+
+
+def test_a_saved_table_follows_history_and_a_retake_asks_which_game_it_is(page, archive):
+    send(page, "Score this table", picture(VILLAGE))
+    press(page, "Add Anna", "Add Blue", "Who played?")
+    page.get_by_label("Red's name").fill("Mara")
+    press(page, "Save")
+    so_far(page, "Mara").fill("40")
+    save(page)
+    address = page.url.partition("#")[0]
+    page.request.post(f"{address}api/games/1/commands", data={"command": "names", "names": {"blue": "Jon"}})
+    expect(so_far(page, "Jon")).to_be_visible()
+
+    send(page, "Choose a photo", picture(VILLAGE, MONK))
+    press(page, "Yes, it is a better photo")
+    save(page)
+    assert saved(archive) == [[("Mara", 45), ("Jon", 0)]]
+    page.request.delete(f"{address}api/games/{archive.history.page()['games'][0]['number']}")
+    save(page)
+
+    send(page, "Choose a photo", picture(VILLAGE, MONK))
+    press(page, "No, it is another game", "Add Blue")
+    save(page)
+    assert saved(archive) == [[("Anna", 5), ("Blue", 0)], [("Mara", 45), ("Jon", 0)]]

@@ -1,5 +1,7 @@
+from tests.archive.test_history import lines
 from tests.browser.checks import accessible
 from tests.browser.fingers import expect, expect_scores, press, visit
+from tests.table.scripted import MOVES, RECORD
 from tests.web.tables import BOARD, PLACINGS, deal
 
 
@@ -13,7 +15,7 @@ def store_a_game(table):
 
 def test_a_past_game_is_stepped_through_under_the_names_that_played_it(table, server, phone):
     store_a_game(table)
-    page = phone(server, key=False, dark=True)
+    page = phone(server, dark=True)
     visit(page, "History")
     expect(page.get_by_role("rowheader")).to_have_text(["<b>Puffin</b>", "Waddles"])
     accessible(page)
@@ -44,3 +46,59 @@ def test_a_game_is_exported_deleted_imported_and_put_back(table, server, phone):
     page.locator(".past-games a").click()
     press(page, "Correct", "Put it back on the table", "Put it back", "Undo")
     expect_scores(page, 2, 1)
+
+
+def test_without_the_key_history_says_how_to_get_in(table, server, phone):
+    store_a_game(table)
+    page = phone(server, key=False)
+    page.goto(f"{server.address}#/history/1")
+    expect(page.get_by_text("Past games need the table's key.")).to_be_visible()
+
+
+def test_a_persons_row_opens_their_record_and_their_games(table, server, phone):
+    store_a_game(table)
+    page = phone(server)
+    visit(page, "History")
+    press(page, "Waddles")
+    sheet = page.get_by_role("dialog")
+    expect(sheet.get_by_role("row", name="<b>Puffin</b>").get_by_role("cell")).to_have_text(["0", "0", "1"])
+    accessible(page)
+    sheet.get_by_role("link").click()
+    expect_scores(page, 8, 10)
+    expect(sheet).to_have_count(0)
+
+
+def test_history_keeps_its_place(archive, server, phone):
+    archive.history.take_in(lines(*[{**RECORD, "moves": MOVES[:2], "finished": False}] * 25))
+    page = phone(server)
+    visit(page, "History")
+    press(page, "Earlier games")
+    page.locator('a[href="#/history/2"]').click()
+    page.get_by_role("link", name="All games").click()
+    expect(page.locator('a[href="#/history/2"]')).to_be_in_viewport()
+
+
+def test_the_live_game_is_shown_as_it_stands(table, server, phone):
+    deal(table, entries=PLACINGS, board=BOARD)
+    page = phone(server)
+    visit(page, "History")
+    expect(page.locator(".past-games a")).to_contain_text("8 turns")
+    table.send({"command": "play", "entry": "B1-B2"})
+    expect(page.locator(".past-games a")).to_contain_text("9 turns")
+    page.locator(".past-games a").click()
+    expect_scores(page, 2, 0)
+    table.send({"command": "play", "entry": "D4-D3"})
+    expect_scores(page, 2, 1)
+
+
+def test_a_double_tap_removes_one_turn_and_that_is_taken_back(table, archive, server, phone):
+    store_a_game(table)
+    page = phone(server)
+    page.goto(f"{server.address}#/history/1")
+    press(page, "Correct", "Change turn 10")
+    expect(page.locator(".task")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Remove the turn").dblclick()
+    expect(page.locator(".caption")).to_contain_text("of 9.")
+    press(page, "Take it back")
+    expect(page.locator("#toast")).to_have_text("The correction is taken back.")
+    assert len(archive.history.record(1)["moves"]) == 10

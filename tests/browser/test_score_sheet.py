@@ -58,6 +58,26 @@ def test_those_of_carcassonne_add_up_and_show_each_tile(carcassonne, serve, phon
     adds_up(page, carcassonne)
 
 
+def test_the_sheet_comes_before_the_final_scorings_and_holds_four_long_names(carcassonne, serve, phone):
+    colours = ("red", "blue", "green", "yellow")
+    names = ("Maximiliane-Charlotte", "Großmutter Wilhelmine", "Bartholomäus", "Konstantinopoulos")
+    carcassonne.send({"command": "names", "names": dict(zip(colours, names, strict=True))})
+    deal(carcassonne, colours, [lay(START, 0, 0), lay("road:EW", 1, 0, "road:E")])
+    carcassonne.send({"command": "end"})
+    page = phone(serve(carcassonne), size=(360, 640))
+    final, total = (page.locator(part).bounding_box() for part in (".carc-final", ".score-sheet tfoot"))
+    assert total["y"] < final["y"] and total["x"] + total["width"] <= 360
+
+
+def test_the_warning_about_an_unknown_expansion_leads_to_points_by_hand(carcassonne, serve, phone):
+    carcassonne.correct(Open({"game": "carcassonne", "players": ["red", "blue"], "unknown_figures": True}))
+    page = phone(serve(carcassonne))
+    press(page, "Give or take points")
+    page.get_by_label("Points", exact=True).fill("10")
+    press(page, "Give them")
+    expect_scores(page, 10, 0)
+
+
 def test_a_gap_leads_to_its_turn_and_a_refused_change_offers_the_way_on(table, server, phone, tolerated):
     tolerated.append("409")
     deal(table, entries=[*PLACED, "B1-B2", "D1-D2", "B2-B5", "D2-D3", "A3-A4"], board=ICE)
@@ -135,7 +155,8 @@ def test_a_past_game_is_corrected_and_renamed_beside_the_live_one(table, server,
     page.get_by_label("Blue's name").fill("Ben")
     press(page, "Save")
     expect(page.locator(".scores .name")).to_have_text(["Anna", "Ben"])
-    assert (table.status.turns, table.status.changes, table.status.names) == (live.turns, live.changes, live.names)
+    assert (table.status.turns, table.status.names) == (live.turns, live.names)
+    assert table.send({"command": "undo", "seen": live.changes}) == {}
 
 
 def test_an_end_sheet_that_was_left_open_does_not_end_the_next_game(table, server, phone, tolerated):

@@ -96,7 +96,8 @@ def test_a_photo_is_refereed_and_reported(shared, page, running):
     page.driver.execute_script("arguments[0].hidden = false", photo)
     photo.send_keys(str(shared / "fish/photos/ffg-opening.jpg"))
     page.find(".verdict", "The board is ready")
-    page.tap("That was wrong")
+    page.tap("Fix")
+    page.tap("Save what the referee saw")
     page.find("dialog a", "Save the file")
 
 

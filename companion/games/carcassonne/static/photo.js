@@ -1,7 +1,10 @@
 // "Score this table": one photo, the reading drawn over it to be mended, and the final scoring explained.
 
+import { get } from "/static/page/api.js";
 import { fill, html, listed, svg, useStyles } from "/static/page/dom.js";
 import { tick } from "/static/page/fields.js";
+import { askForNames } from "/static/page/people.js";
+import { nameOf } from "/static/page/players.js";
 import { tr, trn } from "/static/page/words.js";
 import { awardList } from "./awards.js";
 import { keepDraft, keepable, keptDraft } from "./draft.js";
@@ -20,7 +23,11 @@ const STEPS = [
   [-1, 0],
 ];
 
-export function mount(root, host, given) {
+const newId = () =>
+  [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+
+export function mount(root, tableHost, given) {
+  const host = Object.create(tableHost, { name: { value: (colour) => nameOf(draft.names, colour) } });
   useStyles(new URL("board.css", import.meta.url));
   const snapshot = createSnapshot();
   const news = html(
@@ -29,21 +36,36 @@ export function mount(root, host, given) {
     tr("Photograph the whole board from above, with its meeples standing where they are."),
   );
   const [result, totals, awards, saving] = [html("div.stack"), html("div.stack"), html("div"), html("div.stack")];
-  let [draft, photo, table, scoring, lit] = [null, null, null, null, null];
+  let [draft, photo, table, scoring, lit] = [keptDraft(), null, null, null, null];
+  let historyChanges;
+
+  const freshGame = () => ({
+    id: newId(),
+    started: new Date().toISOString(),
+    names: { ...host.status.next_names },
+    track: {},
+    saved: null,
+  });
+
+  const isSameGame = () =>
+    host.choose(tr("Is this the game that you saved?"), [
+      { value: true, label: tr("Yes, it is a better photo") },
+      { value: false, label: tr("No, it is another game") },
+    ]);
 
   async function adopt(taken, answer) {
     const farmers = draft?.farmers ?? host.status.house_rules.farmers !== false;
     const { expansions: chosen = [], herd = true } = host.status.house_rules;
     const seen = [...chosen, ...answer.found.expansions].filter((name) => herd || name !== "river-2");
     const expansions = Object.keys(SCORED).filter((name) => seen.includes(name));
-    const fresh = { table: answer.found, track: {}, farmers, expansions, started: new Date().toISOString(), saved: null };
-    await open({ ...fresh, photo: await keepable(taken) }, taken);
+    const game = draft && (!draft.saved || (await isSameGame())) ? draft : {};
+    await open({ ...game, table: answer.found, farmers, expansions, photo: await keepable(taken) }, taken);
   }
 
   async function open(next, taken = next.photo) {
     if (photo?.url) URL.revokeObjectURL(photo.url);
-    [draft, photo, table] = [{ expansions: [], ...next }, taken, next.table];
-    await score();
+    [draft, photo, table] = [{ expansions: [], ...freshGame(), ...next }, taken, next.table];
+    await Promise.all([score(), followHistory()]);
     const warnings = table.warnings.map((text) => html("p.notice", { role: "alert" }, text));
     const farmers = tick(tr("Farmers count"), draft.farmers, setFarmers);
     const expansions = Object.entries(SCORED).map(([name, words]) =>
@@ -51,6 +73,32 @@ export function mount(root, host, given) {
     );
     const heading = html("h3", {}, tr("Final scoring"));
     fill(result, warnings, snapshot.element, heading, totals, farmers, expansions, saving, awards);
+  }
+
+  /** The saved game may have been renamed or deleted in History. */
+  async function followHistory() {
+    const { id, saved } = draft;
+    const found = saved && host.trusted && (await get(`/api/games?id=${id}`));
+    const stored = found?.games?.[0] && (await get(`/api/games/${found.games[0].number}`));
+    if (!found || draft.saved !== saved) return;
+    if (!found.games.length) draft.saved = null;
+    else if (stored) {
+      const written = JSON.parse(saved);
+      const renamed = written.players.filter((colour) => (stored.names[colour] ?? "") !== written.names[colour]);
+      for (const colour of renamed) draft.names[colour] = written.names[colour] = stored.names[colour] ?? "";
+      if (!renamed.length) return;
+      draft.saved = JSON.stringify(written);
+    }
+    show();
+  }
+
+  function rename() {
+    const seated = { players: players().map((colour) => ({ colour })), names: draft.names };
+    return askForNames(seated, host.status.people, (names) => {
+      for (const [colour, name] of Object.entries(names)) draft.names[colour] = name.trim().normalize();
+      show();
+      return true;
+    });
   }
 
   const loose = (meeples) => ({
@@ -79,9 +127,9 @@ export function mount(root, host, given) {
   /** As a game that was joined at its end. */
   function record() {
     const each = (value) => Object.fromEntries(players().map((colour) => [colour, value(colour)]));
-    const { farmers, expansions, started, track } = draft;
+    const { farmers, expansions, id, names, started, track } = draft;
     const moves = [{ table: loose(table.meeples.filter(({ on }) => farmers || on !== "field")) }];
-    const about = { players: players(), names: each((colour) => host.status.names[colour] ?? ""), started };
+    const about = { id, players: players(), names: each((colour) => names[colour] ?? ""), started };
     const rules = { farmers, ...(expansions.length > 0 && { expansions }) };
     return { game: "carcassonne", ...about, ...rules, joined: true, carried: each((c) => trackPoints(track[c])), moves };
   }
@@ -91,7 +139,10 @@ export function mount(root, host, given) {
     const ready = scoring && written.players.length > 1 && !Object.values(written.carried).includes(null);
     const saved = draft.saved === JSON.stringify(written);
     async function save() {
-      if (await host.store(written, JSON.parse(draft.saved))) draft.saved = JSON.stringify(written);
+      button.disabled = true;
+      const reply = await host.store(written, JSON.parse(draft.saved));
+      if (reply?.warnings) host.toast(reply.warnings.join(" "), "bad");
+      else if (reply) draft.saved = JSON.stringify(written);
       showSaving();
     }
     const button = html(
@@ -99,7 +150,9 @@ export function mount(root, host, given) {
       { "data-key": "save", disabled: !ready, onclick: save },
       tr("Save to History"),
     );
-    fill(saving, host.keepsHistory && (saved ? html("p", { role: "status" }, tr("It is saved in History.")) : button));
+    const naming = players().length > 0 && html("button", { "data-key": "names", onclick: rename }, tr("Who played?"));
+    const state = saved ? html("p", { role: "status" }, tr("It is saved in History.")) : button;
+    fill(saving, naming, host.keepsHistory && state);
     keepDraft(draft);
   }
 
@@ -170,8 +223,13 @@ export function mount(root, host, given) {
 
   fill(root, news, photoButtons(news, host.read, adopt), result);
   if (given) adopt(given.photo, given.answer);
-  else if (keptDraft()) open(keptDraft());
-  return { unmount: () => photo?.url && URL.revokeObjectURL(photo.url) };
+  else if (draft) open(draft);
+
+  function update({ history_changes }) {
+    if (table && history_changes !== historyChanges) followHistory();
+    historyChanges = history_changes;
+  }
+  return { update, unmount: () => photo?.url && URL.revokeObjectURL(photo.url) };
 }
 
 /** Drawn on the part that it counts for, which shows at a glance whether that is where it stands. */

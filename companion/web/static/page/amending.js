@@ -1,4 +1,4 @@
-// Changes or removes an earlier turn, of the game on the table or of a stored one, and finds a way on if it is refused.
+// Changes an earlier turn or takes a correction back, on the table or in a stored game, and finds a way on if refused.
 import { html } from "./dom.js";
 import { confirm, toast } from "./sheets.js";
 import { tr } from "./words.js";
@@ -39,6 +39,31 @@ export async function amend({ send, say, last, canRedo }, turn, entry) {
   else if (reply && entry === null) toast(tr("Turn {turn} is removed, and the game rescored.", { turn }));
   else if (reply) toast(tr("Turn {turn} is corrected, and the game rescored.", { turn }));
   return reply;
+}
+
+/** @param {Pick<Game, "send" | "say">} game */
+export async function revert({ send, say }) {
+  /** @type {Refusal[]} */
+  const conflicts = [];
+  let reply = await send("revert", {}, (refusal) => Boolean(refusal.turn) && conflicts.push(refusal) > 0);
+  for (const { error, turn } of conflicts) {
+    if (await confirm(tr("A later turn no longer fits"), say(error), tr("Take back the turns from {turn} on", { turn })))
+      reply = await send("revert", { drop_later: true });
+  }
+  if (reply) toast(tr("The correction is taken back."));
+}
+
+/**
+ * Puts a button beside the message with which the sender of a correction is about to confirm it.
+ * @param {Pick<Game, "send" | "say">} game
+ */
+export function offerRevert(game) {
+  const message = () => document.querySelector("#toast p");
+  const earlier = message();
+  setTimeout(() => {
+    if (!message() || message() === earlier) toast(tr("The game is corrected."));
+    message()?.append(html("button.revert", { onclick: () => revert(game) }, tr("Take it back")));
+  });
 }
 
 /**

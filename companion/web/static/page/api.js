@@ -1,12 +1,17 @@
 // Requests to the table. A refusal is shown here, and the caller gets null.
+import { offerRevert } from "./amending.js";
+import { tapActed } from "./double-tap.js";
 import { gameInMind, toast } from "./sheets.js";
 import { learn, say, table } from "./table.js";
 import { tr, withLanguage } from "./words.js";
 
-const ABOUT_THE_POSITION = new Set("new resume play undo redo amend remove edit scores end answer".split(" "));
+const ABOUT_THE_POSITION = new Set("new resume play undo redo amend remove edit turn revert scores end answer".split(" "));
+const REVERTIBLE = new Set("amend remove edit points turn scores".split(" "));
+const LIVE = { path: "/api", send, say, about: () => ({ seen: table.status.changes, game_id: gameInMind() }) };
 const PATIENCE = 8000;
 const UPLOAD_PATIENCE = 180000;
 let inDoubt = null; // the last command, if it got no answer: trying it again must not do it twice
+const underWay = new Map();
 
 export async function fetchWithin(milliseconds, path, options) {
   const timeout = new AbortController();
@@ -47,14 +52,23 @@ export const post = (path, body, excuse) => request(path, () => asJson(body), { 
 export const remove = (path) => request(path, () => ({ method: "DELETE" }));
 
 /** `id` makes a retry harmless, and `seen` makes the same correction from a second phone harmless. */
-export function send(command, fields = {}, excuse = undefined) {
-  const wish = JSON.stringify([command, fields]);
+export function send(command, fields = {}, excuse = undefined, game = LIVE) {
+  tapActed();
+  const path = `${game.path}/commands`;
+  const wish = JSON.stringify([path, command, fields]);
+  if (underWay.has(wish)) return underWay.get(wish);
   const id = inDoubt?.wish === wish ? inDoubt.id : crypto.getRandomValues(new Uint32Array(3)).join("-");
-  const about = ABOUT_THE_POSITION.has(command) ? { seen: table.status.changes, game_id: gameInMind() } : {};
+  const about = ABOUT_THE_POSITION.has(command) ? game.about() : {};
   const body = () => asJson({ command, id, ...about, expires: tableClock() + PATIENCE / 1000, ...fields });
   inDoubt = null;
-  const unanswered = () => (inDoubt = { wish, id, command, fields });
-  return request("/api/commands", body, { tries: 3, excuse, unanswered });
+  const unanswered = () => (inDoubt = { wish, id, path, command, fields });
+  const answer = request(path, body, { tries: 3, excuse, unanswered }).then((reply) => {
+    underWay.delete(wish);
+    if (reply && !reply.unchanged && REVERTIBLE.has(command)) offerRevert(game);
+    return reply;
+  });
+  if (ABOUT_THE_POSITION.has(command) || REVERTIBLE.has(command)) underWay.set(wish, answer);
+  return answer;
 }
 
 /** Asks whether a command that got no answer was carried out. It has expired, so asking cannot carry it out. */
@@ -62,7 +76,7 @@ export async function settleDoubt() {
   const asked = inDoubt;
   if (!asked) return;
   const body = asJson({ command: asked.command, id: asked.id, ...asked.fields, expires: 0 });
-  const response = await fetchWithin(PATIENCE, "/api/commands", body).catch(() => null);
+  const response = await fetchWithin(PATIENCE, asked.path, body).catch(() => null);
   if (!response || inDoubt !== asked) return;
   inDoubt = null;
   if (response.ok) toast(tr("Your last tap did reach the table, and was carried out."));
@@ -77,6 +91,7 @@ export async function refreshAbout() {
 const tableClock = () => table.about.clock + (Date.now() - table.aboutAt) / 1000;
 
 export async function upload(path, fields) {
+  tapActed();
   const body = new FormData();
   for (const [name, value] of Object.entries(fields)) {
     if (value?.size > table.about.upload_bytes) {

@@ -1,4 +1,6 @@
 // The buttons under the board, and the sheets behind them.
+import { givePoints, giveTurn } from "./adjusting.js";
+import { revert } from "./amending.js";
 import { send } from "./api.js";
 import { fill, html, whenChanged } from "./dom.js";
 import { icon } from "./icons.js";
@@ -6,9 +8,10 @@ import { askForPoints } from "./joined.js";
 import { boardModule } from "./modules.js";
 import { newGame } from "./new-game.js";
 import { askForNames } from "./people.js";
+import { canReport, offerReport } from "./report.js";
 import { go } from "./router.js";
 import { choose, dialog, toast } from "./sheets.js";
-import { say, table } from "./table.js";
+import { name, say, table } from "./table.js";
 import { turnList } from "./turns.js";
 import { tr, trc } from "./words.js";
 
@@ -21,7 +24,7 @@ export function correctionBar(begin) {
   const button = (key, symbol, label, enabled, onclick) =>
     html("button", { "data-key": key, disabled: !enabled, onclick }, icon(symbol), label);
 
-  const draw = whenChanged((trusted, canUndo, canRedo, paused, watching, hasBoard, underWay) => {
+  const draw = whenChanged((trusted, canUndo, canRedo, paused, watching, fixable, underWay) => {
     const pause = () => send("pause", { paused: !paused });
     if (!trusted)
       return fill(element, html("p.soft", {}, tr("You are watching. Scan the table's QR code to take part.")));
@@ -31,16 +34,18 @@ export function correctionBar(begin) {
       button("redo", "redo", tr("Redo"), canRedo, () => send("redo")),
       (watching || paused) &&
         button("pause", paused ? "play" : "pause", paused ? tr("Resume") : tr("Pause"), true, pause),
-      button("fix", "fix", tr("Fix"), hasBoard, () => chooseFix(begin)),
+      button("fix", "fix", tr("Fix"), fixable, () => chooseFix(begin)),
       underWay
         ? button("end", "flag", trc("button", "End"), true, endGame)
         : button("end", "game", tr("New"), true, newGame),
     );
   });
 
-  function show({ can_undo, can_redo, paused, by_taps, board, phase, turns }) {
+  function show(status) {
+    const { can_undo, can_redo, paused, by_taps, board, phase, turns } = status;
+    const fixable = Boolean(board) || canReport(status);
     undoing.count(turns.length);
-    draw(table.trusted, can_undo, can_redo, paused, table.hasCamera && !by_taps, Boolean(board), phase === "playing");
+    draw(table.trusted, can_undo, can_redo, paused, table.hasCamera && !by_taps, fixable, phase === "playing");
   }
   return { element, show };
 }
@@ -65,16 +70,20 @@ function undoOnce() {
 
 async function chooseFix(begin) {
   const { status } = table;
-  const { game, turns, by_taps, phase, joined, doubts } = status;
-  const fixing = boardModule(game)?.fixing;
+  const { game, turns, by_taps, phase, joined, doubts, players, can_revert } = status;
+  const fixing = status.board && boardModule(game)?.fixing;
   const choices = [
+    can_revert && { label: tr("Take back the last correction"), value: () => revert({ send, say }) },
     turns.length > 0 && { label: tr("Change an earlier turn"), value: () => chooseTurn(begin) },
-    !by_taps && phase !== "over" && { label: tr("Enter a turn by hand"), value: () => begin({ mode: "play" }) },
-    table.hasCamera && {
+    status.board && !by_taps && phase !== "over" && { label: tr("Enter a turn by hand"), value: () => begin({ mode: "play" }) },
+    status.board && table.hasCamera && {
       label: by_taps ? tr("Go on with the camera") : tr("Go on by taps, without the camera"),
       value: () => send("taps", { by_taps: !by_taps }),
     },
     fixing && { label: fixing, value: () => begin({ mode: "fix" }) },
+    players.length > 0 && { label: tr("Give or take points"), value: () => givePoints({ status, name, send }) },
+    players.length > 1 &&
+      phase !== "over" && { label: tr("Change whose turn it is"), value: () => giveTurn({ status, name, send }) },
     joined && { label: tr("Change the points so far"), value: askForPoints },
     doubts.length > 0 && {
       label: tr("We have checked the score"),
@@ -82,6 +91,7 @@ async function chooseFix(begin) {
     },
     phase === "over" && { label: tr("Mend this game's names"), value: () => mendNames(status) },
     { label: tr("Change names or rules"), value: () => go("setup") },
+    canReport(status) && { label: tr("Save what the referee saw"), value: offerReport },
   ];
   (await choose(tr("What needs fixing?"), choices.filter(Boolean)))?.();
 }

@@ -8,7 +8,6 @@ import { scoreNotes } from "./joined.js";
 import { lessonLinks } from "./lessons.js";
 import { liveBoard } from "./live-board.js";
 import { panelsAt } from "./panels.js";
-import { reportButton } from "./report.js";
 import { scoreSheet } from "./score-sheet.js";
 import { playersOf, scoreboard } from "./scores.js";
 import { say, table } from "./table.js";
@@ -18,9 +17,9 @@ import { tr } from "./words.js";
 
 export function liveScreen() {
   const [scores, verdict, board, panels] = [scoreboard(), verdictCard(), liveBoard(), panelsAt("live")];
-  const [notes, sheet] = [scoreNotes(), scoreSheet()];
+  const [notes, sheet] = [scoreNotes(), scoreSheet(board.sea)];
   const above = panelsAt("top");
-  const [offer, report] = [cameraOffer(), reportButton()];
+  const offer = cameraOffer();
   const lessons = lessonLinks((lesson, status) => status.phase === "setup" && lesson.fits(status.header));
   const night = nightNotes();
   const actions = correctionBar(board.begin);
@@ -43,7 +42,7 @@ export function liveScreen() {
       html("div.summary", {}, scores.element, verdict.element, above.element, offer.element, notes.element, night.element, notices),
       html("div.centre", {}, board.element, lessons.element, actions.element),
     ),
-    html("div.aside", {}, report.element, sheet.element, panels.element, log),
+    html("div.aside", {}, sheet.element, panels.element, log),
   );
   let phase;
 
@@ -55,7 +54,7 @@ export function liveScreen() {
     sheet.show(status.players, status.ledger, status.winners.length > 0);
     turns.show(status, table.trusted && tr("Change turn"));
     log.hidden = !status.turns.length;
-    for (const part of [verdict, above, offer, notes, night, board, lessons, actions, report, panels]) part.show(status);
+    for (const part of [verdict, above, offer, notes, night, board, lessons, actions, panels]) part.show(status);
   }
   return { element, show };
 }

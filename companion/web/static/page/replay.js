@@ -1,8 +1,10 @@
 // One past game, to step through.
-import { amend, taskBanner, turnSays, turnsAt } from "./amending.js";
+import { givePoints, giveTurn } from "./adjusting.js";
+import { amend, revert, taskBanner, turnSays, turnsAt } from "./amending.js";
 import { get, post, remove, send } from "./api.js";
 import { scoreChart } from "./chart.js";
 import { card, fill, html, whenChanged } from "./dom.js";
+import { shareButton } from "./game-night.js";
 import { aboutGame } from "./history.js";
 import { makeHost } from "./host.js";
 import { icon } from "./icons.js";
@@ -22,21 +24,23 @@ import { tr } from "./words.js";
 
 export function replayScreen(number) {
   const element = html("div");
-  let replay, loaded, text;
-  let left = false;
+  let replay, loaded, text, seen, onTable;
+  let [left, asked] = [false, 0];
 
   async function load() {
     let gone = false;
-    const game = await get(`/api/games/${number}`, () => void (gone = true));
-    if (left) return;
+    const ticket = (asked += 1);
+    const { changes, ...game } = (await get(`/api/games/${number}`, () => void (gone = true))) ?? {};
+    if (left || ticket !== asked) return;
     if (gone) return location.replace("#/history");
-    if (!game) {
+    if (game.number) [seen, onTable] = [changes, game.on_table];
+    if (!game.number) {
       loaded = undefined;
       if (!replay) fill(element, html("p.notice", {}, tr("This game will show once the table answers.")));
     } else if (text !== JSON.stringify(game)) {
       text = JSON.stringify(game);
       replay?.leave();
-      replay = replayOf(game, load, discard, replay?.turn());
+      replay = replayOf(game, () => ({ seen }), load, discard, replay?.turn());
       fill(element, replay.element);
       learn({});
     }
@@ -50,8 +54,10 @@ export function replayScreen(number) {
   }
 
   function show(status) {
-    if (status.history_changes !== loaded && !left) load();
-    loaded = status.history_changes;
+    if (!table.trusted) return location.replace("#/history");
+    const behind = status.history_changes !== loaded?.history_changes || (onTable && status.changes !== loaded.changes);
+    if (behind && !left) load();
+    loaded = status;
     replay?.show(status);
   }
 
@@ -62,7 +68,7 @@ export function replayScreen(number) {
   return { element, show, leave };
 }
 
-function replayOf(game, reload, discard, startAt) {
+function replayOf(game, about, reload, discard, startAt) {
   const [path, last] = [`/api/games/${game.number}`, game.lines.length];
   const names = game.called;
   const players = game.players.map((player) => ({ ...player, name: names[player.colour] }));
@@ -76,7 +82,7 @@ function replayOf(game, reload, discard, startAt) {
 
   const say = (text) => withNames(names, text);
   const ask = (question) => post(`${path}/ask`, { question, after: shown.turn });
-  const status = { ...table.status, game: game.game, board: game.board, header: game.header, panels: {} };
+  const status = { ...table.status, game: game.game, board: game.board, header: game.header, players, panels: {} };
   const own = { name: (colour) => nameOf(names, colour), say, ask };
   const host = makeHost(own);
   const boardHost = makeHost({ ...own, status, send: correct, play, openTurn });
@@ -100,7 +106,7 @@ function replayOf(game, reload, discard, startAt) {
 
   /** The game on the table is not disturbed. */
   async function correct(command, fields, excuse) {
-    const reply = await post(`${path}/commands`, { command, ...fields }, excuse);
+    const reply = await send(command, fields, excuse, { path, about, send: correct, say });
     if (reply) reload();
     return reply;
   }
@@ -118,7 +124,7 @@ function replayOf(game, reload, discard, startAt) {
     await step(next.turn ? next.turn - 1 : last);
     task = next;
     draw();
-    stage.element.scrollIntoView({ block: "nearest" });
+    for (const part of [stage.element, banner]) part.scrollIntoView({ block: "nearest" });
   }
 
   function openTurn(cell, roles) {
@@ -140,13 +146,17 @@ function replayOf(game, reload, discard, startAt) {
     const fixing = boardModule(game.game)?.fixing;
     const rename = () => askForNames(game, table.status.people, (given) => correct("names", { names: given }));
     const checked = () => correct("edit", { header: { doubts: null } });
+    const seated = { ...own, status: { players, turn: null }, send: correct };
     return [
+      game.can_revert && { label: tr("Take back the last correction"), value: () => revert(seated) },
       shown.turn > 0 && {
         label: tr("Change turn {turn}", shown),
         value: () => begin({ mode: "play", turn: shown.turn }),
       },
       { label: tr("Change another turn"), value: pickTurn },
       fixing && { label: fixing, value: () => begin({ mode: "fix" }) },
+      { label: tr("Give or take points"), value: () => givePoints(seated) },
+      game.state === "unfinished" && { label: tr("Change whose turn it is"), value: () => giveTurn(seated) },
       { label: tr("Mend the names"), value: rename },
       game.doubts.length > 0 && { label: tr("We have checked the score"), value: checked },
     ];
@@ -224,7 +234,7 @@ function replayOf(game, reload, discard, startAt) {
       sheet.element,
       card(tr("Scores"), chart.element),
       panels.element,
-      keepingCard(game, path, fixes, discard),
+      keepingCard({ ...game, players }, path, fixes, discard),
       card(tr("Turns"), turns.element),
     ),
   );
@@ -253,10 +263,8 @@ function keepingCard(game, path, fixes, discard) {
     "div.row.even",
     {},
     html("a.button", { href: `${path}/record`, download: true }, tr("Export")),
-    table.trusted && [
-      state !== "ended" && html("button", { onclick: resume }, tr("Play on")),
-      html("button", { onclick: correct }, tr("Correct")),
-      html("button.danger", { onclick: discard }, tr("Delete")),
-    ],
+    state === "ended" ? shareButton(() => game) : html("button", { onclick: resume }, tr("Play on")),
+    html("button", { onclick: correct }, tr("Correct")),
+    html("button.danger", { onclick: discard }, tr("Delete")),
   );
 }

@@ -1,20 +1,14 @@
-// "That was wrong": saves the last minutes as one file, after showing every picture in it.
+// Saves the last minutes as one file, after showing every picture in it.
 import { post } from "./api.js";
 import { about } from "./camera-offer.js";
 import { html } from "./dom.js";
 import { dialog } from "./sheets.js";
-import { table } from "./table.js";
 import { language, tr, trn } from "./words.js";
 
-export function reportButton() {
-  const element = html("button", { onclick: offerReport }, tr("That was wrong"));
-  /** @param {import("./camera-offer.js").Status} status */
-  const show = ({ camera, by_taps }) =>
-    element.toggleAttribute("hidden", !(table.trusted && about().reports && camera.size && !by_taps));
-  return { element, show };
-}
+/** @param {import("./camera-offer.js").Status} status */
+export const canReport = ({ camera, by_taps }) => Boolean(about().reports && camera.size && !by_taps);
 
-async function offerReport() {
+export async function offerReport() {
   /** @type {{file: string, bytes: number, pictures: string[]} | null} */
   const report = await post("/api/report", {});
   if (!report) return;

@@ -6,17 +6,30 @@ import { tr } from "./words.js";
 /** @typedef {{player: string, points: number, heading: string, final: boolean}} Line */
 /** @typedef {{colour: string, name: string}} Player */
 
-/** Gives the card and `show(players, ledger, over)`. */
-export function scoreSheet() {
+const WIDE_SCREEN = matchMedia("(min-width: 640px) and (orientation: landscape)");
+const LETTERS_ACROSS = 24;
+
+/**
+ * Gives the card's place and `show(players, ledger, over)`.
+ * @param {Element} [board] On a narrow screen the card goes right under this, before any list that the board has.
+ */
+export function scoreSheet(board) {
   const sheet = html("table.score-sheet");
   const element = card(
     tr("Score sheet"),
     html("div.wide", { tabindex: 0, role: "group", "aria-label": tr("Score sheet") }, sheet),
   );
 
+  const home = html("div.panels", {}, element);
+  const place = () => (board && !WIDE_SCREEN.matches ? board.after(element) : home.append(element));
+  if (board) WIDE_SCREEN.addEventListener("change", place);
+  place();
+
   /** @type {(players: Player[], ledger: Line[], over: boolean) => void} */
   const draw = (players, ledger, over) => {
     element.toggleAttribute("hidden", !over || !ledger.length);
+    const longest = Math.max(...players.map(({ name }) => name.length));
+    sheet.classList.toggle("upright", players.length > 2 && longest * players.length > LETTERS_ACROSS);
     /** @param {Line} line */
     const rowOf = ({ heading, final }) =>
       final && ledger.some((line) => !line.final && line.heading === heading)
@@ -44,7 +57,7 @@ export function scoreSheet() {
       html("tfoot", {}, row(tr("Total"), ledger)),
     );
   };
-  return { element, show: whenChanged(draw) };
+  return { element: board ? home : element, show: whenChanged(draw) };
 }
 
 /** @type {(lines: Line[], colour: string) => number} */
