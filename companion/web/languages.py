@@ -9,6 +9,7 @@ from flask.json.provider import DefaultJSONProvider
 
 from companion.languages.catalogue import CODES, Catalogue, language, own_names
 from companion.languages.translating import translated
+from companion.referee.slots import WithSlots
 from companion.referee.words import ENGLISH, Language
 
 _KEY_BASE, _KEYS = 65599, 999_999_937
@@ -19,7 +20,14 @@ _COOKIE_SECONDS = 400 * 24 * 3600
 def asked_language() -> Language | None:
     """By `?lang=` alone, so that programs get English whatever their headers say. English stands in for one we lack."""
     wish = request.args.get("lang")
-    return language(_nearest(wish) or ENGLISH.code) if wish else None
+    if not wish:
+        return None
+    return (_with_slots if request.args.get("parts") == "1" else language)(_nearest(wish) or ENGLISH.code)
+
+
+@cache
+def _with_slots(code: str) -> Language:
+    return WithSlots(language(code))
 
 
 def chosen_code() -> str | None:

@@ -1,5 +1,6 @@
 // Keeps the status coming. A phone that has slept may hold a dead stream and never be told, so silence counts as loss.
 import { fetchWithin, refreshAbout, settleDoubt } from "./api.js";
+import { inParts, parsed } from "./sentences.js";
 import { hearWhoSpeaks, onRankChange, playTune, speakerRank } from "./sound.js";
 import { showLights } from "./strip.js";
 import { learn, table } from "./table.js";
@@ -37,7 +38,7 @@ async function connect() {
     if (own === attempt) lost();
     return;
   }
-  stream = new EventSource(withLanguage(`/api/events?sound=${speakerRank()}`));
+  stream = new EventSource(withLanguage(inParts(`/api/events?sound=${speakerRank()}`)));
   stream.onerror = () => lost();
   listen("status", (status) => {
     if (status.options_changes !== table.status.options_changes) refreshAbout();
@@ -50,16 +51,16 @@ async function connect() {
 }
 
 async function fetchJson(path) {
-  const response = await fetchWithin(SILENCE / 2, path);
+  const response = await fetchWithin(SILENCE / 2, inParts(path));
   if (!response.ok) throw new Error(response.statusText);
-  return response.json();
+  return parsed(await response.text());
 }
 
 function listen(name, handle) {
   stream.addEventListener(name, (event) => {
     delay = RETRY.first;
     heard();
-    handle(JSON.parse(event.data));
+    handle(parsed(event.data));
   });
 }
 
