@@ -18,11 +18,11 @@ from companion.files.records import Written, decode_records
 from companion.games.kit import Game
 from companion.referee.log import Corrected
 from companion.referee.match import Match
-from companion.referee.plain import BadInput, Illegal, Json
+from companion.referee.plain import BadInput, Illegal, Json, who
 from companion.referee.words import joined, tr
 from companion.table.caveats import caveats
 from companion.table.commands import Aside, Command
-from companion.table.names import name_of, person, told_apart
+from companion.table.names import person, told_apart
 from companion.table.port import TablePort
 from companion.table.status import ledger, turn_line
 from companion.table.written import located, rule_remarks
@@ -228,8 +228,9 @@ class History:
     def _summary(self, row: sqlite3.Row) -> Json:
         summary = dict(row)
         game_id, ended, seconds, expansions, late, *rest = _loaded(summary.pop("about") or compact([None] * 8))
-        players = [
-            each | {"name": name_of(each["colour"], {each["colour"]: each["name"]})} for each in _loaded(row["players"])
+        players = [  # A row has "Red" for a player with no name, which is told in the reader's language.
+            each | {"name": who(each["colour"])} if each["name"] == who(each["colour"]) else each
+            for each in _loaded(row["players"])
         ]
         return summary | {
             "title": self._games[row["game"]].title if row["game"] in self._games else row["game"],

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from companion.referee.slots import slot
 from companion.referee.words import Language, Text, tr
 
 Json: TypeAlias = dict[str, Any]
@@ -78,12 +79,12 @@ def not_playing(player: str) -> BadInput:
 
 def who(colour: str) -> str:
     """A player as a sentence names them: "Red". The page puts the person's name in its place."""
-    return _PLAYERS.get(colour) or colour.capitalize()
+    return slot("player", colour, _PLAYERS[colour]) if colour in _PLAYERS else colour.capitalize()
 
 
 def colour_word(colour: str) -> Text:
     """A colour within a sentence, where no name takes its place: "red"."""
-    return Text.of(_lower_case, who(colour))
+    return Text.of(_lower_case, _PLAYERS.get(colour, colour))
 
 
 def _lower_case(language: Language, word: str) -> str:

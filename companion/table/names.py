@@ -14,9 +14,8 @@ _UNSEEN = re.compile("[\u034f\ufe00-\ufe0f]|(?<=i)\u0307")
 
 
 def name_of(colour: str, names: Mapping[str, str]) -> str:
-    """A stored game has "Red" for a player with no name, which is then told in the reader's language."""
     name = names.get(colour)
-    return name if name and person(name) and name != who(colour) else who(colour)
+    return name if name and person(name) else who(colour)
 
 
 def person(name: str) -> str:

@@ -114,3 +114,13 @@ def test_carcassonne_is_tapped_in_german_and_a_side_is_named_as_the_map_is_turne
     press(page, "Spielfeld drehen")
     said = page.evaluate("import('/static/page/table.js').then(({ say }) => say('Stadt trifft im Norden auf Wiese.'))")
     assert said == "Stadt trifft rechts auf Wiese."
+
+
+@pytest.mark.parametrize(("locale", "reason"), [("en", "Red wine on the north side"), ("de", "Rot im Norden")])
+def test_names_and_sides_go_only_into_their_places(serve, phone, locale, reason):
+    table = Table({"carcassonne": GAMES["carcassonne"](None)}, "carcassonne")
+    page = phone(serve(table), locale=locale)
+    table.send({"command": "new", "players": ["red", "blue"]})
+    table.send({"command": "names", "names": {"red": "Ann", "blue": "Red"}})
+    table.send({"command": "points", "player": "blue", "points": 2, "reason": reason})
+    expect(page.locator(".turns .words").first).to_have_text(re.compile(f"^Red .*: {reason}\\."))

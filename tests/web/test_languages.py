@@ -63,6 +63,16 @@ def test_what_people_type_is_never_translated(site):
     assert [player["name"] for player in players] == ["Cities {n}", "Blau"]
 
 
+def test_the_page_gets_a_sentence_with_its_slots_and_nothing_typed_becomes_one(site):
+    deal(site.table, entries=["A1"], board=BOARD)
+    site.send("names", names={"red": "Red"})
+    site.send("points", player="blue", points=2, reason="Rot im Norden")
+    status = site.watcher.get("/api/status?lang=de&parts=1").json
+    slot, rest = status["turns"][-1]["text"]["$parts"]
+    assert (slot, rest.endswith(": Rot im Norden.")) == (["player", "blue", "Blau"], True)
+    assert status["players"][0]["name"] == "Red"
+
+
 def test_refusals_are_translated_and_keep_their_reason(site):
     deal(site.table, entries=PLACINGS, board=BOARD)
     foul = site.player.post("/api/commands?lang=es", json={"command": "play", "entry": "A1-D2"})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from companion.referee.slots import slot
 from companion.referee.words import tr
 
 Cell = tuple[int, int]
@@ -9,7 +10,8 @@ Cell = tuple[int, int]
 SIDES = ("N", "E", "S", "W")
 HALVES = ("NL", "NR", "EL", "ER", "SL", "SR", "WL", "WR")  # clockwise from the top left corner
 # Translators: a side of a tile, with its preposition. The page puts "top", "right", "bottom" or "left" in its place.
-SIDE_NAMES = {"N": tr("north"), "E": tr("east"), "S": tr("south"), "W": tr("west")}
+_COMPASS = {"N": tr("north"), "E": tr("east"), "S": tr("south"), "W": tr("west")}
+SIDE_NAMES = {side: slot("side", side, word) for side, word in _COMPASS.items()}
 
 _STEPS = {"N": (0, -1), "E": (1, 0), "S": (0, 1), "W": (-1, 0)}
 _OPPOSITE = {"N": "S", "E": "W", "S": "N", "W": "E"}

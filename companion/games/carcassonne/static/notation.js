@@ -24,7 +24,6 @@ export const KIND_WORDS = {
   grass: tr("grass"),
   ...EXTRAS,
 };
-const COMPASS = [tr("north"), tr("east"), tr("south"), tr("west")];
 
 /** One word. Sides count 0 to 3 from north, and a field's half-sides 0 to 7 from the top left corner. */
 export function readPart(word) {
@@ -42,13 +41,8 @@ export function turned(text, quarters) {
 }
 
 /** The server's sentences go by the compass, and people by the map as they have turned it. */
-export function asShown(text, rotation) {
-  const side = (word) => SIDE_WORDS[(COMPASS.indexOf(word) + rotation / 90) & 3];
-  if (COMPASS[0] !== "north") return text.replace(new RegExp(COMPASS.join("|"), "g"), side);
-  return text.replace(/\b(?:on|to) the (?:(?:north|east|south|west)\b(?:, | and )?)+/g, (phrase) =>
-    phrase.replace(/^to/, "at").replace(/north|east|south|west/g, side),
-  );
-}
+export const asShown = ({ kind, value }, rotation) =>
+  kind === "side" ? SIDE_WORDS[(SIDES.indexOf(value) + rotation / 90) & 3] : undefined;
 
 export function turnedCell([x, y], quarters) {
   return quarters & 3 ? turnedCell([0 - y, x], quarters - 1) : [x, y];

@@ -1,6 +1,7 @@
 // Requests to the table. A refusal is shown here, and the caller gets null.
 import { offerRevert } from "./amending.js";
 import { tapActed } from "./double-tap.js";
+import { inParts, parsed } from "./sentences.js";
 import { gameInMind, toast } from "./sheets.js";
 import { learn, say, table } from "./table.js";
 import { tr, withLanguage } from "./words.js";
@@ -25,8 +26,8 @@ export async function fetchWithin(milliseconds, path, options) {
 
 async function request(path, options, { tries = 1, patience = PATIENCE, excuse, unanswered } = {}) {
   try {
-    const response = await fetchWithin(patience, path, options());
-    const reply = await response.json();
+    const response = await fetchWithin(patience, inParts(path), options());
+    const reply = parsed(await response.text());
     if (response.ok) return reply;
     if (reply.reason === "forbidden") learn({ about: { ...table.about, trusted: false } });
     if (!excuse?.(reply)) toast(say(reply.error), "bad");

@@ -8,6 +8,7 @@ import { icon } from "./icons.js";
 import { bestInThePicture, markedPicture } from "./marked-picture.js";
 import { boardModule } from "./modules.js";
 import { preference } from "./preferences.js";
+import { mentions } from "./sentences.js";
 import { Stage } from "./stage.js";
 import { learn, marksOf, say, table } from "./table.js";
 import { callFoul } from "./voice.js";
@@ -70,7 +71,7 @@ export function liveBoard() {
   function show(status) {
     if (task && overtaken(task, status)) task = null;
     const mayLook = table.trusted && table.hasCamera;
-    const byTheMap = preference("rotation") && table.asShown(status.verdict.text) !== status.verdict.text; // names a side
+    const byTheMap = preference("rotation") && mentions(status.verdict.text, "side");
     const pointing = mayLook && !task && !byTheMap && bestInThePicture(status);
     if (pointing !== objection && (pointing || objection)) cameraWanted = Boolean(pointing);
     objection = pointing;

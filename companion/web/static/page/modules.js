@@ -26,7 +26,7 @@ function loadModule(path) {
 }
 
 export const boardModule = (game) => loadModule(`/games/${game}/board.js`);
-table.asShown = (text) => boardModule(table.status.game)?.asShown?.(text, preference("rotation")) ?? text;
+table.asShown = (slot) => boardModule(table.status.game)?.asShown?.(slot, preference("rotation"));
 export const pageModule = (game, page) => loadModule(`/games/${game}/${page}.js`);
 export const cameraPhoneModule = () => loadModule("/static/camera-phone/screen.js");
 export const lessonPlayer = () => loadModule("/static/lesson/player.js");

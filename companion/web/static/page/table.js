@@ -1,12 +1,13 @@
 // What this phone knows of the table, and who wants to hear when that changes.
-import { nameOf, withNames } from "./players.js";
+import { nameOf } from "./players.js";
+import { withNames } from "./sentences.js";
 
 const listeners = new Set();
 
 export const table = {
   status: null,
   about: null,
-  asShown: (text) => text,
+  asShown: () => undefined,
   get game() {
     return this.about.games.find((game) => game.name === this.status.game);
   },
@@ -22,7 +23,7 @@ export const table = {
 const called = ({ names, players }) => ({ ...names, ...Object.fromEntries(players.map((p) => [p.colour, p.name])) });
 
 export const name = (colour) => nameOf(called(table.status), colour);
-export const say = (text) => (table.status ? withNames(called(table.status), table.asShown(text)) : text);
+export const say = (text) => (table.status ? withNames(called(table.status), text, table.asShown) : text);
 /** The same with no cell's name, since a real table shows none. */
 export const call = (text) => say(table.status.calls?.[text] ?? text);
 

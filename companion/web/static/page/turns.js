@@ -32,7 +32,7 @@ export function turnList(say, pick) {
       html(
         "span.words",
         {},
-        say([text, ...untold].join(" ")),
+        [text, ...untold].map(say).join(" "),
         corrected && [" ", html("span.chip", {}, tr("corrected"))],
       ),
       won.length > 0 && html("span.gains", { "aria-hidden": true }, won.map(gain)),
