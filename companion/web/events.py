@@ -37,6 +37,8 @@ LIFETIME_SECONDS = 600.0
 """A sleeping phone may never hang up. One that is awake comes straight back."""
 _LIGHTS_SECONDS = 0.125
 _CALLS_KEPT = 256
+_LATEST_SCORINGS = 10
+"""As many as the television lists."""
 
 
 class _Asked(BaseModel):
@@ -134,7 +136,7 @@ def call_json(call: Call, t: float) -> Json:
 def _told(status: Json, language: Language | None) -> Json:
     if language is None:
         return status
-    calls = calls_by_sight([status["verdict"], status["panels"]], language)
+    calls = calls_by_sight([status["verdict"], status["panels"], status["ledger"][-_LATEST_SCORINGS:]], language)
     return {**translated(status, language), "calls": calls}
 
 

@@ -190,7 +190,7 @@ export function mount(root, host) {
       const { board } = view;
       const position = JSON.stringify([board.tiles, board.meeples, board.players, board.left, board.over]);
       if (position !== shown) Object.assign(state, { held: null, lit: null });
-      if (!board.if_ended) state.tab = null;
+      if (board.over || !board.if_ended) state.tab = null;
       shown = position;
       draw();
     },

@@ -13,7 +13,7 @@ import { language, tr } from "../page/words.js";
  *   doubt_text: string, points_missing: boolean}} Result
  */
 
-const [WIDTH, MARGIN, HEAD, BOARD, NAMES, ROW, NOTE] = [1200, 50, 130, 900, 150, 56, 44];
+const [WIDTH, MARGIN, HEAD, BOARD, NAMES, ROW, NOTE, LETTER] = [1200, 50, 130, 900, 170, 56, 44, 18];
 const [PAPER, INK, SEA, GOLD] = ["#fffdf8", "#14283a", "#0f4467", "#ffd233"];
 /** A drawing takes no style sheet with it into a picture, so these go into each of its elements. */
 const STYLES = (
@@ -56,8 +56,10 @@ export async function paintResult(result) {
   players.forEach(({ colour, name, won }, seat) => {
     const x = left + column * (seat + 0.5);
     if (won) box(`${GOLD}66`, x - column / 2, sheetTop - NAMES + 16, column, NAMES - 16 + ROW * rows.length);
-    paintBadge(pen, colour, x, sheetTop - 92);
-    write(name, [700, 34], "center", x, sheetTop - 32, column - 10);
+    paintBadge(pen, colour, x, sheetTop - 112);
+    const lines = name.length * LETTER > column ? name.split(/ (.+)/, 2) : [name];
+    for (const [index, line] of lines.entries())
+      write(line, [700, 32], "center", x, sheetTop - 26 - 17 * (lines.length - 2 * index), column - 10);
   });
   rows.forEach(([heading, ...points], index) => {
     const [y, total] = [sheetTop + ROW * index, index === rows.length - 1];
