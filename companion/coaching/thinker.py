@@ -1,22 +1,27 @@
 """Has tasks worked out in a process of low priority, so that the camera and the page never wait for the coach."""
 
+import ctypes
 import logging
+import multiprocessing
 import os
-import pickle
 import queue
-import subprocess
+import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Any
 
-from companion.referee.plain import BadInput
+from companion.referee.plain import BadInput, Illegal
 from companion.referee.words import tr
 
 PATIENCE_SECONDS = 30.0
+_NICENESS, _BELOW_NORMAL = 10, 0x4000
 _FAILED = tr("The coach could not work that out. Ask again.")
 _log = logging.getLogger(__name__)
 
@@ -44,7 +49,7 @@ class Thinker:
     def __init__(self, patience: float = PATIENCE_SECONDS) -> None:
         self._patience = patience
         self._tasks: queue.SimpleQueue[tuple[Task, Report] | None] = queue.SimpleQueue()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: tuple[BaseProcess, Connection] | None = None
         self._closed = threading.Event()
         self._starting = threading.Lock()
         self._thread = threading.Thread(target=self._serve, name="coach", daemon=True)
@@ -56,8 +61,8 @@ class Thinker:
     def close(self) -> None:
         with self._starting:
             self._closed.set()
-            if process := self._process:
-                process.kill()
+            if child := self._child:
+                child[0].kill()
         self._tasks.put(None)
         self._thread.join()
 
@@ -87,42 +92,51 @@ class Thinker:
         return lambda: task.failed(_FAILED)
 
     def _ask(self, work: Callable[[], Any]) -> Any:
-        process = self._running_process()
-        assert process.stdin
-        assert process.stdout
-        alarm = threading.Timer(self._patience, process.kill)
-        alarm.daemon = True
-        alarm.start()
-        try:
-            pickle.dump(work, process.stdin)
-            process.stdin.flush()
-            kind, answer = pickle.load(process.stdout)
-        finally:
-            alarm.cancel()
-        if kind != "answer":
-            raise BadInput(answer) if kind == "refusal" else RuntimeError(answer)
-        return answer
-
-    def _running_process(self) -> "subprocess.Popen[bytes]":
         with self._starting:
             if self._closed.is_set():
                 raise RuntimeError("closed")
-            if self._process is None or self._process.poll() is not None:
+            if not (self._child and self._child[0].is_alive()):
                 self._kill_process()
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "companion.coaching.worker"],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-                    process_group=0 if os.name == "posix" else None,  # Ctrl-C is for the parent to act on
-                    creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
-                )
-            return self._process
+                self._child = _start_child()
+            pipe = self._child[1]
+        pipe.send(work)
+        if not pipe.poll(self._patience):
+            raise TimeoutError
+        answer, fault = pipe.recv()
+        if fault:
+            raise fault
+        return answer
 
     def _kill_process(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.kill()
-            with suppress(OSError):
-                process.communicate()
+        if child := self._child:
+            self._child = None
+            child[0].kill()
+            child[0].join()
+            child[1].close()
+
+
+def _start_child() -> tuple[BaseProcess, Connection]:
+    os.environ["PYTHONSAFEPATH"] = "1"  # Or the child would import from the current folder as it starts.
+    context = multiprocessing.get_context("spawn")  # A fork would copy locks that other threads hold.
+    ours, theirs = context.Pipe()
+    with theirs:
+        process = context.Process(target=_think, args=(theirs,), daemon=True)
+        process.start()
+    return process, ours
+
+
+def _think(pipe: Connection) -> None:
+    """The child's life: it answers each task, and ends when its parent does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL)
+    else:
+        os.nice(_NICENESS)
+    with suppress(EOFError, OSError):
+        while work := pipe.recv():
+            try:
+                pipe.send((work(), None))
+            except (BadInput, Illegal) as refusal:
+                pipe.send((None, BadInput(str(refusal))))
+            except Exception:
+                pipe.send((None, RuntimeError(traceback.format_exc())))

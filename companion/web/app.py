@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Collection
 
 from flask import Flask, Response, g, jsonify, request
-from werkzeug.exceptions import HTTPException, InternalServerError, NotFound
+from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, TooManyRequests
 
 from companion.archive.database import ArchiveTrouble
 from companion.archive.history import History, NoSuchGame
@@ -17,11 +17,13 @@ from companion.table.port import TablePort
 from companion.table.report import RecentViews
 from companion.vision.sight import NoBoard
 from companion.web.access import Access
+from companion.web.bodies import limit_body
 from companion.web.cameras import camera_routes
 from companion.web.events import Events, Lights
 from companion.web.history import history_routes
 from companion.web.key import TableKey
 from companion.web.languages import TranslatingJson, asked_language
+from companion.web.limits import BURST, REQUESTS_A_SECOND, UPLOAD_BYTES
 from companion.web.page import page_routes
 from companion.web.pictures import picture_routes
 from companion.web.play import play_routes
@@ -61,18 +63,21 @@ def create_app(
     app = Flask(__name__, static_folder=None)
     app.json = TranslatingJson(app)
     app.config["OFFERS"] = {"phone_camera": cameras is not None, "https_port": None, "reports": recent is not None}
-    access, limiter = Access(key, names, clock), RateLimiter(clock)
+    access, limiter = Access(key, names, clock), RateLimiter(BURST, REQUESTS_A_SECOND, clock)
     watchers = Watchers(table, clock, sleep)
     events = app.extensions["events"] = Events(table, key, lights, clock, watchers)
     table.offer("let-in", Command, lambda command: access.open_door())
 
     @app.before_request
     def guard() -> None:
+        limit_body(UPLOAD_BYTES)  # First, since after any other answer the server would read all of the body.
         if watchers.referee_is_at_work and not access.trusted and not access.fits(request.args.get("key", "")):
             watchers.wait_for_turn(request.remote_addr)
             g.watched_from = time.thread_time()
         access.refuse_strangers()
         if request.path.startswith("/api/"):
+            if limiter.wait(request.remote_addr):
+                raise TooManyRequests(tr("That is too many requests at once. Wait a moment."), retry_after=1)
             limiter.spend(request.remote_addr)
 
     @app.after_request

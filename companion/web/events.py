@@ -86,7 +86,7 @@ class Events:
         if not self._places.acquire(blocking=False):
             full = tr("{most} phones are connected already, which is the limit.", most=STREAMS)
             raise ServiceUnavailable(full, retry_after=5)
-        gone = request.environ.get("waitress.client_disconnected", lambda: False)
+        gone = request.environ.get("companion.hung_up", lambda: False)
         speaker = Speaker(trusted, asked.sound) if asked.sound else None
         listener = _Listener(gone, trusted, asked_language(), asked.sound is not None, speaker)
         response = Response(self._stream(listener), mimetype="text/event-stream")

@@ -5,33 +5,15 @@ who asks too much is not refused but kept waiting, which costs nothing.
 """
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from werkzeug.exceptions import TooManyRequests
 
 from companion.referee.words import tr
 from companion.table.port import TablePort
 from companion.web import limits
-
-_REMEMBERED_WATCHERS = 1024
-
-
-@dataclass
-class _Allowance:
-    """Requests in hand. It goes below zero for those that are waiting."""
-
-    burst: float
-    rate: float
-    left: float
-    at: float
-
-    def wait(self, now: float) -> float:
-        """The seconds until one more request may be answered."""
-        self.left, self.at = min(self.burst, self.left + (now - self.at) * self.rate), now
-        return max(0.0, (1 - self.left) / self.rate)
+from companion.web.rate_limiter import RateLimiter
 
 
 class Watchers:
@@ -39,10 +21,10 @@ class Watchers:
 
     def __init__(self, table: TablePort, clock: Callable[[], float], sleep: Callable[[float], object] | None) -> None:
         self._closed = threading.Event()
-        self._table, self._clock, self._sleep = table, clock, sleep or self._closed.wait
+        self._table, self._sleep = table, sleep or self._closed.wait
         self._lock = threading.Lock()
-        self._all = _Allowance(limits.ALL_WATCHERS_BURST, limits.ALL_WATCHERS_RATE, limits.ALL_WATCHERS_BURST, clock())
-        self._each: OrderedDict[str | None, _Allowance] = OrderedDict()
+        self._all = RateLimiter(limits.ALL_WATCHERS_BURST, limits.ALL_WATCHERS_RATE, clock)
+        self._each = RateLimiter(limits.WATCHER_BURST, limits.WATCHER_RATE, clock)
         self._streams = 0
 
     @property
@@ -56,24 +38,21 @@ class Watchers:
 
     def wait_for_turn(self, address: str | None) -> None:
         with self._lock:
-            now, own = self._clock(), self._allowance(address)
-            wait = max(own.wait(now), self._all.wait(now))
+            wait = max(self._each.wait(address), self._all.wait(None))
             if has_turn := wait <= limits.WATCHER_WAIT_SECONDS:
-                own.left -= 1
-                self._all.left -= 1
+                self._each.spend(address)
+                self._all.spend(None)
         if wait:
             self._sleep(min(wait, limits.WATCHER_WAIT_SECONDS))
         if not has_turn:
             raise TooManyRequests(tr("The referee needs the table's time just now. Ask less often."), retry_after=5)
 
     def charge(self, address: str | None, processor_seconds: float) -> None:
-        """A dear answer, or any answer on a slow computer, counts as several."""
+        """A costly answer, or any answer on a slow computer, counts as several."""
         extra = max(0.0, processor_seconds / limits.REQUEST_SECONDS - 1)
-        with self._lock:
-            for allowance in (self._allowance(address), self._all):
-                # One dear answer must not shut a watcher out, so it costs at most half of the longest wait.
-                floor = min(allowance.left, -allowance.rate * limits.WATCHER_WAIT_SECONDS / 2)
-                allowance.left = max(floor, allowance.left - extra)
+        # One costly answer must not shut a watcher out, so it costs at most half of the longest wait.
+        self._each.spend(address, extra, limits.WATCHER_WAIT_SECONDS / 2)
+        self._all.spend(None, extra, limits.WATCHER_WAIT_SECONDS / 2)
 
     @contextmanager
     def streaming(self) -> Iterator[Callable[[], None]]:
@@ -90,10 +69,3 @@ class Watchers:
         finally:
             with self._lock:
                 self._streams -= 1
-
-    def _allowance(self, address: str | None) -> _Allowance:
-        fresh = _Allowance(limits.WATCHER_BURST, limits.WATCHER_RATE, limits.WATCHER_BURST, self._clock())
-        allowance = self._each[address] = self._each.pop(address, fresh)
-        if len(self._each) > _REMEMBERED_WATCHERS:
-            self._each.popitem(last=False)
-        return allowance

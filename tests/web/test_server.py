@@ -9,10 +9,10 @@ from types import SimpleNamespace
 
 import ifaddr
 import pytest
-from waitress.trigger import trigger
 
 from companion.referee.plain import BadInput
 from companion.table.table import Table
+from companion.web import events
 from companion.web.address import address
 from companion.web.key import TableKey
 from companion.web.limits import STREAMS
@@ -65,19 +65,54 @@ def test_a_stalled_phone_holds_up_neither_the_others_nor_the_way_out(table):
             assert not thread.is_alive()
 
 
-def test_the_way_out_is_clean_when_something_else_wakes_the_loop_first(table, monkeypatch):
-    threads = set(threading.enumerate())
-    wake = trigger._physical_pull
+@pytest.fixture(params=["http", "https"])
+def connect(request, table, tmp_path):
+    """Gives a function that opens a connection, and the header with the key."""
+    key = TableKey(None)
+    with ExitStack() as connections, Server(table, None, key, "127.0.0.1", 0) as server:
+        make = partial(HTTPConnection, "127.0.0.1", server.port)
+        if request.param == "https":
+            port = server.serve_https(tmp_path, 0)
+            make = partial(HTTPSConnection, "127.0.0.1", port, context=ssl._create_unverified_context())
+        yield lambda: connections.enter_context(closing(make(timeout=30))), {"Authorization": f"Bearer {key.value}"}
 
-    def wake_too_late(pipe):
-        wake(pipe)
-        loop.join(10)
-        wake(pipe)
 
-    with serving(table):
-        [loop] = [thread for thread in set(threading.enumerate()) - threads if thread.name == "web"]
-        monkeypatch.setattr(trigger, "_physical_pull", wake_too_late)
-    assert not loop.is_alive()
+@pytest.mark.parametrize("megabytes", [1, 31, 61])
+@pytest.mark.parametrize("chunked", [False, True])
+def test_too_large_a_body_gets_its_413(connect, megabytes, chunked):
+    connection, headers = connect[0](), connect[1] | {"Content-Type": "application/json"}
+    length = {} if chunked else {"Content-Length": megabytes * 10**6}
+    connection.request("POST", "/api/commands", iter([b" " * 10**6] * megabytes), headers | length)
+    with connection.getresponse() as answer:
+        assert answer.status == 413
+        assert (megabytes > 60 and not chunked) or "the limit is" in json.load(answer)["error"]
+
+
+def test_a_stalled_upload_holds_up_no_other(connect):
+    new, headers = connect[0], connect[1] | {"Content-Type": "multipart/form-data; boundary=b"}
+    for _ in range(20):
+        new().request("POST", "/api/read", b"--b\r\n", headers | {"Content-Length": 10**6})
+    form = b'--b\r\nContent-Disposition: form-data; name="photo"; filename="a"\r\n\r\nno picture\r\n--b--\r\n'
+    (connection := new()).request("POST", "/api/read", form, headers)
+    with connection.getresponse() as answer:
+        assert (answer.status, json.load(answer)["reason"]) == (400, "bad-input")
+
+
+def test_a_phone_that_hangs_up_stops_speaking_for_the_table(connect, monkeypatch):
+    def speaker(rank):
+        (connection := connect[0]()).request("GET", f"/api/events?sound={rank}")
+        stream = connection.getresponse()
+        return connection, stream, (next(stream) for line in stream if line == b"event: speaker\n")
+
+    monkeypatch.setattr(events, "HEARTBEAT_SECONDS", 3600)
+    first, stream, news = speaker(2)
+    speaking = next(news)
+    _, other, news = speaker(1)
+    with other:
+        assert next(news) != speaking
+        stream.close()
+        first.close()
+        assert next(news) == speaking
 
 
 def test_a_port_in_use_gets_a_sentence_and_is_free_again_afterwards(table):
@@ -101,25 +136,16 @@ def test_the_address_is_the_one_on_the_home_network(monkeypatch):
     assert address("::1", 8080) == "http://[::1]:8080/"
 
 
-@pytest.mark.parametrize("secure", [False, True])
-def test_a_watcher_with_many_connections_waiting_does_not_hold_up_a_player(table, monkeypatch, tmp_path, secure):
-    waiting, let_go, key = threading.Semaphore(0), threading.Event(), TableKey(None)
+def test_a_watcher_with_many_connections_waiting_does_not_hold_up_a_player(connect, monkeypatch):
+    waiting, let_go = threading.Semaphore(0), threading.Event()
     monkeypatch.setattr(Watchers, "referee_is_at_work", True)
     monkeypatch.setattr(Watchers, "wait_for_turn", lambda *_: (waiting.release(), let_go.wait()))
-    with Server(table, None, key, "127.0.0.1", 0) as server, ExitStack() as connections:
-        connections.callback(let_go.set)
-        connect = partial(HTTPConnection, "127.0.0.1", server.port)
-        if secure:
-            port = server.serve_https(tmp_path, 0)
-            connect = partial(HTTPSConnection, "127.0.0.1", port, context=ssl._create_unverified_context())
-
-        def ask(headers):
-            connection = connections.enter_context(closing(connect(timeout=10)))
-            connection.request("GET", "/api/status", headers=headers)
-            return connection
-
+    try:
         for _ in range(STREAMS + 16):
-            ask({})
+            connect[0]().request("GET", "/api/status")
             assert waiting.acquire(timeout=10)
-        with ask({"Authorization": f"Bearer {key.value}"}).getresponse() as answer:
+        (player := connect[0]()).request("GET", "/api/status", headers=connect[1])
+        with player.getresponse() as answer:
             assert answer.status == 200
+    finally:
+        let_go.set()
