@@ -112,7 +112,7 @@ class Clock:
             self._running += now - then
 
     def _left(self, match: Match[Any]) -> Json:
-        left = dict.fromkeys(match.position.players, match.header["allowance"])
+        left: Json = dict.fromkeys(match.position.players, match.header["allowance"])
         turns = zip(self._current.fields["turns"], match.turns, strict=True)
         spent = [(line.player, turn.seconds or 0) for line, turn in turns]
         last = match.after(len(match.turns)).turn  # Whose time was running, even if the game was then ended by hand.

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Any
-from wsgiref.types import WSGIApplication, WSGIEnvironment
+from wsgiref.types import WSGIApplication
 
 from cheroot import wsgi
 from cheroot.server import HTTPConnection
@@ -80,7 +80,7 @@ class Listener(wsgi.Server):
 
 
 class _Gateway(wsgi.Gateway_10):
-    def get_environ(self) -> WSGIEnvironment:
+    def get_environ(self) -> Any:
         (host, port), connection = self.req.server.page, self.req.conn.socket
         # A client that is being answered sends nothing more, so anything to read is its hanging up.
         own = {"companion.hung_up": lambda: bool(select.select([connection], [], [], 0)[0])}
@@ -98,7 +98,7 @@ class _Gateway(wsgi.Gateway_10):
                 environ["CONTENT_LENGTH"] = str(body.tell())
             body.seek(0)
             environ["wsgi.input"] = body
-            super().respond()  # type: ignore[no-untyped-call]
+            super().respond()
 
 
 class _Adapter(BuiltinSSLAdapter):
