@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Generic, TypeVar
 
+from companion.referee.amending import correction
 from companion.referee.log import Amend, Close, Edit, Event, Open, Play, TakeBack
 from companion.referee.match import Match
 from companion.referee.open_points import answered, awaited, doubts, summing_up, with_doubt
@@ -91,7 +92,8 @@ class Referee(Generic[P, R]):
     def answer(self, choice_id: str) -> list[Call]:
         """To the verdict, or to any open point."""
         if self.match and (settled := answered(self.match, choice_id)):
-            return self._apply(events_between(self.match, settled), ()) + self._rule()
+            events = events_between(self.match, settled)
+            return self._apply((*events, correction(self.match, self.match.apply(*events))), ()) + self._rule()
         choice = next((choice for choice in self.verdict.choices if choice.id == choice_id), None)
         if choice is None:
             raise BadInput(tr("That question is no longer open."))

@@ -15,11 +15,14 @@ _DOUBTS = {
     "out-of-view": tr("part of the table was out of view"),
     "swept": tr("the last moves may have been packing up"),
     "tiles-left": tr("not every tile was seen"),
-    "unwatched": tr("a meeple may have scored unseen"),
-    "unseen-penguin": tr("a penguin could not be made out"),
-    **dict.fromkeys(("how-many-fish", "box"), tr("the fish on a tile are uncertain")),
-    **dict.fromkeys(("unclear-tile", "tile-moved", "extra-tile", "pigsty"), tr("a tile is uncertain")),
-    **dict.fromkeys(("stray-meeple", "meeple-missing", "whose-meeple", "place", "size"), tr("a meeple is uncertain")),
+    "unwatched": tr("a figure may have scored unseen"),
+    **dict.fromkeys(
+        ("tile-value", "box", "unclear-tile", "tile-moved", "extra-tile", "tile-mark"), tr("a tile is uncertain")
+    ),
+    **dict.fromkeys(
+        ("unseen-figure", "stray-figure", "missing-figure", "whose-figure", "place", "size"),
+        tr("a figure is uncertain"),
+    ),
 }
 
 

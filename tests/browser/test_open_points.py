@@ -11,7 +11,7 @@ def unknown_tiles(table, *cells):
     show(table, *FISH)
     board = table.match.position.board
     points = [
-        {"kind": "how-many-fish", "cells": [cell], "options": [str(board.fish[board.named[cell]])]} for cell in cells
+        {"kind": "tile-value", "cells": [cell], "options": [str(board.fish[board.named[cell]])]} for cell in cells
     ]
     show(table, Edit({"open_points": points}), cells={cell: (40 + 30 * n, 45) for n, cell in enumerate(cells)})
 
@@ -19,7 +19,7 @@ def unknown_tiles(table, *cells):
 def test_a_point_is_settled_beside_the_play_or_from_its_sheet(table, server, phone):
     unknown_tiles(table, "C1", "A1")
     page, watcher = phone(server), phone(server, key=False)
-    expect(watcher.get_by_text("the fish on a tile are uncertain")).to_be_visible()
+    expect(watcher.get_by_text("a tile is uncertain")).to_be_visible()
     table.send({"command": "play", "entry": "C1-C2"})
     expect(page.locator(".open-point")).to_contain_text("2 points hang on it.")
     expect(page.locator(".open-point img")).to_be_visible()
@@ -47,4 +47,4 @@ def test_the_end_goes_through_them_before_it_names_the_winner(table, server, pho
     assert not table.status.winners
     press(page, "Skip, and name the winner")
     expect(ruling(page)).to_contain_text("win")
-    expect(page.get_by_text("the fish on a tile are uncertain")).to_be_visible()
+    expect(page.get_by_text("a tile is uncertain")).to_be_visible()

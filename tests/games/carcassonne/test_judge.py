@@ -131,7 +131,7 @@ def test_a_doubtful_place_is_taken_to_be_the_legal_one():
 def test_a_meeple_on_an_old_tile_is_called_once_and_never_counted():
     table = road_table(6)
     assert table.stand("red", "road", 1, 0).look() + table.look() == ["foul"] and table.said == ("foul", "old-tile")
-    assert table.lay("road:EW", 6, 0).look() == ["move"] and table.referee.doubts == ["stray-meeple"]
+    assert table.lay("road:EW", 6, 0).look() == ["move"] and table.referee.doubts == ["stray-figure"]
     table.wait(6)
     assert table.said == ("reminder", "stray-meeple") and not table.position.meeples
 

@@ -77,8 +77,8 @@ def round_a_hut(corner, meeple=True):
 @pytest.mark.parametrize(("answer", "points"), [("yes", 9), ("no", 7)])
 def test_a_doubtful_pigsty_is_asked_about_once_when_the_hut_scores(answer, points):
     table = round_a_hut({"road:EW": 0, "pigsty road:EW": 1})
-    assert laid(table, ("monastery", -1, 2)) == ["move"] and table.referee.doubts == ["pigsty"]
-    table.referee.answer(f"pigsty@1,0/{answer}")
+    assert laid(table, ("monastery", -1, 2)) == ["move"] and table.referee.doubts == ["tile-mark"]
+    table.referee.answer(f"tile-mark@1,0/{answer}")
     assert table.position.scores["red"] == points
     assert "ask" not in table.lift(0, 1).look() + laid(table, ("road:EW", 2, 0)) + table.wait(6)
     assert not table.referee.doubts
@@ -100,7 +100,7 @@ def test_a_question_that_is_played_past_stays_open():
     table = round_a_hut({"road:EW": 0, "pigsty road:EW": 1})
     laid(table, ("monastery", -1, 2))
     assert "ask" not in laid(table.lift(0, 1), ("road:EW", 2, 0), ("road:EW", 3, 0))
-    assert table.said[0] == "accepted" and table.position.scores["red"] == 7 and table.referee.doubts == ["pigsty"]
+    assert table.said[0] == "accepted" and table.position.scores["red"] == 7 and table.referee.doubts == ["tile-mark"]
 
 
 def two_roads(height):

@@ -277,8 +277,8 @@ class TestNoStory:
         table.doubts = {"C7": 2}
         assert table.move("B8-C7", "A6-A4").look() == ["move red B8 C7", "move blue A6 A4"]
         assert table.move("C7-D8").look() == ["move red C7 D8"]
-        assert (table.scores["red"], table.referee.doubts) == (3, ["how-many-fish"])
-        table.answer("how-many-fish@C7/fish-1")
+        assert (table.scores["red"], table.referee.doubts) == (3, ["tile-value"])
+        table.answer("tile-value@C7/fish-1")
         assert (table.scores["red"], table.referee.doubts, table.verdict.kind) == (2, ["box"], "accepted")  # 31 ones
 
 

@@ -151,8 +151,8 @@ class CarcassonneModel(Model[Position, Reading]):
         for stand in self._strangers.union(*self._overruled.values()):
             misfit.pop(stand, None)
         for site in list(misfit) if self._accounted_for else ():
-            stray = isinstance(site, Stand) and ("stray-meeple", site.cell) in self._accounted_for
-            if stray or (isinstance(site, Meeple) and ("meeple-missing", site.at) in self._accounted_for):
+            stray = isinstance(site, Stand) and ("stray-figure", site.cell) in self._accounted_for
+            if stray or (isinstance(site, Meeple) and ("missing-figure", site.at) in self._accounted_for):
                 del misfit[site]
         for cell in misfit.keys() & self.land.tiles.keys() & set(match.position.board):
             if (laid := turn_of(match, cell)) and is_vouched_for(match, laid[0]):
@@ -204,8 +204,8 @@ class CarcassonneModel(Model[Position, Reading]):
             )
         # The ruling on a turn says itself who is to take meeples back.
         if quiet >= REMINDER_SECONDS or (self.reading.snapshot and not story.steps):
-            for asked in questions(match) if unsettled(match, "stray-meeple") else ():
-                if asked.point.kind == "stray-meeple" and asked.timely:
+            for asked in questions(match) if unsettled(match, "stray-figure") else ():
+                if asked.point.kind == "stray-figure" and asked.timely:
                     return wording.not_counted(asked)
             missing = [
                 meeple for meeple in roll.missing if roll.misfit.get(roll.found.get(meeple, meeple), 0) >= NOTICEABLE

@@ -167,7 +167,7 @@ def _free_points(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
 
 
 def _detail(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
-    if not (detail := Detail.of(match, point.kind, cell)) or not detail.other:
+    if not (detail := Detail.of(match, "size" if point.kind == "size" else "pigsty", cell)) or not detail.other:
         return None
     text = tr("Is there a pigsty on this tile? Pigs feed the hut at its corner; cows and donkeys do not.")
     if detail.kind == "size":
@@ -218,11 +218,11 @@ _ASKING: dict[str, Callable[[Game, OpenPoint, Cell], Question | None]] = {
     "unclear-tile": _tile,
     "tile-moved": _tile_moved,
     "place": _place,
-    "stray-meeple": _stray,
-    "meeple-missing": _missing,
-    "whose-meeple": _whose_meeple,
+    "stray-figure": _stray,
+    "missing-figure": _missing,
+    "whose-figure": _whose_meeple,
     "free-points": _free_points,
     "unwatched": _free_points,
-    "pigsty": _detail,
+    "tile-mark": _detail,
     "size": _detail,
 }

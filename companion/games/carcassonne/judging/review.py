@@ -24,7 +24,7 @@ from companion.referee.stories import NOTICEABLE, OPEN_TURNS, TURN
 
 LAST_TILES = 10
 """A game that ends with no more than these in the box was meant to be played out."""
-_FROM_THE_PICTURE = ("unclear-tile", "tile-moved", "place", "stray-meeple", "meeple-missing", "pigsty", "size")
+_FROM_THE_PICTURE = ("unclear-tile", "tile-moved", "place", "stray-figure", "missing-figure", "tile-mark", "size")
 
 
 def accounted_for(match: Game) -> set[tuple[str, Cell]]:
@@ -32,7 +32,7 @@ def accounted_for(match: Game) -> set[tuple[str, Cell]]:
     return {
         (point.kind, cell)
         for point in listed_points(match)
-        if (point.kind == "stray-meeple" or point.state == "settled") and (cell := cell_of(point))
+        if (point.kind == "stray-figure" or point.state == "settled") and (cell := cell_of(point))
     }
 
 
@@ -46,9 +46,12 @@ class Review:
     excused: set[Stand]
 
     def revised(self, details: Details) -> Game:
-        match, unclear = self.match, details.doubts(self.reading)
-        found = [*self._tiles(), *self._strays(), *self._missing(), *self._places(), *self._from_the_game()]
-        found += [self._point(detail.kind, detail.at, detail.player) for detail in unclear]
+        match = self.match
+        unclear = {
+            self._point("size" if detail.kind == "size" else "tile-mark", detail.at, detail.player): detail
+            for detail in details.doubts(self.reading)
+        }
+        found = [*self._tiles(), *self._strays(), *self._missing(), *self._places(), *self._from_the_game(), *unclear]
         ids, listed = {point.id: point for point in found}, {point.id: point for point in listed_points(match)}
         closing = [
             point
@@ -56,8 +59,8 @@ class Review:
             if point.kind in _FROM_THE_PICTURE
             and (ids[point.id].options != point.options if point.id in ids else self._is_cleared_up(point))
         ]
-        for detail in unclear:  # Until somebody answers, the likelier stands.
-            if f"{detail.kind}@{cell_name(detail.at)}" not in listed and details.lead(detail, self.reading) > 0:
+        for point, detail in unclear.items():  # Until somebody answers, the likelier stands.
+            if point.id not in listed and details.lead(detail, self.reading) > 0:
                 return revised(detail.other or match, found, closing)
         return revised(match, found, closing)
 
@@ -77,11 +80,11 @@ class Review:
             return True
         if cell not in self.land.tiles or not cell:
             return False
-        if point.kind == "stray-meeple":  # If its feature is finished, it may have gone home with the points.
+        if point.kind == "stray-figure":  # If its feature is finished, it may have gone home with the points.
             part = position.board[cell].find(point.options[0]) if point.options else None
             gone = all(stand.cell != cell for stand in self._roll.unclaimed)
             return gone and (part is None or not is_complete(position.board, (cell, part)))
-        if point.kind in ("meeple-missing", "place"):  # Once it has been scored, there will be no better look.
+        if point.kind in ("missing-figure", "place"):  # Once it has been scored, there will be no better look.
             return any(each.at == cell and each not in self._roll.missing for each in position.meeples)
         return True
 
@@ -127,7 +130,7 @@ class Review:
             if self.land.occupied[stand] >= CLEAR_LEAD and stand not in self.excused and (played_on or self.calm):
                 cost, cell, part = places(self.match, self.land, stand)[0]
                 if cost < MISREAD - TURN:
-                    yield self._point("stray-meeple", cell, self.land.sightings.meeples[stand].colour, part.name)
+                    yield self._point("stray-figure", cell, self.land.sightings.meeples[stand].colour, part.name)
 
     def _missing(self) -> Iterator[OpenPoint]:
         """Only once play has gone on without the meeple, since the final scoring takes meeples off too."""
@@ -135,7 +138,7 @@ class Review:
             stand, roll = self.land.last_stand(meeple), self._roll
             played_on = not stand or any(self.land.evidence.came_before(stand, cell) for cell in self.land.tiles)
             if played_on and roll.misfit.get(roll.found.get(meeple, meeple), 0) >= NOTICEABLE:
-                yield self._point("meeple-missing", meeple.at, meeple.player)
+                yield self._point("missing-figure", meeple.at, meeple.player)
 
     def _places(self) -> Iterator[OpenPoint]:
         position = self.match.position
@@ -154,7 +157,7 @@ class Review:
             if "tile" not in entry or not (cell := match.after(number).last):
                 continue
             if "player" in entry and not may_be_next(before.seating, entry["player"]):
-                yield self._point("whose-meeple", cell, entry["player"])
+                yield self._point("whose-figure", cell, entry["player"])
             if free := points_left_lying(match, cell):
                 yield self._point("free-points", cell, before.turn)
                 if cell in unwatched or not self.land.sightings.came_unseen.isdisjoint(free.feature.cells):

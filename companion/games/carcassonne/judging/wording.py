@@ -52,7 +52,7 @@ def tiles_moved(cells: Sequence[Cell], accept: tuple[Choice, ...]) -> Verdict:
 def not_counted(asked: Question) -> Verdict:
     point, mend = asked.point, tr("Take it back, or let it stand.")
     return Verdict(
-        "reminder", asked.text, mend, point.player, point.kind, (Mark(point.cells[0], "take"),), asked.choices
+        "reminder", asked.text, mend, point.player, "stray-meeple", (Mark(point.cells[0], "take"),), asked.choices
     )
 
 

@@ -18,7 +18,7 @@ from companion.referee.stories import Story, taken_back
 from companion.referee.words import located, tr
 
 Game = Match[Position]
-COUNT = "how-many-fish"
+COUNT = "tile-value"
 
 
 def count_point(match: Game, cell: int, player: str | None) -> OpenPoint:
