@@ -20,7 +20,7 @@ from companion.referee.log import Corrected
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Illegal, Json, who
 from companion.referee.words import joined, tr
-from companion.table.caveats import caveats
+from companion.table.caveats import caveats, open_points
 from companion.table.commands import Aside, Command
 from companion.table.names import person, told_apart
 from companion.table.port import TablePort
@@ -38,7 +38,20 @@ _WHEN = "coalesce(julianday(started, 'utc'), 0)"
 _NEWEST_FIRST = f"ORDER BY {_WHEN} DESC, number DESC"
 _RESULTS = "SELECT game, players FROM games INDEXED BY games_by_result WHERE state = 'ended'"
 _MOST_PEOPLE = 30
-_CORRECTIONS = ("amend", "remove", "play", "undo", "edit", "points", "turn", "revert", "scores", "end", "names")
+_CORRECTIONS = (
+    "amend",
+    "remove",
+    "play",
+    "undo",
+    "edit",
+    "points",
+    "turn",
+    "revert",
+    "answer",
+    "scores",
+    "end",
+    "names",
+)
 
 
 class NoSuchGame(BadInput):
@@ -91,6 +104,7 @@ class History:
             "lines": [line.as_json() for line in lines],
             "ledger": [dict(vars(line)) for line in ledger(match, lines)],
             "seconds": [round(turn.seconds or 0, 1) for turn in match.turns],
+            "open_points": open_points(match),
             "board": stored.game.view(match.position),
         }
 

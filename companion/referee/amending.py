@@ -7,6 +7,7 @@ from typing import Any
 from companion.referee.adjustments import read_adjustment, write_adjustment
 from companion.referee.log import Amend, Close, Corrected, Edit, Event, Play, Reverted, TakeBack
 from companion.referee.match import IllegalTurn, Match
+from companion.referee.open_points import with_checks
 from companion.referee.plain import BadInput, Entry, GiveTurn, Header, Illegal
 from companion.referee.rules import Mendable
 from companion.referee.words import tr
@@ -53,7 +54,7 @@ def editing(match: Match[Any], keys: Header) -> Sequence[Event]:
             entry := match.rules.excused(match.after(number - 1), turn.entry, keys)
         ):
             stood.append(Amend(number, entry))
-    return *stood, Edit(keys)
+    return *stood, Edit(with_checks(match, keys))
 
 
 def before_the_end(match: Match[Any], play: Play) -> Sequence[Event]:

@@ -99,6 +99,8 @@ class Match(Generic[P]):
                 return Match.open(self.rules, header)
             case Edit(keys):
                 header = {key: value for key, value in {**self.header, **keys}.items() if value is not None}
+                if self.rules.start(header) == self.opening:
+                    return replace(self, header=header)
                 return replace(self._rescored(header, self.plays), undone=self.undone)
             case Play(entry, corrected, seconds):
                 if self.closed:

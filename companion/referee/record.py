@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt, StringConstraints
 
 from companion.referee.log import Close, Play
 from companion.referee.match import Match
+from companion.referee.open_points import MOST_POINTS, OpenPoint
 from companion.referee.plain import BadInput, Json
 from companion.referee.rules import P, Rules
 from companion.referee.shapes import Colour
@@ -26,6 +27,9 @@ class SharedHeader(BaseModel):
     """The camera found the game under way, so the first entry is the table as it stood."""
     carried: dict[Colour, Points] | None = None
     """The points from before the join; None until the players have given them."""
+    carried_at: dict[Colour, Annotated[StrictInt, Field(ge=0)]] = Field(default={}, max_length=16)
+    """After how many turns each player gave their total."""
+    open_points: list[OpenPoint] = Field(default=[], max_length=MOST_POINTS)
     doubts: list[Annotated[str, StringConstraints(max_length=40)]] = Field(default=[], max_length=100)
     """Codes for why the score may be wrong."""
     allowance: Annotated[StrictInt, Field(gt=0, le=MAX_SECONDS)] | None = None

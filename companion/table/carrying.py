@@ -16,7 +16,8 @@ def carry_scores(match: Match[Any], scores: Mapping[str, int | None]) -> Edit:
     The scores are those after the latest turn. Where the game was then ended, its final scoring comes on top.
     """
     latest = match.after(len(match.turns)).scores
-    carried = SharedHeader.model_validate(match.header).carried or {}
+    header = SharedHeader.model_validate(match.header)
+    carried = header.carried or {}
     for player, score in scores.items():
         if score is None:
             carried.pop(player, None)
@@ -33,7 +34,10 @@ def carry_scores(match: Match[Any], scores: Mapping[str, int | None]) -> Edit:
                 )
             )
         carried[player] = score - since_join
-    edit = Edit({"carried": carried})
+    given_at = header.carried_at | dict.fromkeys(scores, len(match.turns))
+    edit = Edit(
+        {"carried": carried, "carried_at": {player: given_at[player] for player in given_at if player in carried}}
+    )
     players = match.apply(edit).position.players
     for player, score in scores.items():
         if score is not None and player not in players:

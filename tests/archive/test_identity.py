@@ -141,3 +141,14 @@ def test_a_correction_is_reverted_after_a_restart_wherever_the_game_then_is(home
     home.correct(1, "revert")
     home.correct(1, "revert")
     assert backup(home) == before
+
+
+def test_the_reported_backup_and_names(home, other_home, shared):
+    older = (shared / "reports/backup-before-a-correction.jsonl").read_bytes()
+    home.history.take_in(older)
+    home.correct(1, "remove", turn=3)
+    assert counts(home.history.take_in(older)) == (0, 1)
+    other_home.history.take_in((shared / "reports/look-alike-names.jsonl").read_bytes())
+    played = {row["name"]: row["played"] for row in other_home.history.standings()}
+    assert [played[name] for name in ("O\u2019Neil", "Nora", "\u00d6mer", "\u0130pek")] == [2] * 4
+    assert sum("\u200c" in name or "\u200d" in name for name in played) == 2
