@@ -12,6 +12,7 @@ from calibration.saved import as_places
 from companion.appliance import steps
 from companion.appliance.calibrated import CalibratedCamera, CalibratedView
 from companion.appliance.lights import Lights
+from companion.games.kit import watched
 from companion.referee.plain import BadInput, Json, Point
 from companion.referee.words import quoted
 from companion.table.commands import Command
@@ -76,7 +77,7 @@ class CalibrationPanel:
         self._table.offer(name, model, handler)
 
     def _fit_lens(self, _: Command) -> None:
-        self._camera.begin("lens", steps.fit_lens(self._table.current.game.read, self._lights.count))
+        self._camera.begin("lens", steps.fit_lens(watched(self._table.current.game).read, self._lights.count))
 
     def _post(self, doing: Json) -> None:
         self._adopt_view()

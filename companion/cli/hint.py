@@ -6,7 +6,7 @@ import click
 from companion.cli import options
 from companion.cli.records import report_each
 from companion.files.documents import compact
-from companion.games.kit import Game
+from companion.games.kit import Game, coached
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Json
 
@@ -42,7 +42,7 @@ def command(
 
 def _hint(game: Game[Any], match: Match[Any], seconds: float, given: Json) -> tuple[Json, str]:
     # The position after the last turn: a record that does not say "finished" may have had its final scoring.
-    hint = game.coach().hint(match.after(len(match.turns)), seconds, {**match.header, **given})
+    hint = coached(game).coach().hint(match.after(len(match.turns)), seconds, {**match.header, **given})
     if hint is None:
         return {"move": None, "exact": True}, "The game is over."
     move = hint.entry if isinstance(hint.entry, str) else compact(hint.entry)

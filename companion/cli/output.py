@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from companion.games.kit import Game
+from companion.games.kit import Game, Watchable
 from companion.referee.plain import Json
 from companion.referee.verdict import Call
 from companion.table.caveats import doubt_words
@@ -80,7 +80,8 @@ def no_board(where: object, game: Game[Any] | None, why: str) -> NoReturn:
 def _call_words(game: Game[Any], call: Call) -> str:
     details = call.details
     has_own_sentence = "text" in details and call.event not in ("foul", "ask")
-    template = "{text}" if has_own_sentence else {**_CALL_WORDS, **game.call_words}.get(call.event, call.event)
+    own = game.call_words if isinstance(game, Watchable) else {}
+    template = "{text}" if has_own_sentence else {**_CALL_WORDS, **own}.get(call.event, call.event)
     words = defaultdict(str, details, player=(details.get("player") or "somebody").capitalize())
     for key in ("scores", "if_ended"):
         words[key] = score_words(details.get(key, {})) or "no points"

@@ -16,7 +16,6 @@ from companion.games.kit import Game
 from companion.games.registry import make_game, make_games
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Illegal, Json
-from companion.referee.verdict import Call
 from companion.table.finding import game_in_recording
 from companion.table.recording import read_about
 from companion.table.replay import replay
@@ -56,15 +55,9 @@ def _replay(source: Path, game: str | None, rules: str | None, data: Path | None
 
             for call, t in replay(recording, chosen, house_rules, advance, complain, start):
                 clear()
-                if not (as_json and _adds_nothing(call, source)):
-                    say_call(as_json, chosen, call, t)
+                say_call(as_json, chosen, call, t)
     except NoBoard as fault:
         no_board(source, known, str(fault))
-
-
-def _adds_nothing(call: Call, source: Path) -> bool:
-    """A folder from `run --record` replays to its own `events.jsonl`. Only a score to report is worth a line more."""
-    return call.event == "unfinished" and not any(call.details["scores"].values()) and read_about(source) is not None
 
 
 def _as_recorded(source: Path, game: str | None, data: Path | None) -> tuple[Game[Any] | None, Json, Match[Any] | None]:

@@ -9,6 +9,7 @@ from companion.cli import options
 from companion.cli.running import SIMULATION_FOLDER
 from companion.cli.serving import assembled
 from companion.cli.setup import settings_from
+from companion.games.kit import simulated
 from companion.games.registry import make_game
 from companion.simulating.auto_answer import AutoAnswer
 from companion.simulating.controls import attach
@@ -45,7 +46,8 @@ def command(
     """
     settings = settings_from(config, data=data, leds=leds, host=host, port=port)
     chosen = game or settings.table.game
-    check_seats(make_game(chosen), players)
+    simulated(made := make_game(chosen))
+    check_seats(made, players)
     with assembled(settings, settings.data_folder / SIMULATION_FOLDER) as parts:
         status = parts.table.status
         # The virtual table is laid anew at each start, so only a game by taps can go on.

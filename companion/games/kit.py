@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from companion.referee.coach import Coach
-from companion.referee.plain import Header, Json
+from companion.referee.plain import BadInput, Header, Json
 from companion.referee.rules import P, Rules
 from companion.referee.verdict import Judge
-from companion.referee.words import Text
+from companion.referee.words import Text, tr
 
 if TYPE_CHECKING:  # Checking a record should not have to load OpenCV.
     from companion.simulation.scene import Scene
@@ -38,7 +38,7 @@ class Option:
 
 
 class Game(Protocol[P]):
-    """What every game has. It meets the protocols below only if it has a use for them."""
+    """All that a game needs to be played by taps. It meets the protocols below only if it has a use for them."""
 
     name: str
     title: Text
@@ -46,10 +46,6 @@ class Game(Protocol[P]):
     """How many may play."""
     static: Path
     """The game's own part of the page, with `board.js` at least."""
-
-    @property
-    def call_words(self) -> Mapping[str, str]:
-        """A sentence for each of the game's own calls, with the call's details in braces, as in "{player} moves."."""
 
     @property
     def options(self) -> tuple[Option, ...]: ...
@@ -60,14 +56,33 @@ class Game(Protocol[P]):
     def view(self, position: P) -> Json:
         """What `board.js` draws."""
 
+
+@runtime_checkable
+class Watchable(Protocol):
+    """A game that a camera can referee."""
+
+    @property
+    def call_words(self) -> Mapping[str, str]:
+        """A sentence for each of the game's own calls, with the call's details in braces, as in "{player} moves."."""
+
     def read(self, picture: Picture) -> Photo:
         """Raises NoBoard."""
 
-    def reader(self) -> Reader[P, Any]: ...
+    def reader(self) -> Reader[Any, Any]: ...
 
-    def judge(self) -> Judge[P, Any]: ...
+    def judge(self) -> Judge[Any, Any]: ...
 
-    def coach(self) -> Coach[P]: ...
+
+@runtime_checkable
+class Coached(Protocol):
+    """A game with hints."""
+
+    def coach(self) -> Coach[Any]: ...
+
+
+@runtime_checkable
+class Simulated(Watchable, Protocol):
+    """A game that can be played on the virtual table."""
 
     def scene(self, header: Header, players: int, seed: int) -> Scene:
         """The pieces and players of a simulated game under the rules in `header`."""
@@ -95,3 +110,21 @@ class Teachable(Protocol):
 
     def teach(self, lesson: Json, picture: Picture | None) -> Json:
         """Learns and stores something, such as a new tile, from a photo or the newest frame. Raises BadInput."""
+
+
+def watched(game: Game[Any]) -> Watchable:
+    if not isinstance(game, Watchable):
+        raise BadInput(tr("{game} is played by taps, with no camera.", game=game.title))
+    return game
+
+
+def simulated(game: Game[Any]) -> Simulated:
+    if not isinstance(game, Simulated):
+        raise BadInput(tr("{game} has no virtual table.", game=game.title))
+    return game
+
+
+def coached(game: Game[Any]) -> Coached:
+    if not isinstance(game, Coached):
+        raise BadInput(tr("{game} has no coach.", game=game.title))
+    return game

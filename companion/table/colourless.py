@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from companion.games.kit import Game
+from companion.games.kit import Game, watched
 from companion.referee.plain import BadInput
 from companion.referee.words import tr
 from companion.vision.sight import NoBoard, Photo
@@ -32,7 +32,7 @@ def no_board_in(picture: Picture | None) -> NoBoard:
 def read_photo(game: Game[Any], picture: Picture) -> Photo:
     """Raises NoBoard, or BadInput where there are figures and no colour to name them by."""
     try:
-        photo = game.read(picture)
+        photo = watched(game).read(picture)
     except NoBoard:
         raise no_board_in(picture) from None
     if any(label.colour for label in photo.labels) and colourless(picture):

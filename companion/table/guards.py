@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
-from companion.games.kit import Game
+from companion.games.kit import Game, Watchable, watched
 from companion.referee.log import Open
 from companion.referee.match import Match
 from companion.referee.verdict import Judge, Ruling, Verdict
@@ -43,12 +43,14 @@ class Faults:
 class GuardedReader:
     def __init__(self, game: Game[Any]) -> None:
         self.failing = False
-        self._game = game
+        self._game = game if isinstance(game, Watchable) else None
         self._reader: Reader[Any, Any] | None = None
         self._failed_at = 0.0
         self._faults = Faults()
 
     def see(self, frame: Frame, match: Match[Any] | None) -> Sight[Any]:
+        if self._game is None:
+            return Sight("searching")
         # Finding the board afresh is costly, so a reader that keeps failing is not tried on every frame.
         if self.failing and self._reader is None and 0 <= frame.t - self._failed_at < REST_SECONDS:
             return Sight("searching")
@@ -72,7 +74,7 @@ class GuardedJudge:
 
     def rule(self, match: Match[Any] | None, reading: Any, waited: float) -> Ruling:
         try:
-            self._judge = self._judge or self._game.judge()
+            self._judge = self._judge or watched(self._game).judge()
             ruling = self._judge.rule(match, reading, waited)
             self._rehearse(match, ruling)
         except Exception as fault:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from companion.files.pictures import Reduced
-from companion.games.kit import Game
+from companion.games.kit import Game, Watchable
 from companion.table.colourless import no_board_in, read_photo
 from companion.table.finding import PLENTY, tiles_in
 from companion.vision.sight import Label, NoBoard, Photo
@@ -23,7 +23,7 @@ def read_in_full(game: Game[Any], reduced: Reduced) -> Photo:
 def read_any(games: Iterable[Game[Any]], reduced: Reduced) -> tuple[Game[Any], Photo]:
     """As the game of which most tiles are seen. Raises NoBoard or BadInput."""
     read: list[tuple[Game[Any], Photo]] = []
-    for game in games:
+    for game in (each for each in games if isinstance(each, Watchable)):
         with suppress(NoBoard):
             read.append((game, read_in_full(game, reduced)))
             if tiles_in(read[-1][1].labels) >= PLENTY:

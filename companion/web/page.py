@@ -12,7 +12,7 @@ from flask import Blueprint, Response, current_app, make_response, render_templa
 from werkzeug.exceptions import NotFound
 
 from companion.feedback.sounds import TUNES
-from companion.games.kit import Game
+from companion.games.kit import Game, Watchable
 from companion.languages.catalogue import CODES
 from companion.referee.plain import COLOURS, Json
 from companion.referee.words import ENGLISH, tr
@@ -121,4 +121,5 @@ def page_routes(table: TablePort, access: Access, keeps_history: bool) -> Bluepr
 
 def _about(game: Game[Any]) -> Json:
     options = [asdict(option) for option in options_of(game)]
-    return {"name": game.name, "title": game.title, "seats": list(game.seats), "options": options}
+    about = {"name": game.name, "title": game.title, "seats": list(game.seats), "options": options}
+    return about | {"watchable": isinstance(game, Watchable)}

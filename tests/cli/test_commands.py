@@ -14,6 +14,7 @@ import pytest
 from companion import cli
 from companion.games import registry
 from companion.vision.sight import Label, Photo
+from tests.games.toy.game import Threes
 from tests.table.scripted import GAME, MOVES, RECORD, ScriptedFish
 
 START_TILE = {"game": "carcassonne", "players": ["red", "blue"], "moves": [{"tile": "city:N road:EW", "at": [0, 0]}]}
@@ -224,3 +225,10 @@ def test_the_records_in_the_manual_are_legal(companion, written, pytestconfig):
     records = [json.loads(block) for block in re.findall(r"```json\n(.*?)```", manual, re.DOTALL)]
     results = companion("check", written(*records), "--json").objects
     assert [result["scores"] for result in results] == [{"red": 1, "blue": 0}, {"red": 4, "blue": 0}]
+
+
+def test_a_game_of_rules_alone_is_checked_and_what_it_lacks_is_said(companion, written, monkeypatch):
+    monkeypatch.setitem(registry.GAMES, "threes", lambda data: Threes())
+    record = written({"game": "threes", "players": ["red", "blue"], "moves": ["A1", "B1", "A2", "B2", "A3"]})
+    assert companion("check", record, "--json").objects[0]["scores"] == {"red": 1, "blue": 0}
+    assert "Threes has no coach" in companion("hint", record).stderr

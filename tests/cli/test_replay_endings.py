@@ -1,6 +1,5 @@
 """What a replay says of a game that it joins, that it doubts, or whose end it does not see."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -58,18 +57,6 @@ def test_a_recording_that_stops_early_ends_with_both_scores(companion: Any, tmp_
     }
     so_far, if_ended = score_words(position.scores), score_words(position.finish().scores)
     assert companion("replay", folder).stdout.endswith(f"So far: {so_far}. If it ended here: {if_ended}.\n")
-
-
-def test_our_own_recording_keeps_to_its_events_until_it_has_a_score(
-    companion: Any, tmp_path: Path, monkeypatch: Any
-) -> None:
-    monkeypatch.setitem(registry.GAMES, "fish", lambda data: ScriptedFish())
-    folder = folder_of(tmp_path, 0, 4)
-    assert companion("replay", folder, "--json").objects[-1]["event"] == "unfinished"
-    (folder / "recording.json").write_text(json.dumps({"version": 1, "game": "fish", "house_rules": {}}))
-    assert companion("replay", folder, "--json").objects[-1]["event"] == "move"
-    assert "stops before the game ends" in companion("replay", folder).stdout
-    assert companion("replay", folder_of(folder, 0, 12), "--json").objects[-1]["event"] == "unfinished"
 
 
 def test_a_film_that_is_cut_short_gives_its_scores_before_the_error() -> None:

@@ -11,7 +11,7 @@ import { tr } from "./words.js";
 /** @typedef {{state: string, trouble: string | null, advice: string[], snapshots: boolean}} Sight */
 /** @typedef {Sight & {size: [number, number] | null, cells: Record<string, [number, number]>}} Camera */
 /** @typedef {{camera: Camera, by_taps: boolean, verdict: {text: string}}} Status */
-/** @typedef {{name: string, title: string}} Game */
+/** @typedef {{name: string, title: string, watchable: boolean}} Game */
 /** @typedef {{games: Game[], phone_camera: boolean, camera_link: string | null, reports: boolean}} About */
 
 const LOOKING_PATIENCE = 60000;

@@ -16,7 +16,7 @@ import { tr } from "./words.js";
 /** @typedef {import("./camera-offer.js").Camera} Camera */
 /** @typedef {{game: string, board: object | null, paused: boolean, panels: object, warnings: string[]}} Game */
 /** @typedef {Game & {camera: Camera, verdict: {reason: string | null}}} Status */
-/** @typedef {{name: string, title: string, lesson: string | false, pages: Record<string, string>}} Shelf */
+/** @typedef {import("./camera-offer.js").Game & {lesson: string | false, pages: Record<string, string>}} Shelf */
 
 /** @param {Status} status */
 export const isWelcome = ({ board, paused, panels }) => !board && !paused && !("simulation" in panels);
@@ -108,14 +108,14 @@ function playCard(hasCamera) {
   );
 }
 
-/** @type {(game: {name: string, title: string}) => Shelf} */
-function shelfOf({ name, title }) {
+/** @type {(game: import("./camera-offer.js").Game) => Shelf} */
+function shelfOf({ name, title, watchable }) {
   const { lesson, pages = {} } = boardModule(name) ?? {};
-  return { name, title, lesson: Boolean(lesson?.fits(rulesFor(name))) && lesson.title, pages };
+  return { name, title, watchable, lesson: Boolean(lesson?.fits(rulesFor(name))) && lesson.title, pages };
 }
 
 /** @type {(shelf: Shelf, trusted: boolean) => unknown} */
-function gameCard({ name, title, lesson, pages }, trusted) {
+function gameCard({ name, title, watchable, lesson, pages }, trusted) {
   /** A game's pages put their questions to the game on the table. @param {string} page */
   async function open(page) {
     const { game } = /** @type {Status} */ (/** @type {unknown} */ (table.status));
@@ -123,7 +123,7 @@ function gameCard({ name, title, lesson, pages }, trusted) {
     await once((/** @type {Status} */ status) => status.game === name);
     openPage(page);
   }
-  const byPhoto = trusted && !pages.photo && about().phone_camera && photoInstead(tr("Score from a photo"));
+  const byPhoto = trusted && watchable && !pages.photo && about().phone_camera && photoInstead(tr("Score from a photo"));
   const own = Object.entries(trusted ? pages : {});
   const buttons = [
     byPhoto,
