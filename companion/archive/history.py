@@ -70,9 +70,9 @@ class History:
         self.changes = 0
         """Goes up whenever a game is added, ended, corrected or deleted."""
         self.table_changes = self.opened_at = 0
-        """The table's own count of changes: now, and when it started."""
+        """The status's `changes`: now, and at start-up."""
         self.changed_at: dict[int, int] = {}
-        """That count for each game that has changed since then."""
+        """By game number, `changes` at its latest change. A command with an earlier `seen` is stale."""
         self._database, self._games = database, games
         self._latest: tuple[tuple[str, ...], StoredGame] | None = None
 
@@ -98,7 +98,7 @@ class History:
         match = stored.match
         lines = [turn_line(match, turn) for turn in range(1, len(match.turns) + 1)]
         return summary | {
-            "header": dict(match.header),
+            "header": {**match.header, "id": stored.id},
             "names": dict(stored.names),
             "called": told_apart(match.position.players, stored.names),
             "lines": [line.as_json() for line in lines],
@@ -130,7 +130,7 @@ class History:
         return standings((row["game"], _loaded(row["players"])) for row in self._rows(_RESULTS))
 
     def person(self, name: str, game: str) -> Json:
-        """One row of the standings, opened."""
+        """A person's ended games of one kind, with their opponents and their points by kind."""
         rows = self._rows(f"SELECT number, players FROM games WHERE state = 'ended' AND game = ? {_NEWEST_FIRST}", game)
         results = {row["number"]: _loaded(row["players"]) for row in rows}
         seats = {number: seat for number, players in results.items() if (seat := seat_of(name, players))}

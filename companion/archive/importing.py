@@ -25,7 +25,7 @@ class Importer:
         self._last = connection.execute("SELECT coalesce(max(number), 0) FROM games").fetchone()[0]
 
     def drop(self, rows: Iterable[Json], again: Collection[str]) -> None:
-        """`again` has the ids that are about to be added."""
+        """Deletes the games that an import replaces: unchanged ones, and those whose id is in `again`."""
         for row in rows:
             self._connection.execute(
                 "DELETE FROM games WHERE (fingerprint = ? OR id = ?) AND number IS NOT ?",
@@ -36,7 +36,7 @@ class Importer:
         """Gives a remark if the game is stored in another state."""
         nameless = row["id"] == row["fingerprint"]
         row = row | {"origin": row["fingerprint"]}
-        # Records without an id that come in one file are as many games, even if they are alike.
+        # Records without an id are not compared with others of the same file: each is a game of its own.
         kin = self._connection.execute(
             """SELECT * FROM games WHERE (fingerprint = :fingerprint OR id = :id OR started = :started)
             AND (number <= :last OR NOT :nameless) ORDER BY fingerprint = :fingerprint DESC, id = :id DESC""",

@@ -50,7 +50,7 @@ class _LoggedGame:
     written: int = 0
     stale: bool = True
     listed: str | None = None
-    """How it stands among the past games, as far as a list of them shows."""
+    """Its result and names when last written, to tell when the list of past games has changed."""
 
 
 class DiskJournal(Journal):
@@ -118,7 +118,7 @@ class DiskJournal(Journal):
         if not self._current:
             memory = replace(memory, by_taps=False, paused=False)
         memory = replace(memory, game_names=self._current.names if self._current else {})
-        # The clock covers changes that a full disk lost, and the count covers a clock that was set back.
+        # `changes` must never repeat, though a full disk may have lost some and the clock may have been set back.
         changes = max(memory.changes + 1, int(self._clock() * 1000))
         self._history.opened_at = self._history.table_changes = changes
         return replace(memory, changes=changes), self._current.match if self._current else None

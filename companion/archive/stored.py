@@ -73,7 +73,7 @@ class StoredGame:
         return {"game": self.game.name, **said, **record_of(self.game, self.match)}
 
     def remarks(self) -> list[str]:
-        """About the keys of ours that were in another form."""
+        """Warnings for `ended` and `seconds` where they are in another program's format."""
         return [
             tr('"{key}" is not in the form that the manual gives, so it is kept but not used.', key=key)
             for key in ("ended", "seconds")
@@ -87,7 +87,7 @@ class StoredGame:
             {"colour": colour, "name": name_of(colour, self.names), "score": scores[colour], "won": colour in winners}
             for colour in position.players
         ]
-        # Where the id was made from the record, the record with it and without it are the same.
+        # An id that was derived from the record must not change the record's fingerprint.
         bare = _digest({key: value for key, value in record.items() if key != "id"})
         return {
             "game": self.game.name,

@@ -25,7 +25,7 @@ class _TurnFields(BaseModel):
 
 
 def read_adjustment(entry: Entry | None) -> Adjustment | None:
-    """None for an entry of the game's own, on which other programs may have noted such keys too. Raises BadInput."""
+    """None for a game's own entry, even one to which another program has added "points" or "turn". Raises BadInput."""
     if not isinstance(entry, dict) or not {"tile", "at", "recall", "stand", "scoop", "table"}.isdisjoint(entry):
         return None
     if "points" in entry:
@@ -56,7 +56,7 @@ def adjustment_points(rules: Rules[P], adjustment: Adjustment) -> list[Points]:
 
 
 def with_points_kept(old: Match[P], new: Match[P]) -> Match[P]:
-    """A camera that takes turns back has not seen the points given since go back, so they are given again."""
+    """Gives points by hand again where the camera has taken back the turns before them."""
     kept = [turn.entry for turn in new.turns]
     for turn in old.turns:
         if turn.entry in kept:

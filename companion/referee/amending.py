@@ -1,4 +1,4 @@
-"""Changes what is written already, sees the later turns through, and takes such a change back."""
+"""Corrections to turns already played: how later turns follow them, and how they are reverted."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -63,7 +63,7 @@ def before_the_end(match: Match[Any], play: Play) -> Sequence[Event]:
 
 
 def correction(before: Match[Any], after: Match[Any]) -> Corrected:
-    """What `reverting` needs in order to lead back."""
+    """The difference between two games, which `reverting` can undo."""
     was, now, start = before.plays, after.plays, 0
     while was and now and was[0] == now[0]:
         was, now, start = was[1:], now[1:], start + 1
@@ -80,7 +80,7 @@ def reverting(match: Match[Any], drop_later: bool) -> Sequence[Event]:
     if not match.corrections:
         raise Illegal("nothing-to-revert", tr("There is no correction to take back."))
     latest, entries = match.corrections[-1], [turn.entry for turn in match.turns]
-    # The camera may have told the turns before it in another way since.
+    # Its entries may have shifted, if the camera has since revised earlier turns.
     starts = [n for n in range(len(entries) + 1) if entries[n : n + len(latest.now)] == latest.now]
     start = min(starts, key=lambda n: abs(n - latest.start), default=None)
     overwritten = any(match.header.get(key) != now for key, (_, now) in latest.header.items())

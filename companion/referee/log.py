@@ -25,7 +25,7 @@ class Play:
     entry: Entry
     corrected: bool = False
     seconds: float | None = field(default=None, compare=False)
-    """How long the turn took. One that is played again in place of another has that one's unless told."""
+    """How long the turn took. If None, a turn that replaces another takes over its time."""
 
 
 @dataclass(frozen=True)

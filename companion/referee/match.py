@@ -134,7 +134,7 @@ class Match(Generic[P]):
                 return replace(self, corrections=self.corrections[:-1])
 
     def _timed_like(self, old: Match[P]) -> Match[P]:
-        """Turns that were told again keep their seconds: by their entries, or else in their order."""
+        """Gives turns that were taken back and replayed their old seconds, matched by entry or else by order."""
         turns = list(self.turns)
         first = next(
             (n for n, turn in enumerate(turns) if turn.seconds is None and turn not in old.turns[n : n + 1]), None

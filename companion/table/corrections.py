@@ -119,7 +119,7 @@ class Corrections:
         return {}
 
     def _undo(self, command: commands.Command) -> None:
-        """Where it takes back just what the latest correction added, that has been reverted."""
+        """Undoing the entry that the latest correction added counts as reverting that correction."""
         match = self._match
         reverts = match.corrections[-1:] == (correction(match.apply(TakeBack()), match),)
         self._current.correct(TakeBack(), *[Reverted()] * reverts)
@@ -170,7 +170,7 @@ class Corrections:
         self._write(*events, correction(self._match, self._match.apply(*events)))
 
     def _write(self, *events: Event) -> None:
-        """Applies events with the sender's own words in them."""
+        """Applies events that hold the sender's own data, after checking the game's size."""
         if match := self._current.match:
             _check_size(match.apply(*events))
         self._current.correct(*events)
