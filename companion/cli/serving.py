@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -96,7 +97,7 @@ def assembled(settings: Settings, folder: Path) -> Iterator[Parts]:
         stack.enter_context(claim(folder))
         games = make_games(folder)
         archive = stack.enter_context(Archive(folder, games))
-        table = Table(games, settings.table.game, journal=archive.journal)
+        table = Table(games, settings.table.game, journal=archive.journal, now=time.monotonic)
         appliance = stack.enter_context(Appliance(settings, folder))
         stack.enter_context(attach(table, archive.history.match))
         web, key = settings.web, TableKey(settings.data_folder)

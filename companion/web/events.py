@@ -136,8 +136,8 @@ def call_json(call: Call, t: float) -> Json:
 def _told(status: Json, language: Language | None) -> Json:
     if language is None:
         return status
-    calls = calls_by_sight([status["verdict"], status["panels"], status["ledger"][-_LATEST_SCORINGS:]], language)
-    return {**translated(status, language), "calls": calls}
+    said = [status["verdict"], status["open_points"], status["panels"], status["ledger"][-_LATEST_SCORINGS:]]
+    return {**translated(status, language), "calls": calls_by_sight(said, language)}
 
 
 def _json(data: object) -> bytes:

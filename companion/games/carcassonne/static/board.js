@@ -18,8 +18,6 @@ export const pages = { photo: tr("Score this table"), teach: tr("Teach a tile"),
 export const colours = COLOURS;
 export const bggId = 822;
 export const lesson = { title: tr("How Fish Huts works"), fits: ({ expansions }) => expansions?.includes("fish-huts") };
-export { cropPicture } from "./crop.js";
-export { offerToTeachHuts as begun } from "./huts.js";
 export { asShown } from "./notation.js";
 
 export function note(board, colour) {

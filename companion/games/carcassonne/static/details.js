@@ -1,9 +1,11 @@
 // Under the board: what was just scored, the meeples in hand, the fields and the tiles left.
 
+import { givePoints } from "/static/page/adjusting.js";
 import { html, listed } from "/static/page/dom.js";
 import { tr, trn } from "/static/page/words.js";
 import { awardList } from "./awards.js";
 import { tileWords } from "./notation.js";
+import { hutOffer } from "./offer.js";
 import { figurePicture } from "./things.js";
 import { tilePicture } from "./tiles.js";
 
@@ -17,7 +19,9 @@ export const leftWords = ({ certain, left }) =>
 /** `state` has `tab` and `lit`; `act` has `open(tab)`, `light(award)` and, if tiles may be laid, `hold(tile)`. */
 export function details(host, board, state, act) {
   const list = (awards) => awardList(host, awards, act.light, state.lit);
+  const byHand = html("button", { "data-key": "points", onclick: () => givePoints(host) }, tr("Give or take points"));
   const warnings = board.warnings.map((text) => html("p.notice", {}, text));
+  if (warnings.length && host.trusted) warnings.push(byHand);
   if (board.over)
     return [
       warnings,
@@ -48,6 +52,7 @@ export function details(host, board, state, act) {
   return [
     board.awards.length > 0 && takeBack(host, board.awards),
     warnings,
+    hutOffer(host, board.setup),
     board.trouble ? html("p.notice", {}, tr("Your own tiles are left out."), " ", board.trouble) : null,
     board.if_ended && html("div.segments", {}, ...Object.keys(tabs).map(tab)),
     tabs[state.tab]?.() ?? (board.awards.length > 0 && list(board.awards)),

@@ -2,7 +2,6 @@
 import { send } from "./api.js";
 import { fill, html, whenChanged } from "./dom.js";
 import { inForce } from "./fields.js";
-import { makeHost } from "./host.js";
 import { boardModule } from "./modules.js";
 import { badge, colourName } from "./players.js";
 import { go, route } from "./router.js";
@@ -37,7 +36,6 @@ export async function newGame(wish) {
   });
   stopWatching();
   if (begun && (plan.byTaps || route()[0] !== "tab")) go("");
-  if (begun && !plan.byTaps && !simulation()) boardModule(plan.game.name)?.begun?.(rulesOf(plan), makeHost());
 }
 
 async function begin(plan) {
