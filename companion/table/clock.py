@@ -42,7 +42,8 @@ class Clock:
         """Call it before each status is stored and announced."""
         self._advance()
         match, ran = self._current.match, self._runs
-        self._runs = match is not None and self._has_begun and _is_players_time(verdict, match.position.turn)
+        hands = self._visibility.camera.state == "busy"
+        self._runs = match is not None and self._has_begun and _is_players_time(verdict, match.position.turn, hands)
         overdue = self._running - self._stored >= max(_STORE_SECONDS, _STORE_SHARE * self._stored)
         if overdue or (ran and verdict.reason == "paused"):
             self.store()
@@ -138,11 +139,11 @@ class Clock:
         return ClockStatus(match.header["allowance"], left, running, self._now(), out, _out_of_time_words(out))
 
 
-def _is_players_time(verdict: Verdict, turn: str | None) -> bool:
+def _is_players_time(verdict: Verdict, turn: str | None, hands: bool) -> bool:
     if verdict.kind == "foul":
         return verdict.player in (None, turn)  # Nobody pays for another's foul.
     if verdict.reason == "settling":
-        return not verdict.marks  # With nothing marked as odd, a legal turn is under way.
+        return hands or not verdict.marks  # A turn is under way. Lifting a piece must not stop the clock.
     waiting = verdict.kind == "waiting" and verdict.reason in _WAITING_FOR_PLAYERS
     return waiting or verdict.kind in ("accepted", "reminder")
 

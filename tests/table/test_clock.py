@@ -175,6 +175,13 @@ def test_doubts_questions_and_the_fouls_of_others_are_nobodys_time(filmed, verdi
     assert filmed.status.seconds == (0, seconds)
 
 
+def test_a_piece_in_the_hand_does_not_stop_the_clock(filmed):
+    for _ in range(30):
+        show(filmed, verdict=Verdict("waiting", "", reason="settling", marks=(Mark("A1", "differs"),)), state="busy")
+    frames(filmed, 10, Play(PLACINGS[1]))
+    assert filmed.status.seconds == (0, 4)
+
+
 @pytest.mark.parametrize("change", [(Amend(2, "A2", corrected=False),), (TakeBack(), Play("A2"))])
 def test_a_turn_that_goes_on_after_it_was_called_is_still_that_players_time(filmed, change):
     frames(filmed, 10, Play(PLACINGS[1]))
@@ -194,5 +201,4 @@ def test_a_films_clock_agrees_with_its_truth_to_a_second_a_turn(shared):
     events = json.loads((shared / "fish/films/calm-2p.json").read_text())["events"]
     ends = [event["t"] for event in events if event["event"] in ("place", "move")]
     truth = [end - start for start, end in pairwise(ends)]
-    print([round(a - b, 1) for a, b in zip(table.status.seconds[1:], truth)])
     assert table.status.seconds[1 : len(ends)] == pytest.approx(truth, abs=1)
