@@ -18,6 +18,7 @@ from companion.coaching.review import Review
 from companion.coaching.seating import played_on, same_game, seats_open
 from companion.coaching.thinker import Task, Thinker
 from companion.coaching.time_limits import TimeLimits
+from companion.games.kit import Coached, coached
 from companion.referee.coach import Analyst, Coach, Guide, Opponent, Outlook
 from companion.referee.log import Play
 from companion.referee.match import Match
@@ -49,7 +50,7 @@ class Coaching:
         except ValidationError:
             kept = Kept()
         self._hints_allowed, self._computers = kept.hints, Computers(kept.computers, limits)
-        self._coaches = {name: game.coach() for name, game in table.games.items()}
+        self._coaches = {name: game.coach() for name, game in table.games.items() if isinstance(game, Coached)}
         self._match, self._seed = table.current.match, random.getrandbits(32)
         self._reach = ShowReach(shown=kept.reach)
         self._thinking = False
@@ -68,8 +69,8 @@ class Coaching:
         self._refresh()
 
     @property
-    def _coach(self) -> Coach[Any]:
-        return self._coaches[self._table.current.game.name]
+    def _coach(self) -> Coach[Any] | None:
+        return self._coaches.get(self._table.current.game.name)
 
     @property
     def _by_taps(self) -> bool:
@@ -87,6 +88,7 @@ class Coaching:
         self._table.offer(name, model, obey)
 
     def _ask_hint(self, command: AskHint) -> None:
+        coached(self._table.current.game)
         if is_serious(self._match):
             raise Illegal("serious", tr("This is a serious game: there are no aids until it is over."))
         if not self._hints_allowed:
@@ -143,7 +145,7 @@ class Coaching:
             raise BadInput(tr("This table stores no games."))
         match = self._stored(command.number)
         game = self._table.games[match.header["game"]]
-        if not isinstance(coach := self._coaches[game.name], Analyst):
+        if not isinstance(coach := self._coaches.get(game.name), Analyst):
             raise BadInput(tr("The coach cannot review {game}.", game=game.title))
         if not _was_played(match):
             raise Illegal("no-review", tr("A game is reviewed once it has been played."))
@@ -178,7 +180,7 @@ class Coaching:
         if not self._thinking and (task := self._next_task()):
             self._thinking = True
             self._thinker.take(task, lambda outcome: table.submit(lambda: self._hear(outcome)))
-        table.post(PANEL, self._panel())
+        table.post(PANEL, self._panel() if coach else None)
 
     def _follow(self, match: Match[Any] | None) -> None:
         before, self._match = self._match, match
@@ -205,7 +207,7 @@ class Coaching:
         if match and not match.over:
             if isinstance(coach, Opponent) and (task := self._computers.task(coach, match, self._by_taps, self._seed)):
                 return _only_if(lambda: match is self._match and levels == self._computers.levels, task)
-            if self._request and (task := self._request.task(coach, match, self._limits.hint)):
+            if coach and self._request and (task := self._request.task(coach, match, self._limits.hint)):
                 return task
             if isinstance(coach, Analyst) and match.turns and not (self._outlook_is_new or is_serious(match)):
                 look = partial(coach.outlook, match.position, self._limits.outlook)

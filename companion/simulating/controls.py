@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, FiniteFloat, StrictBool
 
 from companion.files.documents import compact
-from companion.games.kit import Game
+from companion.games.kit import Game, simulated
 from companion.referee.plain import BadInput, Header, Illegal, Json, Point
 from companion.referee.shapes import Colour, check_distinct
 from companion.referee.words import listed, tr
@@ -105,6 +105,7 @@ class Controls:
 
     def _lay_table(self, command: LayTable) -> None:
         game = game_named(self._table.games, command.game)
+        simulated(game)
         check_seats(game, len(command.players))
         check_distinct(command.players)
         _check_rules(game, command.rules)
@@ -114,7 +115,7 @@ class Controls:
 
     def _new_scene(self, game: Game[Any], header: Header) -> Scene:
         seats = min(max(self._players, min(game.seats)), max(game.seats))
-        scene = game.scene({**header, "game": game.name}, seats, self._seed)
+        scene = simulated(game).scene({**header, "game": game.name}, seats, self._seed)
         self._seed += 1
         self._hang_camera(game.name, scene)
         if scene.house_rules:  # This may be the vision thread, which must not wait for the table.

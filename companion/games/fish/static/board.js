@@ -18,7 +18,7 @@ const framed = (...drawing) => svg("svg", { viewBox: "-30 -31 60 60", "aria-hidd
 export const callPictures = (colour) => [framed(penguin(colour)), framed(tile(1))];
 
 export function choicePicture(id, reason) {
-  const fish = reason === "how-many-fish" && Number(id.split("-")[1]);
+  const fish = reason === "tile-value" && Number(id.split("-")[1]);
   return fish && html("span.fish-answer", {}, framed(tile(fish)), trn("{n} fish", "{n} fish", fish));
 }
 

@@ -59,6 +59,7 @@ const offered = ({ game, byTaps }) => [...new Set([...usualColours(game), ...(by
 const seated = (plan) => plan.players.filter((colour) => offered(plan).includes(colour));
 
 function fields(plan, draw, start) {
+  plan.byTaps ||= !plan.game.watchable;
   const { game, byTaps } = plan;
   const [players, rules] = [seated(plan), rulesOf(plan)];
   const change = (changes) => {
@@ -86,6 +87,7 @@ function fields(plan, draw, start) {
       table.about.games.map((g) => option(g.name, g.title, g.name === game.name, { game: g })),
     ),
     table.hasCamera &&
+      game.watchable &&
       group(
         "div.segments",
         tr("Scoring"),

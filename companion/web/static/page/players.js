@@ -30,7 +30,6 @@ const NAMES = {
   grey: tr("Grey"),
   white: tr("White"),
 };
-const COLOURS = Object.fromEntries(Object.entries(NAMES).map(([colour, word]) => [word, colour]));
 const look = (colour) => LOOKS[colour] ?? LOOKS.grey;
 
 export const paint = (colour) => look(colour)[0];
@@ -49,7 +48,3 @@ export function badge(colour) {
 
 export const colourName = (colour) => NAMES[colour] ?? colour;
 export const nameOf = (names, colour) => names[colour] || colourName(colour);
-
-/** One pass, so that a player called "Blue" is not renamed again. */
-export const withNames = (names, text) =>
-  text.replace(/\p{L}+/gu, (word) => (Object.hasOwn(COLOURS, word) ? nameOf(names, COLOURS[word]) : word));
