@@ -33,3 +33,12 @@ def test_of_a_cameras_address_only_scheme_host_and_port_are_kept(tmp_path, monke
     assert about["settings"]["camera"]["source"] == kept
     assert "worth knowing" in log
     assert [word for word in ("hunter2", "ann:", "ann@") if word in f"{about}{log}"] == []
+
+
+def test_a_webhooks_path_is_left_out(tmp_path, monkeypatch):
+    hook = "http://home.invalid:8123/api/webhook/hunter2"
+    settings = Settings.model_validate({"web": {"webhook": hook}, "table": {"data": str(tmp_path)}})
+    monkeypatch.setattr(bundle, "_output", lambda _: f"No answer from {hook}\n")
+    bundle.write_bundle(tmp_path / "help.zip", [], settings, Pi(tmp_path))
+    with zipfile.ZipFile(tmp_path / "help.zip") as packed:
+        assert not [name for name in packed.namelist() if b"hunter2" in packed.read(name)]

@@ -20,7 +20,7 @@ FILMS = {"fish": "fish/films/calm-2p.mp4", "carcassonne": "carcassonne/film/balc
 LARGEST = [
     (108, "RGB", "JPEG", {}),
     (26, "RGB", "JPEG", {"progressive": True, "subsampling": "4:2:0"}),
-    (26, "RGBA", "PNG", {"compress_level": 1}),
+    (21, "RGBA", "PNG", {"compress_level": 1}),
     (24.5, "RGB", "HEIF", {"enc_params": {"preset": "ultrafast"}, "chroma": 420}),
     (6.5, "RGB", "WEBP", {"method": 0}),
     (9, "RGB", "AVIF", {"speed": 10}),
