@@ -3,11 +3,11 @@
 import difflib
 import json
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from pydantic.fields import FieldInfo
 
 from companion.files.documents import check_plain
 from companion.files.texts import read_text
@@ -18,8 +18,6 @@ from companion.referee.words import listed
 M = TypeVar("M", bound=BaseModel)
 _MAX_LINE_LENGTH = 2000
 """The parser's time and memory grow with the square of a dotted key's length."""
-_BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
-_KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text in quotes"}
 
 
 def read_toml(path: Path, model: type[M]) -> M:
@@ -34,13 +32,12 @@ def checked_sections(model: type[M], sections: Json) -> M:
     try:
         result = model.model_validate(sections)
     except ValidationError as faults:
-        fault = faults.errors()[0]
-        raise _Unusable(_explain(model, fault["loc"], fault["input"], fault["type"], demand(fault))) from None
+        raise _Unusable(_explain(model, faults.errors()[0])) from None
     for name, section in sections.items():
         for key, value in section.items():
             if isinstance(value, bool) and not isinstance(getattr(getattr(result, name), key), bool):
                 # Pydantic takes true for 1.
-                raise _Unusable(_explain(model, (name, key), value, "bool", "it must be a number"))
+                raise _Unusable(_explain(model, {"loc": (name, key), "input": value, "type": "float_type"}))
     return result
 
 
@@ -76,30 +73,21 @@ def _normalise_keys(table: Json) -> Json:
     return normalised
 
 
-def _explain(model: type[BaseModel], place: tuple[int | str, ...], value: object, kind: str, why: str) -> str:
+def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
     sections: dict[str, Any] = {name: field.annotation for name, field in model.model_fields.items()}
-    name, key = (*map(str, place), "", "")[:2]
-    from_our_validator = kind == "value_error"
+    name, key = (*map(str, fault["loc"]), "", "")[:2]
     if name not in sections:
         if homes := [f"[{home}]" for home, section in sections.items() if name in section.model_fields]:
             return f"{_shown(name)} belongs under the heading {' or '.join(homes)}."
         return f"there is no section {_shown(name)}{_suggestion(name, list(sections))}"
     if not key:
-        return f"[{name}]: {why}." if from_our_validator else f"{name} is a section: write [{name}] above its settings."
+        if fault["type"] == "value_error":  # from a check of ours
+            return f"[{name}]: {demand(fault)}."
+        return f"{name} is a section: write [{name}] above its settings."
     fields = sections[name].model_fields
     if key not in fields:
         return f"[{name}] has no setting {_shown(key)}{_suggestion(key, list(fields))}"
-    is_text = kind.startswith("string_") and isinstance(value, str)
-    allowed = None if from_our_validator or is_text else _allowed(fields[key])
-    return f"[{name}] {key} cannot be {_shown(value)}: {allowed or why}."
-
-
-def _allowed(field: FieldInfo) -> str | None:
-    if field.annotation not in _KINDS:
-        return None
-    bounds = [(words, getattr(rule, bound, None)) for rule in field.metadata for bound, words in _BOUNDS.items()]
-    limits = listed([f"{words} {limit}" for words, limit in bounds if limit is not None])
-    return ", ".join(filter(None, (f"it must be {_KINDS[field.annotation]}", limits)))
+    return f"[{name}] {key} cannot be {_shown(fault['input'])}: {demand(fault, fields[key])}."
 
 
 def _suggestion(word: str, known: list[str]) -> str:
