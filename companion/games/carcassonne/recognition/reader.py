@@ -175,7 +175,7 @@ class Tracker:
             self._learn_confirmed(self._match, hidden)
         tiles = (Label(seen.at, short(seen.likeliest.text), seen.corners) for seen in reading.tiles.values())
         meeples = (Label(seen.at, seen.colour, colour=seen.colour) for seen in reading.meeples if seen.sure)
-        return replace(reading, hidden=hidden), (*tiles, *meeples)
+        return replace(reading, hidden=hidden, knows_the_huts=self._taught.knows_the_huts), (*tiles, *meeples)
 
     def _compare_with_match(self) -> None:
         board = self._match.position.board if self._match else Board()
