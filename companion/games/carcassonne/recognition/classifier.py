@@ -12,7 +12,7 @@ from companion.games.carcassonne.recognition.grid import Grid, back_in_line, for
 from companion.games.carcassonne.recognition.networks import expansion_namer
 from companion.games.carcassonne.recognition.scans import BEYOND_DOUBT, SURE_TILE, Scan, scan_tiles, scan_with
 from companion.games.carcassonne.recognition.search import pale_tiles, tiles_at
-from companion.games.carcassonne.recognition.second_look import with_second_look
+from companion.games.carcassonne.recognition.second_look import with_emblem_ruled_out, with_second_look
 from companion.games.carcassonne.rules.sides import Cell
 from companion.vision.arrays import Floats
 from companion.vision.quads import Pyramid, sizes
@@ -108,7 +108,8 @@ def _closely(pyramid: Pyramid, known: Mapping[Cell, Scan], found: Grid) -> dict[
     leans = dict(zip(board, trust * foreshortening(board)[0], strict=True))
     turns = 4 if len(found) <= _FEW else 2
     scans = {cell: with_second_look(pyramid, cell, scan) for cell, scan in scan_tiles(pyramid, fitted, turns).items()}
-    return {cell: scan.grounded(leans[cell]) for cell, scan in with_expansions(pyramid, scans, turns).items()}
+    scans = with_expansions(pyramid, scans, turns)
+    return {cell: with_emblem_ruled_out(pyramid, cell, scan).grounded(leans[cell]) for cell, scan in scans.items()}
 
 
 def _grid(known: Mapping[Cell, Scan]) -> Grid:

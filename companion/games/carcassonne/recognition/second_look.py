@@ -7,8 +7,15 @@ import numpy as np
 
 from companion.games.carcassonne.recognition import traits as t
 from companion.games.carcassonne.recognition.figures import Figure
-from companion.games.carcassonne.recognition.networks import namer_of
-from companion.games.carcassonne.recognition.scans import PLAIN_TRAIT, SURE_TILE, Scan, side_leads, traits_turned_back
+from companion.games.carcassonne.recognition.networks import namer_of, photo_namer
+from companion.games.carcassonne.recognition.scans import (
+    PLAIN_TRAIT,
+    SURE_TILE,
+    Scan,
+    scan_with,
+    side_leads,
+    traits_turned_back,
+)
 from companion.games.carcassonne.rules.sides import Cell
 from companion.vision.arrays import Floats
 from companion.vision.quads import SQUARE, Pyramid
@@ -29,9 +36,22 @@ def with_second_look(pyramid: Pyramid, cell: Cell, scan: Scan) -> Scan:
         traits[:] = (traits + _from_nearer(pyramid, scan.quad, False) + _from_nearer(pyramid, scan.quad, True)) / 3
     if scan.figures and abs(traits[t.SHIELD_TRAIT]) < _SLIVER:
         traits[t.SHIELD_TRAIT] += min(_SLIVER, max(_sliver(pyramid, cell, scan.quad, each) for each in scan.figures))
-    # What passes for a shield in the tile as a whole may be an emblem, which the spots tell apart better.
-    traits[t.SHIELD_TRAIT] -= max(0.0, scan.emblem - max(0.0, scan.shield)) * _EMBLEM_WEIGHT
+    traits[t.SHIELD_TRAIT] -= _against_a_shield(scan)
     return replace(scan, traits=traits)
+
+
+def with_emblem_ruled_out(pyramid: Pyramid, cell: Cell, scan: Scan) -> Scan:
+    """For a game, whose namers take trade goods for shields. Only the photo namer tells them apart."""
+    if scan.traits[t.SHIELD_TRAIT] <= 0:
+        return scan
+    traits, second = scan.traits.copy(), scan_with(photo_namer(), pyramid, {cell: scan.quad}, 4, None)[cell]
+    if against := _against_a_shield(second):
+        traits[t.SHIELD_TRAIT] = second.traits[t.SHIELD_TRAIT] - against
+    return replace(scan, traits=traits)
+
+
+def _against_a_shield(scan: Scan) -> float:
+    return max(0.0, scan.emblem - max(0.0, scan.shield)) * _EMBLEM_WEIGHT
 
 
 def _from_nearer(pyramid: Pyramid, quad: Floats, mirrored: bool) -> Floats:
