@@ -19,6 +19,7 @@ from companion.cli.setup import settings_from
 from companion.files.kinds import unwritable
 from companion.files.lock import claim, make_folder
 from companion.files.pictures import write_picture
+from companion.games.kit import watched
 from companion.games.registry import make_game
 from companion.referee.plain import BadInput
 from companion.vision.overlay import draw_overlay
@@ -71,7 +72,7 @@ def command(
     dragged = _read_corners(corners) if corners is not None else None
     settings = settings_from(config, data=data, leds=leds, camera=camera)
     folder = make_folder(settings.data_folder)
-    read = make_game(game or settings.table.game, folder).read
+    read = watched(make_game(game or settings.table.game, folder)).read
     has_strip = Driver.parse(settings.leds.driver).on(Pi()).is_real
     names = [] if forget or corners else [only] if only else ["lens", "leds"] if has_strip else ["lens"]
     with ExitStack() as stack:

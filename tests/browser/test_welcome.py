@@ -104,17 +104,3 @@ def test_the_offer_of_another_game_is_taken_with_a_tap(serve, phone):
     with page.expect_response("**/api/commands*"):
         press(page, "Switch to Carcassonne")
     assert table.status.game == "carcassonne"
-
-
-def test_choosing_fish_huts_for_a_camera_offers_to_teach_them_once(serve, phone, tmp_path):
-    table = Table(make_games(tmp_path), "carcassonne")
-    table.expect_pictures()
-    page = phone(serve(table))
-    press(page, "Start a game")
-    page.get_by_label("Fish Huts").check()
-    press(page, "Start", "Teach them")
-    expect(page.get_by_role("heading", name="Teach a tile")).to_be_visible()
-    visit(page, "Game")
-    press(page, "Start a game", "Start", "Start a game")
-    expect(page.get_by_role("dialog")).to_have_count(1)
-    expect(page.get_by_role("dialog")).to_contain_text("New game")

@@ -3,8 +3,6 @@
 /**
  * @typedef {object} Host
  * @property {boolean} trusted
- * @property {(lesson: object) => Promise<any>} teach
- * @property {(page: string) => void} openPage
  * @property {(command: string, fields?: object) => Promise<any>} send
  * @property {(text: string) => void} toast
  * @property {(title: string, text: string, yes: string) => Promise<boolean>} confirm

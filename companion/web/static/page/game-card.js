@@ -2,7 +2,6 @@
 import { send } from "./api.js";
 import { card, fill, html, whenChanged } from "./dom.js";
 import { inForce } from "./fields.js";
-import { makeHost } from "./host.js";
 import { boardModule } from "./modules.js";
 import { newGame } from "./new-game.js";
 import { openPage } from "./router.js";
@@ -22,11 +21,7 @@ export function gameCard() {
 
   async function setRule(key, value) {
     const when = table.status.phase === "playing" ? await choose(tr("When should that hold?"), WHEN) : "now";
-    const { game, by_taps, panels } = table.status;
-    if (when && (await send("rules", { rules: { [key]: value }, later: when === "later" }))) {
-      if (table.hasCamera && !by_taps && !panels.simulation) boardModule(game)?.begun?.({ [key]: value }, makeHost());
-      return;
-    }
+    if (when && (await send("rules", { rules: { [key]: value }, later: when === "later" }))) return;
     refusals += 1;
     learn({});
   }

@@ -101,7 +101,7 @@ function inviteCard() {
     html(
       "p",
       {},
-      tr("Anyone on this network may watch. Whoever scans the code may also make changes and see the camera."),
+      tr("Anyone on this network may watch. Whoever scans the code may also make changes, and see the camera and past games."),
     ),
     html("button", { onclick: showCode }, tr("Show the QR code")),
   );

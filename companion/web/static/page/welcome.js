@@ -8,14 +8,14 @@ import { rulesFor } from "./lessons.js";
 import { boardModule } from "./modules.js";
 import { newGame } from "./new-game.js";
 import { panelShelf } from "./panels.js";
+import { canReport, offerReport } from "./report.js";
 import { openPage } from "./router.js";
 import { once, table } from "./table.js";
 import { verdictCard } from "./verdict.js";
 import { tr } from "./words.js";
 
-/** @typedef {import("./camera-offer.js").Camera} Camera */
 /** @typedef {{game: string, board: object | null, paused: boolean, panels: object, warnings: string[]}} Game */
-/** @typedef {Game & {camera: Camera, verdict: {reason: string | null}}} Status */
+/** @typedef {Game & import("./camera-offer.js").Status & {verdict: {reason: string | null}}} Status */
 /** @typedef {import("./camera-offer.js").Game & {lesson: string | false, pages: Record<string, string>}} Shelf */
 
 /** @param {Status} status */
@@ -77,7 +77,8 @@ function cameraCard(why) {
 function viewCard() {
   const [frame, words] = [html("div"), html("div.stack")];
   const picture = camera(frame);
-  const element = card(tr("What the camera sees"), frame, words);
+  const report = html("button.quiet", { onclick: offerReport }, tr("Save what the referee saw"));
+  const element = card(tr("What the camera sees"), frame, words, report);
   const draw = whenChanged((/** @type {string[]} */ advice) =>
     fill(
       words,
@@ -89,6 +90,7 @@ function viewCard() {
   /** @param {Status} status */
   function show(status) {
     element.toggleAttribute("hidden", !(table.trusted && table.hasCamera));
+    report.toggleAttribute("hidden", !canReport(status));
     draw(status.camera.advice);
   }
   return { element, show, leave: picture.stop };
