@@ -126,7 +126,7 @@ class Appliance:
         return self._data / saved.FILE_NAME if self._data and kept else None
 
     def _keep_network(self) -> None:
-        """Left to itself it touches the network only on an installed Pi, never on somebody's laptop."""
+        """By default it touches the network only on an installed Pi, never on somebody's laptop."""
         wanted = self._settings.network.hotspot
         is_box = self._systemd.takes_requests and self._pi.model is not None
         if self._data is None or not (is_box if wanted == "auto" else wanted):
@@ -146,7 +146,7 @@ class Appliance:
         self._panel.refresh()
         if self._focus and frame and not self._is_calibrating():
             self._focus.see(frame)
-        # Asked for by the vision loop and sent by the game's, so the watchdog starves if either hangs.
+        # Goes through both the vision and the table thread, so the watchdog fires if either hangs.
         if self._systemd.watchdog_is_due():
             self._table.submit(lambda: self._systemd.notify("WATCHDOG=1"))
 
@@ -167,7 +167,7 @@ class Appliance:
             cue = Cue("refused")
         else:
             if not held and self._table.status.changes != changes:
-                return  # The change to the game has given its own cue.
+                return  # The status change has already given a cue.
             cue = Cue("done")
         self.lights.give(cue)
         self._controls.sound(cue)
@@ -175,6 +175,6 @@ class Appliance:
 
 @lru_cache
 def _has_strip(spec: str, pi: Pi) -> bool:
-    """A simulated one counts only where it was asked for."""
+    """A simulated strip counts if the settings name it, but not as the fallback of `auto`."""
     driver = Driver.parse(spec)
     return driver.kind == "simulated" or driver.on(pi).is_real

@@ -54,7 +54,7 @@ class CalibratedCamera:
         self.warning: str | None = None
         self.on_read: Callable[[Frame | None], None] = lambda frame: None
         self.on_new_picture: Callable[[], None] = lambda: None
-        """Called before the first frame that is corrected otherwise than the last, so that nothing is in its place."""
+        """Called when the lens or corners have changed, before the first frame in which the board has thus moved."""
         self.run_save: Callable[[Callable[[], None]], object] = lambda save: save()
         """At a table, this hands the writing to another thread, so that vision does not wait for the disk."""
         self._camera, self._lights = camera, lights
@@ -127,7 +127,7 @@ class CalibratedCamera:
         view = self._view_for(frame.size)
         if self.task and self._before_task:
             self._advance(self.task, frame)
-            # The flashing is not for the referee, who sees the table as it was until we have done.
+            # While the LEDs flash, the referee gets the last frame from before.
             return replace(self._before_task, t=frame.t)
         last, self._applied = self._applied or view, view
         if last is not view and last.calibration.changed(leds=()) != view.calibration.changed(leds=()):

@@ -39,7 +39,7 @@ class FocusPlan:
         self._retry = _FIRST_RETRY
 
     def is_due(self, frame: Frame, status: Status) -> bool:
-        """Takes each frame. Whoever is told yes must focus, and say so by `focused`."""
+        """Called for each frame. On True, the caller must focus the camera and then call `focused`."""
         if frame.t - self._looked_at < _BETWEEN_LOOKS:
             return False
         before, self._latest, self._looked_at = self._latest, _thumbnail(frame.glance), frame.t

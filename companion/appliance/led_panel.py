@@ -103,7 +103,7 @@ class LedPanel:
 
 
 def true_order(sent: str, for_red: Primary, for_green: Primary) -> str:
-    """The place in which we sent red is the place of the colour that was seen, and so on."""
+    """If we sent red and green was seen, the strip takes green in the byte where we put red."""
     if for_red == for_green:
         raise BadInput(tr("Red and green cannot both look the same. Check the strip's wiring, and try again."))
     seen = [for_red, for_green, *(colour for colour in _PRIMARIES if colour not in (for_red, for_green))]

@@ -24,7 +24,7 @@ SILENT = tr("No pictures are coming from the camera phone. Check its Wi-Fi, and 
 
 
 class PhoneCamera:
-    """Photos are a second apart, like those of a folder, however long the players take."""
+    """Photos get timestamps one second apart, like a folder's, however long the players take."""
 
     ended = False
 

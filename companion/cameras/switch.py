@@ -37,7 +37,7 @@ class CameraSwitch:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.listeners: list[Callable[[Camera], None]] = []
-        """Each is told on the vision thread, before a frame whose view has nothing to do with the last one's."""
+        """Called on the vision thread before a frame from another camera, a turned phone or a new photo."""
         self._table, self._open, self._find, self._clock = table, open_source, find, clock
         self._named = [source] if _is_named(source) else []
         self._source = None if isinstance(own, PhoneCamera) else source

@@ -34,7 +34,7 @@ def command(source: Path, game: str | None, rules: str | None, data: Path | None
 
     Nothing is stored. Where the referee would ask, it goes on with its best guess.
     """
-    cv2.setNumThreads(1)  # The steps of a frame are too small to gain from more.
+    cv2.setNumThreads(1)  # The work on one frame is too small to gain from more threads.
     with unzipped(source) as opened:
         _replay(opened, game, rules, data, as_json)
 
@@ -44,7 +44,7 @@ def _replay(source: Path, game: str | None, rules: str | None, data: Path | None
     if known is None:
         with closing(open_recording(source)) as recording:
             known = game_in_recording(make_games(data), recording)
-    chosen = known or make_game(None, data)  # which will say what is wrong with the view
+    chosen = known or make_game(None, data)  # No game was seen: the default one reports what is wrong with the view.
     house_rules |= options.house_rules(chosen, rules)
     try:
         with closing(open_recording(source)) as recording, _progress(recording.length) as (advance, clear):

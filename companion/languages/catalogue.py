@@ -48,7 +48,7 @@ class Catalogue(Language):
         return format_list(list(words), locale=self.code)
 
     def for_the_page(self) -> Json:
-        """The page may not evaluate a rule, so it gets each number's plural form."""
+        """The page's security policy forbids eval, so it gets a table of plural forms instead of the rule."""
         forms = "".join(str(self._form(n)) for n in range(2 * _PLURAL_PERIOD))
         return {"forms": forms, "messages": {key: self._forms[key] for key in self._of_the_page}}
 

@@ -14,7 +14,7 @@ from companion.vision.sight import Label, Sight
 from hardware.camera import Camera, Frame
 
 PLENTY = 20
-"""Tiles. A reader may take a box lid or another game for a few of its own, but not for so many."""
+"""So many tiles settle which game it is. A reader may mistake a box lid or clutter for a few."""
 _FILM_SECONDS = 3.0  # between the frames of a film that are searched: a game's board is in view for longer
 
 
@@ -23,12 +23,12 @@ def tiles_in(labels: Iterable[Label]) -> int:
 
 
 def one_look(game: Game[Any], frame: Frame, match: Match[Any] | None = None) -> Sight[Any]:
-    """What a reader that knows nothing of the view makes of this frame alone."""
+    """Reads one frame with a fresh reader."""
     return GuardedReader(game).see(replace(frame, snapshot=True), match)
 
 
 def tiles_by_game(games: Iterable[Game[Any]], frame: Frame) -> Counter[str]:
-    """It has only the games that were seen, and none is tried after one with plenty."""
+    """Tiles for each game that is seen. Stops at the first game with PLENTY."""
     seen: Counter[str] = Counter()
     for game in games:
         seen[game.name] = tiles_in(one_look(game, frame).labels)

@@ -24,11 +24,11 @@ PANEL = "other-game"
 # Seconds.
 _BETWEEN_GLANCES = 0.5
 _SHORTEST_WAIT, _LONGEST_WAIT = 1.0, 4.0  # between searches; it doubles with each
-_HIDDEN = 6.0  # after which what a reader takes for an arm may be another board
+_HIDDEN = 6.0  # a board that stays "covered" for longer may have been replaced by another game
 
-_PATIENCE = 4  # times as long a wait while anything moves
-_GLANCES = 3  # in which a thing must not have stirred
-_GLANCE_PIXELS = (64, 48)  # the smallest tile that can be read still fills one
+_PATIENCE = 4  # the wait is this many times longer while anything moves
+_GLANCES = 3  # a change counts once it is the same in this many thumbnails
+_GLANCE_PIXELS = (64, 48)  # the smallest readable tile still fills a pixel
 _CHANGED = 14  # grey levels: above a camera's noise in so small a picture
 _NOTHING: Sight[Any] = Sight("searching")
 
@@ -133,7 +133,7 @@ class Lookout:
 
 
 def _is_under_way(current: Snapshot) -> bool:
-    """A first turn alone may be a start tile that was never meant as one."""
+    """One turn is not enough: it may be a stray tile that was taken for the start tile."""
     return current.match is not None and len(current.match.turns) > 1 and not current.match.over
 
 

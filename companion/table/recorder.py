@@ -83,7 +83,7 @@ class Recorder:
         return json.dumps(about).encode()
 
     def _write(self, name: str, content: bytes) -> bool:
-        """Whole or not at all, since half a picture would stop a replay."""
+        """Writes atomically, since half a picture would stop a replay."""
         try:
             write_whole(self._folder / name, content)
         except OSError as fault:

@@ -22,7 +22,7 @@ from hardware.camera import Camera, Frame
 
 WAIT_SECONDS = 0.25
 JUDGING_SECONDS = 1.0
-"""Shorter than a turn, so that none passes unseen."""
+"""How long to wait for the judge. Shorter than a turn, so that no turn is missed meanwhile."""
 STUCK_SECONDS = 30.0
 """Well above the slowest search for a board on the smallest Pi."""
 FRAMES_PER_TRIM = 300
@@ -87,7 +87,7 @@ class VisionLoop:
         self._stepped = self._clock()
         frame = self._camera.read(timeout)
         ended = frame is None and self._camera.ended
-        # A frozen camera still gives frames, and they are not of the table as it is.
+        # A frozen camera still gives frames, but they are stale.
         if trouble := self._camera.trouble or (ENDED if ended else None):
             self._table.lose_camera(trouble)
         elif frame:

@@ -27,7 +27,7 @@ def invitation(host: str, port: int, key: str) -> str:
 
 
 def is_ours(host_header: str, names: Collection[str] = ()) -> bool:
-    """Any other name could be a stranger's, pointed at this machine so that their page may read ours."""
+    """Guards against DNS rebinding: another site could point its own name at this machine and read our page."""
     name = _name(host_header)
     if name == "localhost" or name in (given.lower() for given in names if given) or _number(name):
         return True
@@ -44,7 +44,7 @@ def works_for_others(host_header: str) -> bool:
 
 
 def _router_domains() -> list[str]:
-    """Whatever this network's router puts after its machines' names, it says so when it hands out an address."""
+    """The DNS search domains from DHCP, which the router appends to host names."""
     try:
         lines = [line.lower().split() for line in _RESOLVER.read_text(errors="replace").splitlines()]
     except OSError:

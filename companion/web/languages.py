@@ -58,7 +58,7 @@ def page_script(code: str) -> bytes:
 
 
 def short_key(english: str) -> int:
-    """As in `words.js`. The page has the English already, and it would be a third of the catalogue."""
+    """A hash that `words.js` computes too. English keys would make up a third of the catalogue."""
     return reduce(lambda key, letter: (key * _KEY_BASE + ord(letter)) % _KEYS, english, 0)
 
 

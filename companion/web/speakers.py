@@ -15,7 +15,7 @@ class Speaker:
     trusted: bool
     """A phone that only watches never silences one that has the key."""
     rank: int
-    """A phone takes over by asking for one above the highest. Its stream may then break and come back at will."""
+    """The highest rank speaks. A phone takes over by asking for a higher one, and keeps it when it reconnects."""
 
 
 class Speakers:

@@ -22,6 +22,7 @@ class LitTable(LedTable):
         self.appliance = Appliance(SETTINGS, None, systemd or Systemd({}), clock=lambda: self.stage.t)
         self.view = self.appliance.correct(self.camera)
         self.vision = VisionLoop(self.table, self.view)
+        self.view.on_new_picture = self.vision.start_afresh
         self.appliance.attach(self.table)
         self.colours = self.appliance.colours
 

@@ -79,6 +79,18 @@ def test_dragged_corners_show_the_referee_a_board_that_is_seen_too_steeply():
     assert (lit.panel["corners"], lit.table.status.camera.size) == (False, (960, 720))
 
 
+def test_corners_that_are_set_in_mid_game_start_the_reader_afresh_and_play_goes_on(monkeypatch):
+    lit = LitTable()
+    lit.scene.audience.playing = True
+    lit.until(lambda: len(lit.table.status.turns) == 1, unseen=1)
+    readers, make = [], lit.table.game.reader
+    monkeypatch.setattr(lit.table.game, "reader", lambda: readers.append(make()) or readers[-1])
+    x, y = lit.scene.reach
+    lit.do("set-corners", corners=(lit.pixels([(-x, -y), (x, y), (x, -y), (-x, y)]) / (960, 720)).tolist())
+    lit.until(lambda: len(lit.table.status.turns) == 3, unseen=1)
+    assert len(readers) == 1
+
+
 def test_useless_commands_are_refused_in_words():
     lit = LitTable()
     with pytest.raises(BadInput, match="not given a picture"):

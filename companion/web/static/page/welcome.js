@@ -1,6 +1,6 @@
 // The first screen, until there is a board: the way to a camera that suits this device, and what can be done with none.
 import { send } from "./api.js";
-import { about, cameraChoices, codeCard, isPhone, phoneLink, photoInstead } from "./camera-offer.js";
+import { about, cameraChoices, codeCard, isPhone, phoneLink, photoInstead, takePhoto } from "./camera-offer.js";
 import { camera } from "./camera.js";
 import { card, fill, html, whenChanged } from "./dom.js";
 import { icon } from "./icons.js";
@@ -79,9 +79,10 @@ function viewCard() {
   const picture = camera(frame);
   const report = html("button.quiet", { onclick: offerReport }, tr("Save what the referee saw"));
   const element = card(tr("What the camera sees"), frame, words, report);
-  const draw = whenChanged((/** @type {string[]} */ advice) =>
+  const draw = whenChanged((/** @type {string[]} */ advice, /** @type {boolean} */ byPhotos) =>
     fill(
       words,
+      byPhotos && takePhoto("button.primary", tr("Take the first photo")),
       advice.map((text) => html("p.soft", {}, text)),
       cameraChoices({ phone: false }),
     ),
@@ -91,7 +92,8 @@ function viewCard() {
   function show(status) {
     element.toggleAttribute("hidden", !(table.trusted && table.hasCamera));
     report.toggleAttribute("hidden", !canReport(status));
-    draw(status.camera.advice);
+    frame.toggleAttribute("hidden", !status.camera.size);
+    draw(status.camera.advice, status.camera.snapshots);
   }
   return { element, show, leave: picture.stop };
 }
