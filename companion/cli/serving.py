@@ -56,7 +56,7 @@ class Parts:
         table, recent = self.table, RecentViews(self.table)
         vision.listeners.append(recent.see)
         table.calls.append(recent.hear)
-        # A pipe that nobody reads would fill up and stop the table, so calls go into one only on request.
+        # An unread pipe would fill up and block the table, so calls are piped only with --json.
         if as_json or sys.stdout.isatty():
             table.calls.append(lambda call, t: say_call(as_json, table.game, call, t))
         self.appliance.attach(table)

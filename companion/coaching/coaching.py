@@ -41,7 +41,7 @@ def attach(table: TablePort, stored: StoredMatch | None = None, limits: TimeLimi
 
 
 class Coaching:
-    """Hands the thinker one task at a time, always the most urgent, and drops answers that the game has outrun."""
+    """Hands the thinker one task at a time, always the most urgent, and drops answers about an earlier position."""
 
     def __init__(self, table: TablePort, thinker: Thinker, stored: StoredMatch | None, limits: TimeLimits) -> None:
         self._table, self._thinker, self._stored, self._limits = table, thinker, stored, limits

@@ -32,7 +32,7 @@ class Computers:
         self.move = self.trouble = None
 
     def due(self, match: Match[Any], by_taps: bool) -> str | None:
-        """The computer that plays next. One that has no seat yet comes first, or the round would close without it."""
+        """The computer that plays next. An unseated one goes first, since seats close after the first round."""
         position = match.position
         if match.over:
             return None

@@ -126,7 +126,7 @@ def _start_child() -> tuple[BaseProcess, Connection]:
 
 
 def _think(pipe: Connection) -> None:
-    """The child's life: it answers each task, and ends when its parent does."""
+    """Runs in the child process: answers each task, until the parent ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     if sys.platform == "win32":
         ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL)

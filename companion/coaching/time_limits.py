@@ -10,4 +10,4 @@ class TimeLimits:
     outlook: float = 0.3
     reviewed_turn: float = 0.3
     pause: float = 1.2
-    """Even a quick computer lets the turn before its own be seen and heard."""
+    """The least time before a computer moves, so that the previous turn can be seen and heard."""

@@ -1,4 +1,4 @@
-"""The news in a change of status: the moments that get a short light and a sound."""
+"""The changes of status that get a short light and a sound."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ class Cue:
 
 
 def cue_for(before: Status, after: Status) -> Cue | None:
-    """The most pressing news, if there is any."""
+    """The most urgent cue for this change, if any."""
     if camera_failed(after):
         return None if camera_failed(before) else Cue("fault")
     was, now = before.verdict, after.verdict

@@ -1,4 +1,4 @@
-"""The language of light: a standing picture, a verdict over it, and the newest cue over both."""
+"""The LEDs' colours, in three layers: the scores, the verdict over them, and the newest cue on top."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
@@ -45,7 +45,7 @@ class Display:
         self._count, self._shown = count, repeated(count, DARK)
 
     def update(self, status: Status, t: float) -> Cue | None:
-        """Takes a new status, and returns its news."""
+        """Takes a new status, and returns its cue."""
         before, self._status = self._status, status
         cue = cue_for(before, status) if before else None
         if cue:
@@ -129,7 +129,7 @@ def _verdict(count: int, status: Status, t: float) -> Colours:
 
 
 def _alert(cue: Cue, beat: int, status: Status, beneath: Colours) -> Colours | None:
-    """What a cue shows so many beats after it was given; None once it has uncovered what lies beneath."""
+    """What a cue shows so many beats after it was given; None once it is over."""
     count, on = len(beneath), beat % 2 == 0
     match cue.kind:
         case "accepted" if beat < 2:

@@ -46,7 +46,7 @@ def scores(count: int, players: Sequence[Player], turn: str | None) -> Colours:
 
 
 def time_left(count: int, share: float, colour: Rgb) -> Colours:
-    """A bar that shrinks towards the strip's end, after a dark LED. It has one LED lit to the last."""
+    """A bar that shrinks towards the strip's end, after a dark LED. At least one LED stays lit."""
     colours = repeated(count, DARK)
     colours[-max(1, math.ceil(share * (count - 1))) :] = colour
     return colours

@@ -20,7 +20,7 @@ class _Stored(BaseModel):
     version: int = VERSION
     chosen: Json = {}
     instead_of: Json = {}
-    """What the settings file said at the time. Once it says something else, that is the later wish."""
+    """What the settings file said at the time. If the file changes afterwards, it wins."""
 
 
 def with_choices(leds: LedSettings, folder: Path) -> LedSettings:

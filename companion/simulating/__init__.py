@@ -1,1 +1,1 @@
-"""Attaches the virtual table to a real one: the controls on the phone, and answers where nobody holds one."""
+"""Connects the simulation to a table: its controls on the page, and automatic answers to the referee's questions."""

@@ -1,4 +1,4 @@
-"""Joins the virtual table to a real one's commands and status: `companion simulate` is this and a referee."""
+"""The simulation's commands and its panel."""
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
@@ -23,6 +23,7 @@ from companion.simulation.scene import Scene
 from companion.table.commands import Command
 from companion.table.port import TablePort
 from companion.table.status import Status
+from companion.table.switches import options_of
 from companion.table.written import check_seats, game_named
 
 PixelMap: TypeAlias = Callable[[Floats], Floats]
@@ -125,12 +126,12 @@ class Controls:
         return scene
 
     def _hang_camera(self, game: str, scene: Scene) -> None:
-        """Where it first hung for this game, or the calibration would not fit the next table."""
+        """Keeps one camera position for each game, so that a calibration still fits the next scene."""
         scene.stage.mounted = scene.stage.optics.lens = self._lenses.setdefault(game, scene.stage.mounted)
         self._table.remember(_PANEL, {name: asdict(lens) for name, lens in self._lenses.items()})
 
     def _follow(self, status: Status) -> None:
-        """A new game on the phone, of either kind, is a new table here."""
+        """Lays a new scene whenever a new game is started."""
         self._follow_leds(status)
         epoch, game, _ = self._table.current
         if epoch != self._epoch or status.phase == "over":
@@ -146,7 +147,7 @@ class Controls:
         self.camera.soon(lambda: self._change_table(game, header))
 
     def _follow_leds(self, status: Status) -> None:
-        """A builder would tap "Find the LEDs" once the grid is wired, so that is done here."""
+        """Maps a newly laid grid of LEDs without being asked."""
         if self._leds.laid != self._leds.count:
             self.camera.soon(self._lay_leds)
         elif self._leds.unmapped and status.camera.state == "clear" and status.board and not _is_calibrating(status):
@@ -250,8 +251,8 @@ def _lens(fields: Json) -> Lens:
 
 
 def _check_rules(game: Game[Any], rules: Json) -> None:
-    """Before the game under way is put away for them."""
-    options = {option.key: option for option in game.options}
+    """Checked first, so that bad rules do not cost the game under way."""
+    options = {option.key: option for option in options_of(game)}
     for key, value in rules.items():
         option = options.get(key)
         allowed = [compact(each) for each, _ in option.values] if option else []

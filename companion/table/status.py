@@ -61,7 +61,7 @@ class CameraStatus:
 
     @property
     def failed(self) -> bool:
-        """A table that is meant to have no camera has not lost one."""
+        """Having no camera by choice is no failure."""
         return self.trouble not in (None, NO_CAMERA)
 
 
@@ -131,7 +131,7 @@ class Status:
     people: tuple[str, ...] = ()
     """Names from earlier games, the latest first."""
     game_id: int = 0
-    """Another for each game that comes to the table."""
+    """Changes with each game that comes to the table."""
     history_changes: int = 0
     options_changes: int = 0
     """These change when the stored games do, and when the games' rule switches do."""

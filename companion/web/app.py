@@ -104,7 +104,7 @@ def create_app(
 def _add_headers(response: Response) -> Response:
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
-    if response.mimetype in ("text/javascript", "text/css"):  # These policies are the document's to set.
+    if response.mimetype in ("text/javascript", "text/css"):  # Browsers heed these headers only on documents.
         del response.headers["Content-Security-Policy"], response.headers["Referrer-Policy"]
     if request.path.startswith("/api/") and (language := asked_language()):
         response.content_language.add(language.code)

@@ -34,7 +34,7 @@ Lights: TypeAlias = Callable[[], NDArray[np.uint8]]
 
 HEARTBEAT_SECONDS = 4.0
 LIFETIME_SECONDS = 600.0
-"""A sleeping phone may never hang up. One that is awake comes straight back."""
+"""Streams are closed after this, since a sleeping phone may never hang up. Others reconnect."""
 _LIGHTS_SECONDS = 0.125
 _CALLS_KEPT = 256
 _LATEST_SCORINGS = 10
@@ -67,7 +67,7 @@ class Events:
         self._speakers = Speakers()
         self._closed = False
         self._calls: deque[tuple[int, Json]] = deque([(0, {})], _CALLS_KEPT)
-        """The latest, numbered. Unlike a status, a call is not made void by the next one."""
+        """The latest, numbered. A slow reader skips statuses, but must get every call."""
         table.calls.append(lambda call, t: self._calls.append((self._calls[-1][0] + 1, call_json(call, t))))
 
     def close(self) -> None:

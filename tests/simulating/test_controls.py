@@ -211,3 +211,10 @@ def test_the_camera_hangs_where_it_was_calibrated(tmp_path):
             camera.skip()
             lenses.append(camera.scene.stage.optics.lens)
     assert len(set(lenses)) == 1
+
+
+def test_a_new_table_can_have_a_clock_and_be_serious():
+    visit = Visit()
+    visit.send("sim-new", game="fish", players=["red", "blue"], rules={"allowance": 900, "serious": True})
+    visit.until(lambda: visit.status.clock)
+    assert visit.status.serious and visit.status.clock.allowance == 900

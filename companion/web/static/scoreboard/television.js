@@ -22,6 +22,7 @@ export function television(scores, fieldsLit) {
   const [verdict, notes, night, sheet] = [verdictCard(), scoreNotes(), nightNotes(), scoreSheet()];
   const stage = new Stage(makeHost());
   stage.tools.remove();
+  sheet.element.querySelector("[tabindex]")?.removeAttribute("tabindex");
   const [latest, course, left] = [html("ol.latest"), html("div.course.card"), html("p.left")];
   const code = html("img", { src: "/api/watch.svg", alt: tr("The table's QR code") });
   const watching = html("div.watching", {}, left, html("p", {}, tr("Scan to watch")), code);
