@@ -44,7 +44,7 @@ class Frame:
 
     @cached_property
     def jpeg(self) -> bytes:
-        """To be kept, and perhaps shared: the camera's own bytes, where they will do."""
+        """A JPEG for storing or sharing. It is the camera's own, if that is suitable."""
         if isinstance(self.picture, Jpeg) and self.picture.is_fit_to_keep:
             return self.picture.data
         return cv2.imencode(".jpg", self.pixels, (cv2.IMWRITE_JPEG_QUALITY, _QUALITY))[1].tobytes()

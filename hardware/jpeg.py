@@ -27,13 +27,13 @@ class Jpeg:
 
     @property
     def is_fit_to_keep(self) -> bool:
-        """Whole, not wasteful, and without the notes in which a phone gives its place."""
+        """Complete, not needlessly large, and without metadata, which may hold a phone's location."""
         data, (width, height) = self.data, self.size
         has_notes = b"\xff\xe1" in data
         return data.endswith(b"\xff\xd9") and len(data) <= _MOST_BYTES_A_PIXEL * width * height and not has_notes
 
     def _decode_small(self) -> bool:
-        """Says whether it could be, at the expected size. Only a whole factor keeps its points in place."""
+        """Returns whether it decoded at the expected size. Only an integer scale keeps pixel positions exact."""
         width, height = self.size
         for factor, mode in _REDUCTIONS.items():
             if max(self.size) >= factor * _GLANCE_PIXELS and width % factor == height % factor == 0:

@@ -12,7 +12,7 @@ from gettext import gettext
 HOTSPOT_ADDRESS = "10.42.0.1"
 HOTSPOT_PROFILE = "tabletop-companion-hotspot"
 JOINED_PREFIX = "tabletop-companion: "
-"""Of the profiles that we make, so that nobody else's is ever replaced."""
+"""Starts the name of each profile that we make, so that we replace only our own."""
 MIXED_ROUTER = gettext(
     "Check the password. If it is right, set the router to WPA2 only: some Pis cannot join one that offers WPA3 too."
 )

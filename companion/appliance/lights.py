@@ -35,7 +35,7 @@ class Lights:
     def __init__(self, settings: LedSettings, clock: Callable[[], float] = time.monotonic) -> None:
         self.settings = settings
         self.counted: int | None = None
-        """The LEDs that a WLED controller says it has, which go over the settings."""
+        """The LED count that a WLED controller reports. It overrides the settings."""
         self.display = Display(settings.count)
         self.held: Colours | None = None
         """Shown in place of the display, while calibration needs the strip."""
@@ -100,7 +100,7 @@ class Lights:
             if spec != self.settings.driver:
                 return
             count = count if self._takes_count else None
-            # One that is back may have another address under the same name.
+            # A controller that answers again may have a new IP address, so the strip is reopened.
             changed = count is not None and (count != self.counted or self._controller_trouble is not None)
             self._unanswered = self._unanswered + 1 if trouble else 0
             self._controller_trouble = trouble if self._unanswered >= UNANSWERED_TO_REPORT else None

@@ -14,7 +14,7 @@ from hardware.camera import Frame
 
 _DEFAULT_FPS = 25
 _GIVEN_FPS = 10
-"""As a live camera gives. Those between are never converted to our colours, which is most of an HDR film's cost."""
+"""A live camera's rate. Skipped frames are not converted to BGR, which is most of the cost of an HDR film."""
 _MIN_PLAYED_SHARE = 0.9
 """Some formats only estimate their length, so a film counts as cut short when it ends before this share of it."""
 _STREAMS = (".ts", ".mts", ".m2ts", ".h264", ".264", ".h265", ".265", ".hevc", ".ogv", ".mp4", ".mov")

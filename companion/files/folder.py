@@ -50,7 +50,7 @@ def list_pictures(folder: Path) -> list[Path]:
         raise BadInput(f"{folder} has too many pictures; the limit is {MAX_FOLDER_PICTURES}.")
     pictures.sort(key=_natural_order)
     order = {picture: time_taken(picture) for picture in pictures}
-    # One that has lost its time, as in an editor, stays behind the picture that its name follows.
+    # A picture without a time, such as an edited one, takes the time of the one before it by name.
     latest = next(filter(None, order.values()), "")
     for picture in pictures:
         latest = order[picture] = order[picture] or latest

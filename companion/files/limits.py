@@ -12,7 +12,7 @@ MAX_PICTURE_BYTES = 150 * MEGABYTE
 MAX_PICTURE_PIXELS = 110_000_000
 MAX_DECODING_BYTES = 230 * MEGABYTE
 MAX_UPLOAD_DECODING_BYTES = 115 * MEGABYTE
-"""So that a command, and a table that is filming besides, stay under 350 MB: what a Pi Zero 2 W can give."""
+"""Both keep the process under the 350 MB that a Pi Zero 2 W has free. A running table needs more for itself."""
 MAX_FILM_PIXELS = 36_000_000
 MAX_FRAME_PIXELS = 4096 * 2304
 MIN_FRAME_SIDE = 120

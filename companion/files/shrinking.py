@@ -14,12 +14,12 @@ from companion.referee.plain import BadInput
 from companion.referee.words import tr
 from hardware.camera import Picture
 
-_NEARLY = 0.8
+_NEARLY = 0.8  # of the wanted size: a JPEG may be decoded this small
 _BAND_PIXELS = 500_000
 _HELD_WHOLE = ("HEIF", "AVIF", "WEBP", "TIFF")
 """Their decoders take in the whole file."""
 _BYTES_A_PIXEL = {"HEIF": 15, "AVIF": 12, "WEBP": 17, "TIFF": 12}
-"""At the decoder's peak, as measured. The others hold only Pillow's own copy."""
+"""Measured at the decoder's peak. Other formats need only Pillow's copy of the picture."""
 _PHONES_HEIC = 4.5
 """The same for a HEIC as phones write it: in tiles, with 8 bits and its colour at half size."""
 

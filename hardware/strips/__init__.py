@@ -69,7 +69,7 @@ class Driver:
 
 
 def _http_port(host: str, query: str) -> int | None:
-    """Raises ValueError. A receiver on this computer is a program with no web page, whose silence UDP does report."""
+    """Raises ValueError. A receiver on this computer is not asked over HTTP, since UDP reports its absence."""
     if given := parse_qs(query).get("http"):
         if not 0 <= (port := int(given[0])) <= 65535:
             raise ValueError(port)

@@ -66,7 +66,7 @@ def write_bundle(path: Path, findings: Iterable[Finding], settings: Settings, pi
 
 
 def _cleaned(value: Any, secrets: list[str]) -> Any:
-    """The service prints its QR code into the log, and that holds the key as surely as the letters do."""
+    """Removes secrets from every string, and the QR codes in the log, which contain the key."""
     if isinstance(value, dict):
         return {key: _cleaned(each, secrets) for key, each in value.items()}
     if isinstance(value, list | tuple):

@@ -1,4 +1,4 @@
-"""Gives a board that was found anew the names that the game has for its cells."""
+"""Maps a board that was found again onto the game's coordinates."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ def in_line(grid: Grid, tiles: Mapping[Cell, Tile], board: Mapping[Cell, Tile], 
         return grid
 
     def travel(candidate: Grid) -> float:
-        """A small board may fit in several ways. It has most likely moved least."""
+        """If a small board fits in several ways, prefer the one in which it has moved least."""
         return sum(float(np.abs(quad - before[cell]).sum()) for cell, quad in candidate.items() if cell in before)
 
     return min((renamed(grid, *way) for way, count in votes.items() if count == most), key=travel)

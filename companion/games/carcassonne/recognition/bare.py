@@ -47,7 +47,7 @@ def has_lost_its_hut(scan: Scan, bare: Scan) -> bool:
 
 
 def with_hindsight(cell: Cell, scan: Scan, bare: Scan) -> tuple[Figure, ...]:
-    """The figures, with each that is on the tile weighed against the tile as it was."""
+    """The figures, with those on the tile checked against its picture from before they came."""
     grass, change, on_hut = _grass(_logarithm(bare.picture)), _change(scan, bare), has_lost_its_hut(scan, bare)
     return tuple(
         _weighed(cell, figure, grass, change, on_hut) if figure.meeple.beyond(cell) < -_ON_THE_EDGE else figure

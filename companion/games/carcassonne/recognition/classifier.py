@@ -21,7 +21,7 @@ from companion.vision.thumbnails import Thumbnail
 _FEW = 8  # tiles: more at once mean new light or a bump, and are shown to the namer in two turns only
 _IN_PLACE = 0.035  # tiles: how well the namer can tell where a tile lies
 _PALE_TILE = 0.99  # the namer's chance: a tile under glare reaches it, and a table without a pattern does not
-_BARE_TABLE = 0.001  # the same: no poor look at a tile falls below it
+_BARE_TABLE = 0.001  # even a poor picture of a tile has a higher probability than this
 _GRAIN = 0.06  # as a logarithm: wood varies less within a cell, and a checked cloth more
 
 
@@ -74,7 +74,7 @@ def classify_empty_cells(
     if not cells:
         return {}, set()
     found = tiles_at(pyramid, list(cells), _stacked([quads[cell] for cell in cells]))
-    # Where a tile was found, the blots round it are only its edges.
+    # Changes next to a newly found tile are only its edges.
     blotted = () if found else [cell for cell, thumbnail in cells.items() if thumbnail.is_blotted(has_tile=False)]
     likely = [c for c in cells if c in board or c in glimpsed or c in blotted or cells[c].share > 0.5]
     pale = pale_tiles(pyramid, _grid(known), [cell for cell in likely if cell not in found])

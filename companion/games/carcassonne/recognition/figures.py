@@ -50,7 +50,7 @@ class Figure:
         return self.meeple.certainty > PLAIN_MEEPLE
 
     def grounded(self, lean: Floats) -> "Figure":
-        """With its foot under its body. The plain namer puts it in the body's middle, which from low down is behind."""
+        """Moves the foot under the body. The namer gives the body's middle, which a low camera sees too far back."""
         x, y = (self.body - _BODY_HEIGHT * lean).tolist()
         return replace(self, meeple=replace(self.meeple, foot=(x, y)))
 

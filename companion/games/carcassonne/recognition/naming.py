@@ -21,10 +21,10 @@ from companion.games.carcassonne.rules.tilesets import built_in
 from companion.referee.plain import Point
 from companion.vision.arrays import Floats
 
-WORTH_LISTING = 16.0  # nats: no neighbour or count makes up for more
+WORTH_LISTING = 16.0  # nats; neighbours and box counts cannot outweigh a higher cost
 TAUGHT_LEAD = 10.0  # nats: more than the namer's lead on a tile that it has never been trained on
 HUT_IN_DOUBT = 2.0  # nats: a close call, so that it is asked about
-PLAIN_VIEW = 1.25  # times the lead of a side: the namer is wrong on no such tile of the real photos
+PLAIN_VIEW = 1.25  # multiplies the side logits of a sharp, bare tile; none such was misread in the real photos
 ON_HUT = 0.22  # tiles from a marked hut
 
 _Looks = tuple[float, ...]  # the answer that the namers should give for a tile

@@ -28,8 +28,8 @@ from companion.vision.quads import Pyramid
 from hardware.camera import Picture
 
 OVERHANG = 0.06  # a meeple whose foot is further than this from any tile is a spare
-SURE_TILE = 0.97  # the namer's chance of a tile: cloths and sleeves stay below it
-BEYOND_DOUBT = 0.998  # the same: neither green checks nor a blurred tile reach it
+SURE_TILE = 0.97  # the namer's probability of a tile; cloths and sleeves score lower
+BEYOND_DOUBT = 0.998  # a stricter one, which green checked cloth and blurred tiles do not reach
 PLAIN_TRAIT = 3.0  # nats by which a side or a shield is beyond doubt: odds of twenty to one
 NO_EXTRAS = (-RULED_OUT,) * len(t.EXTRAS)
 _SHADOW_LENGTH, _SHADOW_ODDS = 0.5, 80  # tiles from its figure, under a low lamp; shadows there for each black meeple
