@@ -32,7 +32,7 @@ _WRITTEN_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 
 PHOTO_SIDE = 2600
 """Pixels along a photo: a table full of tiles has over a hundred for each, which is more than the networks take."""
-_FRAME_SIDE, _WHOLE_SIDE = 1920, 4096
+_FRAME_SIDE, _WHOLE_SIDE = 1920, 4700
 
 Image.MAX_IMAGE_PIXELS = None  # Our own limit is checked from the header, and gets a plain sentence.
 
@@ -53,7 +53,7 @@ class Reduced(NamedTuple):
 
 
 def read_picture(path: Path) -> Picture:
-    """At its own size, unless that is more than an ordinary photo's."""
+    """At its own size up to about 16 megapixels. A larger one is reduced, to save memory."""
     reduced = read_reduced(path)
     return read_reduced(path, _WHOLE_SIDE).picture if PHOTO_SIDE < max(reduced.size) <= _WHOLE_SIDE else reduced.picture
 
