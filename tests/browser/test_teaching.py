@@ -5,8 +5,11 @@ import pytest
 
 from companion.games.carcassonne.game import Carcassonne
 from companion.table.table import Table
+from companion.vision.sight import Sight
+from hardware.camera import Frame
 from tests.browser.checks import accessible
 from tests.games.carcassonne.pictured import SIZE, picture, pixel
+from tests.web.tables import deal
 
 pytestmark = pytest.mark.long
 
@@ -49,6 +52,25 @@ def test_a_set_from_two_photos_with_a_tile_added_by_a_tap(page):
     tap(page, "Teach 1 tile")
     tap(page, "These are further tiles")
     expect(page.get_by_role("button", name="river at the right and left, 2 left")).to_be_in_viewport()
+
+
+def test_a_camera_game_with_huts_offers_once_to_teach_them(serve, phone, tmp_path):
+    table = Table({"carcassonne": Carcassonne(tmp_path)}, "carcassonne")
+    deal(table, expansions=["fish-huts"])
+    page = phone(serve(table))
+    offer, board = page.get_by_role("button", name="Teach the huts"), page.locator(".carc-details")
+    expect(board).to_be_visible()
+    expect(offer).to_have_count(0)
+    table.hear(Frame(picture({}), 0), Sight("searching")).result()
+    page.reload()
+    expect(offer).to_be_visible()
+    accessible(page)
+    offer.tap()
+    expect(page.get_by_role("button", name="Choose a PDF")).to_be_visible()
+    page.locator("#tabs a").first.tap()
+    page.reload()
+    expect(board).to_be_visible()
+    expect(page.get_by_text("your sheet of huts")).to_have_count(0)
 
 
 def test_the_editor_keeps_an_inn_when_a_road_is_added(page):

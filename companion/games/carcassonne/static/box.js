@@ -40,7 +40,7 @@ export function mount(root, host) {
       { "aria-label": tr("Remove {tile}", { tile: tileWords(tile) }), onclick: remove },
       tr("Remove"),
     );
-    return html("div.carc-owned", {}, tilePicture(tile), html("span", {}, `${count} × ${tileWords(tile)}`), button);
+    return html("div.carc-owned", {}, tilePicture(tile), html("span", {}, `${count} × ${tile}`), button);
   }
 
   async function add() {

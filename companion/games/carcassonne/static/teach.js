@@ -1,6 +1,7 @@
 // Teaches the camera a tile that it asked about, or a whole set from one photo of it laid out.
 
 import { fill, html, svg, useStyles } from "/static/page/dom.js";
+import { prefer } from "/static/page/preferences.js";
 import { tr, trn } from "/static/page/words.js";
 import { stockButton } from "./details.js";
 import { tileEditor } from "./editor.js";
@@ -135,6 +136,7 @@ function mountSet(root, host) {
     const shown = tiles.map(({ tile, corners, hut }) => ({ tile, corners, hut }));
     const answer = how && (await host.teach({ lesson: "learn", set: set.value.trim(), how, tiles: shown }, photo.file));
     if (!answer) return showProposal();
+    if (answer.knows_the_huts) prefer("offeredHuts", true);
     news.textContent = answer.set
       ? trn(
           "I have learnt {n} tile, and it is in the set “{set}”.",
