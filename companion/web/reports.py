@@ -1,4 +1,4 @@
-"""Routes for "Save what the referee saw". A report is held still, so that the pictures that are shown are those that are saved."""
+"""Routes for saving what the referee saw. A report is held still, so that the pictures shown are those saved."""
 
 import secrets
 

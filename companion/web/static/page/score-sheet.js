@@ -28,8 +28,8 @@ export function scoreSheet(board) {
   /** @type {(players: Player[], ledger: Line[], over: boolean) => void} */
   const draw = (players, ledger, over) => {
     element.toggleAttribute("hidden", !over || !ledger.length);
-    const longest = Math.max(...players.map(({ name }) => name.length));
-    sheet.classList.toggle("upright", players.length > 2 && longest * players.length > LETTERS_ACROSS);
+    const longest = Math.max(...players.flatMap(({ name }) => name.split(/[ -]/)).map((word) => word.length));
+    sheet.classList.toggle("upright", longest * players.length > LETTERS_ACROSS);
     /** @param {Line} line */
     const rowOf = ({ heading, final }) =>
       final && ledger.some((line) => !line.final && line.heading === heading)
