@@ -113,3 +113,19 @@ def test_a_data_folder_that_is_a_file(companion, flags, tmp_path):
 )
 def test_what_cannot_start_says_why(companion, flags, words, says):
     assert_refused(companion(*words, *flags), says)
+
+
+def test_a_real_table_has_a_clock_a_coach_and_a_webhook_and_a_kill_leaves_no_process_behind(start, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as receiver:
+        settings, url = tmp_path / "settings.toml", f"http://127.0.0.1:{receiver.getsockname()[1]}/hook"
+        settings.write_text(settings.read_text().replace("[web]", f'[web]\nwebhook = "{url}"'))
+        table = start("run", "--camera", "none")
+        table.ask("/api/commands", NEW_BY_TAPS | {"header": NEW_BY_TAPS["header"] | {"allowance": 1}})
+        for command in ({"command": "play", "entry": MOVES[0]}, {"command": "hint"}):
+            table.ask("/api/commands", command)
+        table.until(lambda status: status["panels"]["coach"]["hint"].get("entry"))
+        receiver.settimeout(60)
+        with receiver.accept()[0] as connection, connection.makefile("rb") as posted:
+            connection.sendall(b"HTTP/1.1 204 No Content\r\n\r\n")
+            assert b'{"event": "out-of-time"' in posted.read()
+    table.stop(signal.SIGKILL)  # It reads the pipes to their end, which a child that lived on would hold open.
