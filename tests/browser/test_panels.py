@@ -1,3 +1,5 @@
+from companion.referee.plain import who
+from companion.referee.words import tr
 from tests.browser.fingers import expect, press, visit
 from tests.web.tables import BOARD, deal
 
@@ -22,7 +24,8 @@ def test_a_panel_comes_with_its_item_marks_the_board_and_goes_again(table, serve
     table.send({"command": "names", "names": {"red": "Waddles"}})
     page = phone(server)
     offer_panel(page, "notes", PANEL % "live")
-    table.post("notes", {"text": "Red is next.", "marks": [{"cell": "B2", "role": "hint"}]})
+    text = tr("{player} is next.", player=who("red"))
+    table.post("notes", {"text": text, "marks": [{"cell": "B2", "role": "hint"}]})
     expect(page.locator('[data-panel="notes"] p')).to_have_text("Waddles is next.")
     expect(page.locator('[data-mark="hint"]')).to_have_attribute("data-at", "B2")
     table.post("notes", None)

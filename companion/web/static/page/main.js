@@ -68,7 +68,7 @@ function show(status) {
     fill(document.getElementById("screens"), screen.element);
     scrollTo(0, 0);
   }
-  document.getElementById("title").textContent = screen.welcomes ? "Tabletop Companion" : status.title;
+  document.getElementById("title").textContent = isWelcome(status) && route()[0] !== "page" ? "Tabletop Companion" : status.title;
   showTabs(tabs(), tabPath());
   screen.show(status);
 }

@@ -58,7 +58,7 @@ function cameraCard() {
     fill(
       words,
       state in SIGHTS && html("p.doing", { "data-state": state === "clear" ? state : "busy" }, SIGHTS[state]),
-      [trouble, ...advice].filter(Boolean).map((text) => html("p.notice", {}, text)),
+      [trouble, ...advice].filter(Boolean).map((text) => html(state === "none" ? "p.soft" : "p.notice", {}, text)),
       state === "none" && html("p", {}, tr("Without a camera, games are scored by taps.")),
     );
   });
