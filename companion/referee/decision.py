@@ -72,7 +72,9 @@ class Decider(Generic[P]):
             for index, step in enumerate(story.steps)
             for site in step.sites
         )
-        if needed & evidence.hidden or contradicted or any(step.unseen for step in story.steps):
+        # A hand goes away, but what is outside the picture stays there.
+        awaited = evidence.hidden if story.has_foul else evidence.hidden - model.reading.outside
+        if needed & awaited or contradicted or any(step.unseen for step in story.steps):
             return False
         rivals = (other for other in self.stories if other.cost < story.cost + TOSS_UP)
         if story.differences and any(set(other.differences) != set(story.differences) for other in rivals):
@@ -96,11 +98,17 @@ class Decider(Generic[P]):
             choices = self._choices(before, self.model.answers(before, step), step.match)
             return Decision(before, replace(step.objection, choices=choices), step.sites)
         innocent = next(other for other in self.stories if not other.has_foul)
-        if innocent.cost - story.cost < SURE_OF_FOUL or len(self._differences(story)) > 1:
-            return self._ask([story, innocent]) or self._explained(nothing, before)
+        close = innocent.cost - story.cost < SURE_OF_FOUL
+        if close or len(self._differences(story)) > 1:
+            asked = self._ask([story, innocent])
+            if asked or not (step.shaky and innocent.steps) or len(self._differences(story)) > 1:
+                return asked or self._explained(nothing, before)
         stand = choice(self.model, "stand", tr("Let it stand"), before, story.match, guess=later > 1)
         stand = replace(stand, unconfirmed=choice(self.model, "", "", before, with_doubt(story.match, "unconfirmed")))
         verdict = replace(step.objection, choices=(stand,) * story.steps[-1].can_stand + step.objection.choices)
+        if close:
+            misread = choice(self.model, "misread", tr("It was right; you missed something"), before, innocent.match)
+            verdict = replace(verdict, choices=(*verdict.choices, misread))
         if later > 1 or step.shaky or self.humbled or self._differences(story):
             text = tr("Something looks wrong. {foul} Shall it stand?", foul=verdict.text)
             mend = joined(tr("If not, take the later turns back.") if later else "", verdict.mend)
@@ -130,12 +138,12 @@ class Decider(Generic[P]):
             return Decision(match, remark)
         # Each further moment at which the table changed is a turn that people have played on.
         changes = len({evidence.since(site) for site in differences})
-        lost = len(self._differences(self.stories[0])) > 1 and not evidence.hidden
+        lost = len(self._differences(self.stories[0])) > 1 and evidence.hidden <= self.model.out_of_sight()
         accepted = self.model.as_it_stands(match)
         if lost and changes > LOST_AFTER_CHANGES and accepted:
             return Decision(with_doubt(accepted[0], "lost-track", marks))
         overdue = evidence.age(*differences) >= SETTLING_SECONDS or (lost and changes >= ASK_AFTER_CHANGES)
-        if not overdue or (evidence.hidden and hesitating):
+        if not overdue or (hesitating and evidence.hidden - self.model.reading.outside):
             if hesitating and not (self.stories[0].has_foul or self._differences(self.stories[0])):
                 return Decision(match, Verdict("waiting", tr("A turn is under way."), reason="settling"))
             text = tr("Waiting for the table to settle: {differences}.", differences=words)

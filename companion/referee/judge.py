@@ -130,7 +130,7 @@ class Judge(Generic[P, R]):
         decision = decider.decide()
         followed = not decision.about and decider.is_believed(stories[0])
         decision = replace(decision, match=model.review(decision.match, stories[0] if followed else None))
-        decision, memory = _reminding_once(decision, memory)
+        decision, memory = self._nagging_no_more(decision, memory)
         if model.is_played_out(stories[0]) and not (decision.verdict and decision.verdict.kind == "foul"):
             decision, memory = Decision(decision.match.apply(Close("ended"))), replace(memory, played_out=True)
         if decision.match.over and self._is_unconfirmed(decision.match, stories):
@@ -145,6 +145,24 @@ class Judge(Generic[P, R]):
         memory = replace(memory, objection=decision if decision.about else None)
         ruling = tell(model, match, decision.match)
         return replace(ruling, verdict=self._with_dismissal(decision, memory), remember=self._keeping(memory))
+
+    def _nagging_no_more(self, decision: Decision[P], memory: Memory[P]) -> tuple[Decision[P], Memory[P]]:
+        """Drops a reminder or a lone difference that people have played on through. What counts is an open point."""
+        verdict, turns = decision.verdict, len(decision.match.turns)
+        lone = verdict and verdict.reason == "table-differs" and len(decision.about) == 1
+        if verdict is None or not verdict.marks or not (lone or verdict.kind == "reminder"):
+            return decision, memory
+        given = (at for said, at in memory.reminded if is_same(verdict, said) and {*verdict.marks} <= {*said.marks})
+        if (first := next(given, None)) is None:
+            return decision, replace(memory, reminded=(*memory.reminded, (verdict, turns)))
+        if turns <= first + REMINDED_FOR:
+            return decision, memory
+        match = with_doubt(decision.match, "unconfirmed", verdict.marks) if lone else decision.match
+        return Decision(match), self._ignoring(decision.about, memory) if lone else memory
+
+    def _ignoring(self, sites: tuple[Site, ...], memory: Memory[P]) -> Memory[P]:
+        ignored = memory.ignored | {site: self._model.evidence.since(site) for site in sites}
+        return replace(memory, ignored=ignored, objection=None)
 
     def _is_humbled(self, best: Story[P]) -> bool:
         """Whether the referee has been wrong in this game, or its last foul was never mended and so may have been."""
@@ -170,11 +188,10 @@ class Judge(Generic[P, R]):
         return not unsettled.isdisjoint(objection.about)
 
     def _with_dismissal(self, decision: Decision[P], memory: Memory[P]) -> Verdict | None:
-        verdict, evidence = decision.verdict, self._model.evidence
+        verdict = decision.verdict
         if verdict is None or verdict.reason != "table-differs":
             return verdict
-        ignored = memory.ignored | {site: evidence.since(site) for site in decision.about}
-        remember = self._keeping(replace(memory, ignored=ignored, objection=None))
+        remember = self._keeping(self._ignoring(decision.about, memory))
         return replace(
             verdict, choices=(*verdict.choices, Choice("ignore", tr("The game is right"), remember=remember))
         )
@@ -232,16 +249,3 @@ class Judge(Generic[P, R]):
 
     def _keeping(self, memory: Memory[P]) -> Callable[[], None]:
         return partial(setattr, self, "_memory", memory)
-
-
-def _reminding_once(decision: Decision[P], memory: Memory[P]) -> tuple[Decision[P], Memory[P]]:
-    """Drops a reminder that people have played on through. If a score hangs on it, an open point remains."""
-    verdict, turns = decision.verdict, len(decision.match.turns)
-    if verdict is None or verdict.kind != "reminder" or not verdict.marks:
-        return decision, memory
-    given = (
-        at for earlier, at in memory.reminded if is_same(verdict, earlier) and {*verdict.marks} <= {*earlier.marks}
-    )
-    if (first := next(given, None)) is None:
-        return decision, replace(memory, reminded=(*memory.reminded, (verdict, turns)))
-    return replace(decision, verdict=None if turns > first + REMINDED_FOR else verdict), memory

@@ -26,6 +26,8 @@ class Reading(Generic[C]):
     """Those of them that are out of the picture."""
     touched: Mapping[C, float] | None = field(default=None, compare=False)
     """The time of the last frame in which anything moved over each cell; None if that is not known."""
+    stirred: Mapping[C, float] = field(default_factory=dict, compare=False)
+    """When each cell's picture last changed in more than its light, whatever the classifier made of that."""
     arrivals: Mapping[C, float] = field(default_factory=dict, compare=False)
     """Where several cells have changed at once, the time at which each first showed so between the hands."""
     snapshot: bool = field(default=False, compare=False)

@@ -61,6 +61,8 @@ class Step(Generic[P]):
     """Further sites that must be in view before the step is believed."""
     unseen: bool = False
     """It stands for any of several that nothing shows. It can clear a player, but is never announced."""
+    guessed: bool = False
+    """It puts a piece where none is seen."""
     shaky: bool = False
     """Its foul rests on what is easily misread, so it is asked about and not called."""
 

@@ -31,6 +31,8 @@ class Cells(Generic[C]):
         """Under a hand or beside one."""
         self.changed: set[C] = set()
         """Those that had changed at the last look, and were read."""
+        self.stirred: dict[C, float] = {}
+        """When each cell was last read with another pattern than before, while most of the others were not."""
         self.shadowed = False
         """What the watch took for an arm at the last look hid nothing."""
         self.rechecks: Rechecks[C] = Rechecks()
@@ -117,6 +119,8 @@ class Cells(Generic[C]):
         retried = {cell for cell in done if self._hands.may_clear(cell, t)}.difference(tracker.tiles)
         self._thumbnails.keep(_of(wanted, done - retried))
         self.changed = (changed & done) | self._read_growth(look, hidden)
+        if self._altered() <= BUMPED:
+            self.stirred = self.stirred | {cell: t for cell in changed & done if now[cell].is_altered}
         self._hasty = (self._hasty - done) | (self.changed if hasty else set())
         self.plan_rechecks(t, self.changed)
         return True

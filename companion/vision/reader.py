@@ -172,7 +172,9 @@ class CameraReader(Generic[P, C, R]):
         places = {tracker.name(cell): (x, y) for cell, (x, y) in zip(cells, centres.round(1).tolist(), strict=True)}
         self._sight = Sight(self._state, None, places, labels, advice, None, framing)
         touched = dict(zip(cells, watch.touched(centres).tolist(), strict=True))
-        return self._if_new(frame, reading and replace(reading, outside=outside, touched=touched, arrivals=arrivals))
+        if reading:
+            reading = replace(reading, outside=outside, touched=touched, stirred=self._cells.stirred, arrivals=arrivals)
+        return self._if_new(frame, reading)
 
     def _report_no_board(self, look: Look) -> R | None:
         picture = look.frame.pixels

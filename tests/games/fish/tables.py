@@ -23,7 +23,7 @@ PLACINGS = ["D1", "F1", "B6", "G4", "G3", "F4", "B8", "A6"]
 class KitchenTable:
     def __init__(self, rows=BOARD, rules="printed"):
         self.referee = Referee(FishRules(), Fish().judge(), {"rules": rules})
-        self.t, self.doubts = 0.0, {}
+        self.t, self.doubts, self.stirred = 0.0, {}, {}
         self.lay(rows)
 
     @classmethod
@@ -80,10 +80,11 @@ class KitchenTable:
             self.give_back(start).slide(end, start)
         return self
 
-    def look(self, hidden=(), faint=(), newly_laid=False, untouched=()):
+    def look(self, hidden=(), faint=(), newly_laid=False, untouched=(), outside=(), stirred=()):
         """The calls that the referee makes on seeing the table, in short. A hand has been on all but `untouched`."""
         named, costs = self.board.named, {}
-        self.t += 1
+        self.t, hidden = self.t + 1, (*hidden, *outside)
+        self.stirred = self.stirred | {named[name]: self.t for name in stirred}
         for name in (name for name in named if self.board.fish[named[name]] and name not in hidden):
             seen = Contents(name in self.tiles, self.penguins.get(name))
             other = self.seen.get(name, TILE)
@@ -93,6 +94,8 @@ class KitchenTable:
             board=self.board,
             costs=costs,
             hidden=frozenset(named[name] for name in hidden),
+            outside=frozenset(named[name] for name in outside),
+            stirred=self.stirred,
             touched={named[name]: -100 for name in untouched},
             doubts={named[cell]: fish for cell, fish in self.doubts.items()},
             newly_laid=newly_laid,

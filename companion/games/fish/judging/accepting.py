@@ -50,7 +50,7 @@ def _table(position: Position, ice: Ice, players: list[str], colours: dict[int, 
     penguins, won = {}, {}
     for player in players:
         own, pile = before.get(player, (0, 0))
-        lifted_or_hidden = own & (gone & ~changes.left | ice.hidden)
+        lifted_or_hidden = own & (gone & ~changes.left | ice.hidden | ice.unshown)
         penguins[player] = sum(1 << cell for cell, colour in colours.items() if colour == player) | lifted_or_hidden
         won[player] = (pile | own & changes.left) & (gone | forgotten)
     return {

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from companion.games.fish.judging.reading import GAP, TILE, Contents
+from companion.games.fish.judging.reading import GAP, TILE, Contents, Reading
 from companion.games.fish.rules.board import cells
 from companion.games.fish.rules.position import Position
-from companion.referee.evidence import Evidence
+from companion.referee.evidence import AFTER_A_HAND_SECONDS, Evidence
 
 # Nats for the ways in which a table may differ from its position.
 TILE_NOT_TAKEN = 0.6
@@ -18,6 +18,8 @@ UNTIDY = 2.5
 """A spare penguin in a gap, or ice cleared away in the same reach that cut it off."""
 ODD_PENGUIN = 5.5
 """One of the wrong colour, or one where the ice has gone: the classifier's commonest mistakes in poor light."""
+KNOWN_MISREAD = 0.5
+"""The wrong colour, where the game has already gone by the same mistake."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,17 @@ class Changes:
 class Ice:
     """The evidence at one moment, set against any number of positions that may follow `start`."""
 
-    def __init__(self, evidence: Evidence, start: Position) -> None:
+    def __init__(self, evidence: Evidence, start: Position, reading: Reading) -> None:
         self.evidence, self.start, self.labels = evidence, start, evidence.labels()
-        self.hidden = _mask(iter(evidence.hidden))
+        self.hidden, self.outside = _mask(iter(evidence.hidden)), _mask(iter(reading.outside))
+        self.handled = self.hidden & ~self.outside
+        self._stirred = reading.stirred
+        self._colours = {
+            cell: {label.penguin for label in (belief.label, *belief.last_seen)} - {None}
+            for cell, belief in evidence.sites.items()
+        }
+        self.ever_shown = _mask(cell for cell, colours in self._colours.items() if colours)
+        """The cells that have shown a penguin at some time."""
         self.tiles = _mask(cell for cell, seen in self.labels.items() if seen == TILE)
         self.penguins = _mask(cell for cell, seen in self.labels.items() if seen.penguin and seen.tile)
         self.strays = _mask(cell for cell, seen in self.labels.items() if seen.penguin and not seen.tile)
@@ -51,13 +61,34 @@ class Ice:
             if evidence.sites[cell].vouched[0].penguin and evidence.since(cell) >= newest
         )
         """Tiles that a penguin was seen on, until the latest one arrived."""
+        self.unshown = self.tiles & ~self.ever_shown
+        """Tiles on which a penguin may have been overlooked all along. What that costs is in the step that put it there."""
         self._as_tile = self._costs({TILE: 0})
         self._as_gap = self._costs({GAP: 0, TILE: TILE_NOT_TAKEN}, stray=UNTIDY, penguin=ODD_PENGUIN)
-        self._as_penguin: dict[tuple[str, bool, bool], tuple[int, dict[int, float]]] = {}
+        self._as_penguin: dict[tuple[str, bool], tuple[int, dict[int, float]]] = {}
+
+    def unseen(self, position: Position) -> int:
+        """The penguins that the game has where none has ever shown, those of retired players too."""
+        return self.unshown & (sum(position.penguins) | position.stood)
+
+    def miscoloured(self, player: str) -> dict[int, set[str]]:
+        """The player's penguins that have only ever shown in other colours, with these."""
+        own = self.start.penguins[self.start.players.index(player)] if player in self.start.players else 0
+        return {cell: self._colours[cell] for cell in cells(own & self.ever_shown) if player not in self._colours[cell]}
+
+    def was_stirred(self, cell: int, after: float, until: float) -> bool:
+        return cell in self._stirred and after <= self._stirred[cell] <= until
+
+    def was_stirred_alone(self, cell: int, after: float, until: float) -> bool:
+        """A penguin that comes or goes changes the pictures of its neighbours too."""
+        changes = (self.evidence.since(other) for other in cells(self.start.board.neighbours[cell]))
+        return self.was_stirred(cell, after, until) and all(
+            abs(since - self._stirred[cell]) >= AFTER_A_HAND_SECONDS / 2 for since in changes
+        )
 
     def changes(self, position: Position) -> Changes:
         standing = sum(position.penguins)
-        absent = standing & ~(self.penguins | self.strays | self.hidden)
+        absent = standing & ~(self.penguins | self.strays | self.hidden | self.unshown)
         lifted = 0 if position.placing else _mask(cell for cell in cells(absent) if position.is_stuck(cell))
         return Changes(
             left=absent & ~lifted,
@@ -71,9 +102,9 @@ class Ice:
         gaps = position.board.tiles & ~position.ice & ~position.stood
         misfit = _among(self._as_tile, position.free) | _among(self._as_gap, gaps)
         for player, own in zip(position.players, position.penguins, strict=True):
-            for cell in cells(own & self._penguin_costs(player, position.placing, False)[0]):
+            for cell in cells(own & ~self.unshown & self._penguin_costs(player, False)[0]):
                 stuck = not position.placing and position.is_stuck(cell)
-                misfit |= _among(self._penguin_costs(player, position.placing, stuck), 1 << cell)
+                misfit |= _among(self._penguin_costs(player, stuck), 1 << cell)
         if gone := position.free & self._as_tile[0] & ~self.tiles & ~self.penguins:
             misfit |= self._cleared(position, gone)
         return misfit
@@ -91,12 +122,14 @@ class Ice:
     def _out_of_reach_before(self) -> int:
         return out_of_reach(self.start)
 
-    def _penguin_costs(self, player: str, placing: bool, stuck: bool) -> tuple[int, dict[int, float]]:
-        if (key := (player, placing, stuck)) not in self._as_penguin:
-            looks = {Contents(True, player): 0, Contents(False, player): HALF_DONE}
+    def _penguin_costs(self, player: str, stuck: bool) -> tuple[int, dict[int, float]]:
+        if (key := (player, stuck)) not in self._as_penguin:
+            looks = {
+                Contents(True, other): KNOWN_MISREAD for each in self.miscoloured(player).values() for other in each
+            }
+            looks |= {Contents(True, player): 0, Contents(False, player): HALF_DONE}
             looks |= {GAP: 0, TILE: HALF_DONE} if stuck else {}
-            # While players are placing, the colour is all that says whose turn it was.
-            self._as_penguin[key] = self._costs(looks, penguin=None if placing else ODD_PENGUIN)
+            self._as_penguin[key] = self._costs(looks, penguin=ODD_PENGUIN)
         return self._as_penguin[key]
 
     def _costs(

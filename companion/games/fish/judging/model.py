@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from companion.games.fish.judging import open_points, wording
+from companion.games.fish.judging import open_points, unseen, wording
 from companion.games.fish.judging.accepting import as_it_stands
 from companion.games.fish.judging.appearance import Ice
 from companion.games.fish.judging.reading import GAP, Reading
@@ -21,7 +21,7 @@ from companion.referee.match import Match
 from companion.referee.model import REMINDER_SECONDS, THINKING_SECONDS, Model, Shows
 from companion.referee.open_points import with_view
 from companion.referee.plain import Header, Json, Mark
-from companion.referee.stories import OPEN_TURNS, Story
+from companion.referee.stories import OPEN_TURNS, TURN, Story
 from companion.referee.verdict import Call, Verdict
 from companion.referee.words import Words
 
@@ -67,7 +67,7 @@ class FishModel(Model[Position, Reading]):
 
     def ice(self, match: Match[Position]) -> Ice:
         if not self._ice or self._ice[0] != self.evidence.revision:
-            self._ice = self.evidence.revision, Ice(self.evidence, match.position)
+            self._ice = self.evidence.revision, Ice(self.evidence, match.position, self.reading)
         return self._ice[1]
 
     def steps(self, story: Story[Position]) -> Iterable[FishStep]:
@@ -125,8 +125,9 @@ class FishModel(Model[Position, Reading]):
             return match
         ice = self.ice(story.start if story else match)
         match = open_points.with_counts(match, self.reading.doubts, ice.tiles | self._doubted)
-        unseen = [match.position.board.names[cell] for cell in self.out_of_sight() if match.position.ice >> cell & 1]
-        match = with_view(match, sorted(unseen), caught_up=bool(story and not story.differences))
+        lost = [match.position.board.names[cell] for cell in self.out_of_sight() if match.position.ice >> cell & 1]
+        match = with_view(match, sorted(lost), caught_up=bool(story and not story.differences))
+        match = open_points.with_penguins(match, ice)
         return open_points.with_sweeping(match, story, ice) if story and story.steps else match
 
     def is_swept(self, story: Story[Position]) -> bool:
@@ -155,6 +156,8 @@ class FishModel(Model[Position, Reading]):
         landed = [step for step in turns if (ice.penguins | ice.strays) >> step.sites[0] & 1]
         if turns and not landed and _may_be_packing_up(story, turns, ice):
             return math.inf
+        if (last := story.steps[-1] if story.steps else None) and last.guessed and last.cost > TURN + unseen.STIRRED:
+            return math.inf  # It may be in somebody's hand, until the next player goes on.
         if story.objection_at is not None:
             foul = story.steps[story.objection_at]
             played_on = any(self.evidence.came_before(foul.sites[0], step.sites[0]) for step in turns)
@@ -165,8 +168,9 @@ class FishModel(Model[Position, Reading]):
         picked_up = story.steps and not turns and _standing(after) <= _standing(before)
         put_down = any(ice.strays >> step.sites[0] & 1 for step in turns)
         scooped_round = after.stood & ~before.stood & ice.penguins and not all(map(is_walk, turns))
-        half_seen = ice.hidden and story.has_foul
-        return THINKING_SECONDS if picked_up or put_down or scooped_round or half_seen else 0.0
+        half_seen = ice.handled and story.has_foul
+        newly_unseen = last and last.guessed and last.cost >= unseen.STIRRED
+        return THINKING_SECONDS if picked_up or put_down or scooped_round or half_seen or newly_unseen else 0.0
 
     def due(self, story: Story[Position]) -> Match[Position]:
         """A move is due once its tile is taken, or once the next player has gone on regardless."""
@@ -186,7 +190,7 @@ def _may_be_packing_up(story: Story[Position], turns: list[FishStep], ice: Ice) 
     """Of turns that only take things off: the tiles that go into the box may happen to spell out moves."""
     movers = [step.match.account(len(step.match.turns)).player for step in turns if is_walk(step)]
     by_several = len(set(movers)) > 1 and (len(movers) > 2 or bool(story.differences))
-    return bool(ice.hidden) or len(story.differences) > 1 or by_several
+    return bool(ice.handled) or len(story.differences) > 1 or by_several
 
 
 def _may_hide_a_stop(before: Position, foul: FishStep, turns: int, ice: Ice) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from companion.games.fish.judging.appearance import Ice
 from companion.games.fish.judging.steps import is_contested, is_walk
+from companion.games.fish.judging.unseen import UNSEEN, elsewhere, guessed_turn
 from companion.games.fish.record import so_many_fish
 from companion.games.fish.rules.board import BOX, cells
 from companion.games.fish.rules.position import Position
@@ -15,7 +16,7 @@ from companion.referee.match import Match
 from companion.referee.open_points import Answer, OpenPoint, Question, listed_points, plain_question, revised, unsettled
 from companion.referee.plain import BadInput, Illegal, who
 from companion.referee.stories import Story, taken_back
-from companion.referee.words import located, tr
+from companion.referee.words import joined, located, tr
 
 Game = Match[Position]
 COUNT = "tile-value"
@@ -65,11 +66,26 @@ def with_sweeping(match: Game, story: Story[Position], ice: Ice) -> Game:
     return match
 
 
+def with_penguins(match: Game, ice: Ice) -> Game:
+    """Opens the penguins that are guessed, and closes those that have shown or moved on."""
+    position, names = match.position, match.position.board.names
+    turns = ((cell, guessed_turn(match, cell)) for cell in cells(ice.unseen(position)))
+    found = [OpenPoint(kind=UNSEEN, cells=(names[c],), player=_owner(position, c), turn=n) for c, n in turns if n]
+    still = {*(point.cells for point in found), *((names[cell],) for cell in cells(ice.hidden))}
+    match = revised(match, found, [point for point in unsettled(match, UNSEEN) if point.cells not in still])
+    odd = [(cell, player) for player in position.players for cell in ice.miscoloured(player) if position.placing]
+    return revised(match, (OpenPoint(kind="whose-figure", cells=(names[c],), player=player) for c, player in odd))
+
+
 def question(match: Game, point: OpenPoint) -> Question | None:
     if point.kind == COUNT:
         return _how_many_fish(match, point)
     if point.kind == "swept":
         return _swept(match, point)
+    if point.kind == UNSEEN:
+        return _where(match, point)
+    if point.kind == "whose-figure":
+        return plain_question(match, point, tr("I could not make out the colour of this penguin."))
     if point.kind == "box":
         reason = tr("The fish on this board do not add up to one box, so I may have miscounted a tile.")
         return plain_question(match, point, reason) if _exceeds_the_box(match) else None
@@ -93,6 +109,19 @@ def _how_many_fish(match: Game, point: OpenPoint) -> Question | None:
     just_won = bool((match.after(max(0, len(match.turns) - 1)).ice & ~position.ice) >> cell & 1)
     point = point.model_copy(update={"player": owner})
     return Question(point, text, tuple(answers), timely=just_won) if len(answers) > 1 else None
+
+
+def _where(match: Game, point: OpenPoint) -> Question | None:
+    board = match.position.board
+    cell = board.named.get(point.cells[0]) if point.cells else None
+    if cell is None or not (sum(match.position.penguins) | match.position.stood) >> cell & 1:
+        return None
+    others = elsewhere(match, cell, match.after(len(match.turns)).free, told=True)
+    games = {cell: match} | {end: replace(game, closed=None if game.over else match.closed) for end, game in others}
+    answers = (Answer(name, joined(name), game, name) for end, game in games.items() for name in [board.names[end]])
+    text = tr("I cannot see one of {player}'s penguins. Tap where it stands.", player=who(point.player or ""))
+    timely = len(match.turns) - point.turn < len(match.position.players)
+    return Question(point, text, tuple(answers), unknown=True, timely=timely)
 
 
 def _swept(match: Game, point: OpenPoint) -> Question | None:

@@ -1,5 +1,6 @@
 """What may come next at a fish table: a placing, a move, a scoop, a take-back, or another order of the seats."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -7,7 +8,7 @@ from itertools import combinations, permutations, zip_longest
 from typing import Any
 
 from companion.games.fish.coach.floe import best_haul
-from companion.games.fish.judging import wording
+from companion.games.fish.judging import unseen, wording
 from companion.games.fish.judging.appearance import Changes, Ice
 from companion.games.fish.judging.reading import GAP, TILE, Contents
 from companion.games.fish.record import write_move
@@ -17,8 +18,20 @@ from companion.referee.decision import SURE_OF_TURN
 from companion.referee.evidence import MISREAD
 from companion.referee.log import Edit, Play
 from companion.referee.match import Match, Turn
+from companion.referee.open_points import GUESSES, unsettled
 from companion.referee.plain import BadInput, Entry, Illegal, Mark
-from companion.referee.stories import FOUL, NOTICEABLE, OPEN_TURNS, TAKE_BACK, TIE_BREAK, TURN, Step, Story, taken_back
+from companion.referee.stories import (
+    FOUL,
+    NOTICEABLE,
+    OPEN_TURNS,
+    PLAYED_ON,
+    TAKE_BACK,
+    TIE_BREAK,
+    TURN,
+    Step,
+    Story,
+    taken_back,
+)
 from companion.referee.words import tr
 
 SCOOP = 1.5
@@ -36,13 +49,22 @@ def steps(story: Story[Position], ice: Ice) -> Iterator[FishStep]:
     if not story.steps and story.misfit:
         yield from _take_backs(story, ice, changes)
         yield from _placed_otherwise(match, ice)
-    if position.over:
-        return
+        yield from _one_colour_misread(match, ice)
+    if not position.over:
+        yield from _turns(story, ice, changes, undone)
+    if story.misfit and not undone:
+        yield from unseen.placings(story, ice, changes)
+        yield from unseen.moves(match, ice, changes)
+        yield from () if story.steps else unseen.second_guesses(story, ice, changes)
+
+
+def _turns(story: Story[Position], ice: Ice, changes: Changes, undone: int) -> Iterator[FishStep]:
+    match, position = story.match, story.match.position
     # One foul at a time, and none among turns that were taken back and played again.
     fouls = not story.has_foul and not undone
     again = FOUL * (undone > 1 or bool(undone and any(map(is_walk, story.steps))))
     for step in (*_placings(match, ice, changes, fouls), *_moves(match, ice, changes, fouls)):
-        extra = again + FOUL * _skips_a_tile(story, step, ice)
+        extra = again + FOUL * _skips_a_tile(story, step, ice) + _out_of_order(story, step, ice)
         if ice.hidden and is_alone(position) and len(step.sites) == 2:
             # The last player left makes many moves in one reach, and a stop on the way shows only by its tile.
             step = replace(step, depends_on=(*step.depends_on, *stops(position, step, ice.hidden)))
@@ -52,6 +74,14 @@ def steps(story: Story[Position], ice: Ice) -> Iterator[FishStep]:
             # What was taken for a penguin's last move may turn out to have been a scoop, and no turn.
             retold = undone == len(story.steps) == 1 and _final(step.match) == _final(story.start)
             yield replace(step, cost=TURN / 2 - TAKE_BACK) if retold else step
+
+
+def _out_of_order(story: Story[Position], step: FishStep, ice: Ice) -> float:
+    """For a turn that was seen before one that is told first. If that goes on, the referee is a turn behind."""
+    earlier = (other.sites[0] for other in story.steps if other.kind == "turn")
+    if not ice.penguins >> step.sites[0] & 1 or not any(ice.evidence.came_before(step.sites[0], at) for at in earlier):
+        return 0.0
+    return FOUL + PLAYED_ON + TURN if unsettled(story.start, *GUESSES) else PLAYED_ON * story.match.position.placing
 
 
 def _skips_a_tile(story: Story[Position], step: FishStep, ice: Ice) -> bool:
@@ -149,6 +179,24 @@ def _placed_otherwise(match: Match[Position], ice: Ice) -> Iterator[FishStep]:
                 yield Step("revision", retold, cost, tuple(changed))
 
 
+def _one_colour_misread(match: Match[Position], ice: Ice) -> Iterator[FishStep]:
+    """The placing as it goes round a smaller or larger table, if one penguin has shown in another's colour."""
+    position = match.position
+    if not position.placing or position.placed != len(match.turns) or match.header.get("joined") or ice.hidden:
+        return
+    placed = sorted(cells(ice.penguins), key=ice.evidence.since)
+    colours = [ice.labels[cell].penguin for cell in placed]
+    for count in (count for count in PENGUINS if count < len(placed)):
+        # Of two that differ the later counts, since one in the first round may have taken a seat that is nobody's.
+        seats = [Counter(reversed(colours[seat::count])).most_common(1)[0][0] for seat in range(count)]
+        odd = sum(colour != seats[n % count] for n, colour in enumerate(colours))
+        if odd == 1 and tuple(seats) != position.players:
+            with suppress(Illegal, BadInput):
+                plays = (Play(position.board.names[cell]) for cell in placed)
+                retold = _seated(taken_back(match, len(match.turns)), seats).apply(*plays)
+                yield Step("revision", retold, TAKE_BACK * (count == len(position.players)), (placed[-1],))
+
+
 def _placings(match: Match[Position], ice: Ice, changes: Changes, fouls: bool) -> Iterator[FishStep]:
     position = match.position
     if not position.placing:
@@ -185,17 +233,17 @@ def _moves(match: Match[Position], ice: Ice, changes: Changes, fouls: bool) -> I
     """Where a missing penguin may have gone: to where one has appeared, or by way of a tile that has vanished."""
     position = match.position
     ends = changes.arrived or ice.strays & ~sum(position.penguins) & ~position.stood
-    unseen = ice.hidden & position.penguins[position.seat] if ends and position.players else 0
+    covered = ice.hidden & position.penguins[position.seat] if ends and position.players else 0
     odd = sum(
         1 << cell
         for player, own in zip(position.players, position.penguins, strict=True)
         for cell in cells(own & ice.penguins)
         if ice.labels[cell].penguin != player or _is_faint(ice, cell)
     )
-    suspects = (changes.lifted | odd | ice.strays & sum(position.penguins)) if changes.arrived else 0
-    plainly_there = (sum(ice.start.penguins) | ice.visited) & ~unseen & ~odd
+    suspects = (changes.lifted | odd | (ice.strays | ice.unshown) & sum(position.penguins)) if changes.arrived else 0
+    plainly_there = (sum(ice.start.penguins) | ice.visited) & ~covered & ~odd & ~ice.unshown
     never_stood_on = ice.tiles & ~sum(ice.start.penguins) & ~ice.visited
-    for start in cells((changes.left | unseen | suspects) & ~never_stood_on):
+    for start in cells((changes.left | covered | suspects) & ~never_stood_on):
         seat = position.owner(start) or 0
         seated = _seated_next(match, position.players[seat])
         seat, now = seated.position.owner(start) or 0, seated.position
@@ -209,7 +257,7 @@ def _moves(match: Match[Position], ice: Ice, changes: Changes, fouls: bool) -> I
             for step in _turn(seated, Move(start, end), seat, accused):
                 too_early = _changed_before_it_left(ice, end, start, position.players[position.owner(start) or 0])
                 blindly = not (ends | changes.vanished | ice.visited) >> end & 1
-                misreads = (too_early and not blindly) * (1 if ends >> end & 1 else 2)
+                misreads = (too_early and not blindly) * (1 if ends >> end & 1 else 2) + (ice.unshown >> end & 1)
                 yield replace(step, cost=step.cost + MISREAD * misreads, unseen=blindly)
         if fouls and ice.tiles >> start & 1:
             yield from _wrong_tiles(seated, ice, start, reach & changes.arrived, changes.vanished)
@@ -253,6 +301,8 @@ def _foul(match: Match[Position], seat: int, move: Move, foul: Illegal, sites: t
     verdict = wording.foul(position, seat, move, foul, sites[-1])
     # A penguin under a hand may have made that move instead.
     step = Step("turn", match, TURN + FOUL, sites, verdict, depends_on=tuple(cells(position.penguins[seat])))
+    # Until all are placed, the turn is only as sure as the colour of each penguin, and that none was missed.
+    step = replace(step, shaky=position.placing and foul.reason in ("out-of-turn", "still-placing"))
     try:
         return replace(step, match=match.apply(Play(entry, corrected=True)))
     except Illegal:
