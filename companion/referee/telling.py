@@ -8,10 +8,14 @@ from companion.referee.match import Match
 from companion.referee.model import Model
 from companion.referee.plain import BadInput, Illegal
 from companion.referee.rules import P
+from companion.referee.stories import OPEN_TURNS
 from companion.referee.verdict import Call, Choice, Ruling
-from companion.referee.words import Words
+from companion.referee.words import Words, tr
 
 _TURN_CALLS = ("place", "move")
+_MOST_RETOLD = 2 * OPEN_TURNS
+"""Turns. An older tile is put right by `amend`, so that each later one is still called at its own time."""
+_AMENDED = tr("An earlier tile is put right.")
 
 
 def tell(model: Model[P, Any], old: Match[P], new: Match[P]) -> Ruling:
@@ -74,10 +78,13 @@ def _calls(said: list[Call], saying: list[Call]) -> tuple[Call, ...]:
         {call.details["cell"] for call in calls if call.event not in _TURN_CALLS and "cell" in call.details}
         for calls in (said, saying)
     )
-    same = 0
-    while same < min(len(was), len(now)) and _gist(was[same]) == _gist(now[same]):
-        if was[same].details.get("cell") in old_pieces - new_pieces:
-            break
+    same, amended = 0, []
+    for old, new in zip(was, now, strict=False):
+        cell = old.details.get("cell")
+        if _gist(old) != _gist(new) or cell in old_pieces - new_pieces:
+            if cell is None or cell != new.details.get("cell") or len(was) - same <= _MOST_RETOLD:
+                break
+            amended.append(Call("amend", {**new.details, "bare": cell not in new_pieces, "text": _AMENDED}))
         same += 1
     retold = {call.details.get("cell") for call in now[same:]} - {None}
     fresh = [
@@ -89,7 +96,7 @@ def _calls(said: list[Call], saying: list[Call]) -> tuple[Call, ...]:
             else call not in said or call.details.get("cell") in retold
         )
     ]
-    return (*[Call("takeback")] * (len(was) - same), *fresh)
+    return (*[Call("takeback")] * (len(was) - same), *amended, *fresh)
 
 
 def _gist(call: Call) -> tuple[object, ...]:

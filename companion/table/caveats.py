@@ -20,7 +20,7 @@ _DOUBTS = {
         ("tile-value", "box", "unclear-tile", "tile-moved", "extra-tile", "tile-mark"), tr("a tile is uncertain")
     ),
     **dict.fromkeys(
-        ("unseen-figure", "stray-figure", "missing-figure", "whose-figure", "place", "size"),
+        ("unseen-figure", "stray-figure", "faint-figure", "missing-figure", "whose-figure", "place", "size"),
         tr("a figure is uncertain"),
     ),
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from companion.games.kit import Game
+from companion.games.kit import Game, Watchable
 from companion.referee.log import Event, Open
 from companion.referee.match import Match
 from companion.referee.plain import Entry, Json
@@ -57,6 +57,7 @@ class CurrentGame:
 
     def go_on(self, match: Match[Any] | None, by_taps: bool) -> None:
         """With a referee that has seen nothing yet."""
+        by_taps |= match is not None and not isinstance(self.game, Watchable)
         self.remember(by_taps=by_taps, paused=False, changes=self.memory.changes + 1)
         self._start_refereeing(self.snapshot.epoch + 1, match)
 

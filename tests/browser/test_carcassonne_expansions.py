@@ -14,7 +14,7 @@ from tests.browser.checks import accessible
 from tests.browser.fingers import expect
 from tests.browser.test_carcassonne import button, entries, place, tap_turn
 from tests.games.carcassonne.games import START, random_record
-from tests.games.carcassonne.pictured import SHEET, TILE, as_pdf, picture, pixel, sheet
+from tests.games.carcassonne.pictured import SHEET, as_pdf, picture, sheet
 from tests.games.carcassonne.watched import WatchedTable
 from tests.web.tables import deal
 
@@ -91,17 +91,15 @@ def test_a_fouls_side_is_named_as_the_map_is_turned(serve, phone, table):
     expect(page.locator(".ruling")).to_contain_text("meets a city on the left side")
 
 
-def test_a_pigsty_is_asked_about_with_the_cameras_picture_of_it(serve, phone, table):
+def test_a_pigsty_that_scores_is_an_open_point(serve, phone, table):
     table.send({"command": "rules", "rules": {"expansions": ["fishermen", "fish-huts"]}})
     watched, page = WatchedTable(), phone(serve(table))
     show(table, watched)
     show(table, watched.lay("hut river:EW", 0, 1).stand("red", "hut", 0, 1))
-    x, y = pixel((1, 0))
-    corners = tuple((x + dx * TILE / 2, y + dy * TILE / 2) for dx, dy in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
-    show(table, watched.lay({"pigsty road:EW": 0, "road:EW": 1}, 1, 0, corners=corners))
+    show(table, watched.lay({"pigsty road:EW": 0, "road:EW": 1}, 1, 0))
     for tile in (("road:EW", -1, 0), ("monastery", 0, 2), ("monastery", 1, 2), ("monastery", -1, 2)):
         show(table, watched.lay(*tile))
-    expect(page.get_by_alt_text("The tile as the camera sees it")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="No pigs")).to_be_in_viewport(ratio=1)
     expect(page.locator(".player .score")).to_have_text(["9"])
     accessible(page)
     button(page, "No pigs").tap()

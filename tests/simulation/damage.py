@@ -82,6 +82,9 @@ def fold(calls):
             turns.append([details.get("cell") or details.get("from"), details.get("tile") or details["to"], None])
         elif call.event == "takeback":
             turns.pop()
+        elif call.event == "amend":
+            turn = next(turn for turn in turns if turn[0] == details["cell"])
+            turn[1:] = details["tile"], None if details["bare"] else turn[2]
         elif call.event == "meeple":
             next(turn for turn in turns if turn[0] == details["cell"])[2] = details["player"], details["on"]
     return turns

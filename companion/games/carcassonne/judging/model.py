@@ -151,9 +151,10 @@ class CarcassonneModel(Model[Position, Reading]):
         for stand in self._strangers.union(*self._overruled.values()):
             misfit.pop(stand, None)
         for site in list(misfit) if self._accounted_for else ():
-            stray = isinstance(site, Stand) and ("stray-figure", site.cell) in self._accounted_for
-            if stray or (isinstance(site, Meeple) and ("missing-figure", site.at) in self._accounted_for):
-                del misfit[site]
+            if isinstance(site, Stand | Meeple):
+                kind, cell = ("stray-figure", site.cell) if isinstance(site, Stand) else ("missing-figure", site.at)
+                if not self._accounted_for.isdisjoint({(kind, cell), ("faint-figure", cell)}):
+                    del misfit[site]
         for cell in misfit.keys() & self.land.tiles.keys() & set(match.position.board):
             if (laid := turn_of(match, cell)) and is_vouched_for(match, laid[0]):
                 del misfit[cell]

@@ -121,6 +121,19 @@ def _stray(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
     return Question(point, text, tuple(answers), unknown=len(answers) < 3)
 
 
+def _faint(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
+    laid = turn_of(match, cell)
+    if not (laid and point.options) or match.turns[laid[0] - 1].corrected:
+        return None
+    (number, lay), answers = laid, []
+    with_one = lay if lay.meeple else replace(lay, meeple=point.options[0], player=point.player)
+    without = replace(lay, meeple=None, abbot=False, large=False)
+    for name, label, other in (("yes", tr("Yes"), with_one), ("no", tr("No"), without)):
+        with suppress(Illegal, BadInput):
+            answers.append(Answer(name, label, match if other == lay else _rewritten(match, number, other)))
+    return Question(point, tr("Did {player} put a meeple on this tile?", player=_whose(point)), tuple(answers))
+
+
 def _missing(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
     text = tr("{player}'s meeple has gone from here, and I am still counting it.", player=_whose(point))
     if not (laid := _turn_with_meeple(match, cell)):
@@ -219,6 +232,7 @@ _ASKING: dict[str, Callable[[Game, OpenPoint, Cell], Question | None]] = {
     "tile-moved": _tile_moved,
     "place": _place,
     "stray-figure": _stray,
+    "faint-figure": _faint,
     "missing-figure": _missing,
     "whose-figure": _whose_meeple,
     "free-points": _free_points,

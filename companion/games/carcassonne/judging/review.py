@@ -1,5 +1,6 @@
 """Opens a point for whatever in a Carcassonne game rests on a poor look, and closes it after a better one."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,7 +25,16 @@ from companion.referee.stories import NOTICEABLE, OPEN_TURNS, TURN
 
 LAST_TILES = 10
 """A game that ends with no more than these in the box was meant to be played out."""
-_FROM_THE_PICTURE = ("unclear-tile", "tile-moved", "place", "stray-figure", "missing-figure", "tile-mark", "size")
+_FROM_THE_PICTURE = (
+    "unclear-tile",
+    "tile-moved",
+    "place",
+    "stray-figure",
+    "faint-figure",
+    "missing-figure",
+    "tile-mark",
+    "size",
+)
 
 
 def accounted_for(match: Game) -> set[tuple[str, Cell]]:
@@ -51,7 +61,15 @@ class Review:
             self._point("size" if detail.kind == "size" else "tile-mark", detail.at, detail.player): detail
             for detail in details.doubts(self.reading)
         }
-        found = [*self._tiles(), *self._strays(), *self._missing(), *self._places(), *self._from_the_game(), *unclear]
+        found = [
+            *self._tiles(),
+            *self._strays(),
+            *self._faint(),
+            *self._missing(),
+            *self._places(),
+            *self._from_the_game(),
+            *unclear,
+        ]
         ids, listed = {point.id: point for point in found}, {point.id: point for point in listed_points(match)}
         closing = [
             point
@@ -84,6 +102,12 @@ class Review:
             part = position.board[cell].find(point.options[0]) if point.options else None
             gone = all(stand.cell != cell for stand in self._roll.unclaimed)
             return gone and (part is None or not is_complete(position.board, (cell, part)))
+        if point.kind == "faint-figure":  # It has shown plainly, or has gone with nothing scored.
+            part = position.board[cell].find(point.options[0]) if point.options else None
+            plain = any(
+                stand.cell == cell and nats >= CLEAR_LEAD for stand, nats in self.land.sightings.plainest.items()
+            )
+            return plain or part is None or not is_complete(position.board, (cell, part))
         if point.kind in ("missing-figure", "place"):  # Once it has been scored, there will be no better look.
             return any(each.at == cell and each not in self._roll.missing for each in position.meeples)
         return True
@@ -103,13 +127,8 @@ class Review:
                 yield self._point("tile-moved", cell)
             left = in_the_box.copy()
             left[kind_of(tile)] += cell not in surplus
-            own = evidence.cost(cell, tile.plain) + rarity(tile, left)
-            rivals = [
-                other
-                for other in others
-                if len(board.clashes(cell, other)) <= len(board.clashes(cell, tile))
-                and evidence.cost(cell, other.plain) + rarity(other, left) - own < self._lead_needed(cell, tile, other)
-            ]
+            fitting = (other for other in others if len(board.clashes(cell, other)) <= len(board.clashes(cell, tile)))
+            rivals = [other for other in fitting if self._may_be(cell, other, left)]
             if cell in surplus and without_shields(tile) not in (tile, *rivals):
                 rivals.append(without_shields(tile))  # Trade goods look like shields.
             if rivals and laid:
@@ -117,11 +136,15 @@ class Review:
                 options = sorted(f"{lay.tile}|{lay.meeple or ''}" for lay in lays)
                 yield self._point("unclear-tile", cell, laid[1].player or match.after(laid[0] - 1).turn, *options)
 
-    def _lead_needed(self, cell: Cell, tile: Tile, other: Tile) -> float:
-        if other.has(HUT) != tile.has(HUT):
-            return 0.0 if self.reading.knows_the_huts else SURE_OF_HUT
+    def _may_be(self, cell: Cell, other: Tile, left: Counter[Tile]) -> bool:
+        """Whether the tile that the game has is not clearly likelier than another."""
+        tile, evidence = self.match.position.board[cell], self.land.evidence
+        lead = evidence.cost(cell, other.plain) - evidence.cost(cell, tile.plain)
+        if self.match.position.setup.fish_huts and other.has(HUT) != tile.has(HUT):
+            return lead < SURE_OF_HUT and not self.reading.knows_the_huts  # No list of huts can be relied on.
         never_bare = self.land.sightings.first[cell][1] and self.reading.is_covered(cell)
-        return NOTICEABLE if never_bare and without_shields(other).plain == tile.plain else CLEAR_LEAD
+        needed = NOTICEABLE if never_bare and without_shields(other).plain == tile.plain else CLEAR_LEAD
+        return lead + rarity(other, left) - rarity(tile, left) < needed
 
     def _strays(self) -> Iterator[OpenPoint]:
         evidence = self.land.evidence
@@ -131,6 +154,18 @@ class Review:
                 cost, cell, part = places(self.match, self.land, stand)[0]
                 if cost < MISREAD - TURN:
                     yield self._point("stray-figure", cell, self.land.sightings.meeples[stand].colour, part.name)
+
+    def _faint(self) -> Iterator[OpenPoint]:
+        """What has never been plainly a meeple, and is not plainly none, where its colour could have put one."""
+        sightings, counted = self.land.sightings, set(self._roll.found.values())
+        for stand, seen in sightings.meeples.items():
+            if sightings.plainest[stand] >= CLEAR_LEAD or stand in self.land.evidence.hidden:
+                continue
+            if self.land.evidence.cost(stand, seen.colour) < CLEAR_LEAD and (laid := turn_of(self.match, stand.cell)):
+                _, cell, part = places(self.match, self.land, stand)[0]
+                theirs = not laid[1].meeple and self.match.after(laid[0] - 1).turn in (None, seen.colour)
+                if cell == stand.cell and (stand in counted or theirs):
+                    yield self._point("faint-figure", cell, seen.colour, part.name)
 
     def _missing(self) -> Iterator[OpenPoint]:
         """Only once play has gone on without the meeple, since the final scoring takes meeples off too."""

@@ -46,6 +46,8 @@ class Sightings:
         self.evidence = evidence
         self.meeples: dict[Stand, SeenMeeple] = {}
         """The latest sighting at each stand, which may be empty by now."""
+        self.plainest: dict[Stand, float] = {}
+        """The most nats that there have been for a meeple at each stand."""
         self.first: dict[Cell, tuple[SeenTile, bool]] = {}
         """How each tile looked as it came, and whether a meeple hid some of it."""
         self._sizes: dict[tuple[Cell, str], list[Size]] = {}
@@ -67,6 +69,7 @@ class Sightings:
         looks |= {cell: _tile_costs(seen) for cell, seen in reading.tiles.items()}
         for stand, seen in self._stands(reading):
             self.meeples[stand], looks[stand] = seen, _meeple_costs(seen)
+            self.plainest[stand] = max(self.plainest.get(stand, 0.0), looks[stand][None])
             self.came.setdefault(stand, t)
             evidence.assume(stand, None, within=stand.cell)
             if seen.sure and seen.size and seen.size not in (sizes := self._sizes.get((stand.cell, seen.colour), [])):
@@ -101,6 +104,7 @@ class Sightings:
         self._sizes, self._large = {}, None
         self.evidence.clear()
         self.meeples.clear()
+        self.plainest.clear()
         self.first.clear()
         self.came.clear()
         self.unwatched.clear()

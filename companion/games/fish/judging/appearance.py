@@ -62,7 +62,7 @@ class Ice:
         )
         """Tiles that a penguin was seen on, until the latest one arrived."""
         self.unshown = self.tiles & ~self.ever_shown
-        """Tiles on which a penguin may have been overlooked all along. What that costs is in the step that put it there."""
+        """Tiles on which a penguin may have been overlooked all along. The step that puts it there pays for that."""
         self._as_tile = self._costs({TILE: 0})
         self._as_gap = self._costs({GAP: 0, TILE: TILE_NOT_TAKEN}, stray=UNTIDY, penguin=ODD_PENGUIN)
         self._as_penguin: dict[tuple[str, bool], tuple[int, dict[int, float]]] = {}

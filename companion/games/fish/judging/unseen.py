@@ -68,7 +68,7 @@ def placings(story: Story[Position], ice: Ice, changes: Changes) -> Iterator[Ste
 
 
 def moves(match: Game, ice: Ice, changes: Changes) -> Iterator[Step[Position]]:
-    """A penguin has gone with its tile and shows nowhere, or the next player has gone on past one out of the picture."""
+    """A penguin has gone with its tile and shows nowhere, or play has gone on past one outside the picture."""
     position, evidence = match.position, ice.evidence
     if position.placing or not (player := position.turn):
         return
