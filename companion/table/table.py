@@ -162,11 +162,11 @@ class Table:
         report = FrameReport.of(frame, sight, failing)
         return self._worker.submit(partial(self._judge, report, epoch), "frame" if sight.reading is None else None)
 
-    def expect_pictures(self) -> None:
+    def expect_pictures(self, snapshots: bool = False) -> None:
         """A camera is starting. Unless a game by taps is under way, it is to find the next one by itself."""
 
         def expect() -> None:
-            self._visibility.expect_pictures()
+            self._visibility.expect_pictures(snapshots)
             if self._current.memory.by_taps and self.match and self.match.over:
                 self._current.remember(by_taps=False)
 

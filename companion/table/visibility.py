@@ -73,8 +73,8 @@ class Visibility:
         self.camera = CameraStatus(sight.state, None, advice, report.size, sight.cells, report.snapshot)
         self.t, self.reader_failing, self._problem = report.t, report.reader_failing, sight.problem
 
-    def expect_pictures(self) -> None:
-        self.camera = CameraStatus("searching")
+    def expect_pictures(self, snapshots: bool = False) -> None:
+        self.camera = CameraStatus("searching", snapshots=snapshots)
 
     def lose(self, trouble: str) -> None:
         trouble = quoted(trouble, tr("The camera is not working."))
