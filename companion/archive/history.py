@@ -32,7 +32,8 @@ _BATCH = 200
 """Rows read at a time, so that an export does not keep the table from storing a turn."""
 _LAST_NUMBER = 2**63 - 1
 _SUMMARY = """number, game, started, state, turns, corrected, players, CASE WHEN json_valid(record) THEN json_extract(
-    record, '$.id', '$.ended', '$.seconds', '$.expansions', '$.out_of_time', '$.joined', '$.carried', '$.doubts'
+    record, '$.id', '$.names', '$.ended', '$.seconds', '$.expansions', '$.out_of_time',
+    '$.joined', '$.carried', '$.doubts'
 ) END AS about"""
 _WHEN = "coalesce(julianday(started, 'utc'), 0)"
 _NEWEST_FIRST = f"ORDER BY {_WHEN} DESC, number DESC"
@@ -99,7 +100,6 @@ class History:
         lines = [turn_line(match, turn) for turn in range(1, len(match.turns) + 1)]
         return summary | {
             "header": {**match.header, "id": stored.id},
-            "names": dict(stored.names),
             "called": told_apart(match.position.players, stored.names),
             "lines": [line.as_json() for line in lines],
             "ledger": [dict(vars(line)) for line in ledger(match, lines)],
@@ -241,7 +241,7 @@ class History:
 
     def _summary(self, row: sqlite3.Row) -> Json:
         summary = dict(row)
-        game_id, ended, seconds, expansions, late, *rest = _loaded(summary.pop("about") or compact([None] * 8))
+        game_id, names, ended, seconds, expansions, late, *rest = _loaded(summary.pop("about") or compact([None] * 9))
         players = [  # A row has "Red" for a player with no name, which is told in the reader's language.
             each | {"name": who(each["colour"])} if each["name"] == who(each["colour"]) else each
             for each in _loaded(row["players"])
@@ -250,6 +250,7 @@ class History:
             "title": self._games[row["game"]].title if row["game"] in self._games else row["game"],
             "players": players,
             "id": game_id,
+            "names": names or {},
             "ended": ended,
             "duration": duration(row["started"], ended, seconds),
             "expansions": expansions if isinstance(expansions, list) else [],

@@ -79,10 +79,10 @@ export function mount(root, tableHost, given) {
   async function followHistory() {
     const { id, saved } = draft;
     const found = saved && host.trusted && (await get(`/api/games?id=${id}`));
-    const stored = found?.games?.[0] && (await get(`/api/games/${found.games[0].number}`));
     if (!found || draft.saved !== saved) return;
-    if (!found.games.length) draft.saved = null;
-    else if (stored) {
+    const [stored] = found.games;
+    if (!stored) draft.saved = null;
+    else {
       const written = JSON.parse(saved);
       const renamed = written.players.filter((colour) => (stored.names[colour] ?? "") !== written.names[colour]);
       for (const colour of renamed) draft.names[colour] = written.names[colour] = stored.names[colour] ?? "";
