@@ -136,3 +136,19 @@ def test_share_makes_a_picture_and_a_link_and_sends_nothing(table, serve, phone,
     assert play["durationMin"] == round(sum(status.seconds) / 60) >= 100
     assert time.strptime(play["playDate"], "%Y-%m-%d %H:%M:%S")
     assert all(url.removeprefix("blob:").startswith(server.address) for url in fetched)
+
+
+def test_a_stored_game_is_shared_from_history(tmp_path, serve, phone):
+    games = {name: make(None) for name, make in GAMES.items()}
+    record = {"game": "carcassonne", "players": ["red", "blue"], "moves": MOVES, "started": "2026-07-11T21:30+02:00"}
+    with Archive(tmp_path, games) as archive:
+        archive.history.take_in(json.dumps(record | {"ended": "2026-07-11T22:10+02:00"}).encode())
+        server = serve(Table(games, "fish"), archive.history)
+        page = phone(server)
+        page.goto(f"{server.address}#/history/1")
+        expect(page.locator(".carc-map")).to_be_visible()
+        press(page, "Share")
+        expect(page.locator("dialog img")).to_have_js_property("naturalWidth", 1200)
+        link = page.get_by_role("link", name="BG Stats").get_attribute("href")
+        play = json.loads(unquote(link.partition("?data=")[2]))
+        assert (play["playDate"], play["durationMin"], play["game"]["bggId"]) == ("2026-07-11 19:30:00", 40, 822)
