@@ -7,7 +7,7 @@ from companion.cli.output import no_board, say
 from companion.files.pictures import read_picture, read_reduced, write_picture
 from companion.games.registry import make_game, make_games
 from companion.referee.plain import BadInput
-from companion.table.photos import read_any, read_in_full
+from companion.table.photos import read_any, read_in_full, rescaled_labels
 from companion.vision.overlay import draw_overlay
 from companion.vision.sight import NoBoard
 
@@ -29,5 +29,6 @@ def command(photo: Path, overlay: Path | None, game: str | None, data: Path | No
         no_board(photo, named, str(fault))
     if overlay:
         picture = reduced.picture if reduced.factor == 1 else read_picture(photo)
-        write_picture(overlay, draw_overlay(picture, reading.labels))
+        labels = rescaled_labels(reading.labels, picture.shape[1] / reduced.size[0])
+        write_picture(overlay, draw_overlay(picture, labels))
     say(as_json, {"game": seen.name, **reading.found}, reading.text)

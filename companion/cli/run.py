@@ -63,6 +63,8 @@ def command(
         lookout = Lookout(parts.table, follows=game is None, then=partial(parts.choose, None, rules_for_later))
         corrected = appliance.correct(cameras, behind=own)
         vision = VisionLoop(parts.table, corrected, lookout=lookout)
+        if cameras.by_photos:
+            parts.table.expect_pictures(snapshots=True)
         corrected.on_new_picture = vision.start_afresh
         cameras.listeners += [appliance.change_camera, lambda _: vision.start_afresh()]
         if record:

@@ -1,5 +1,6 @@
 """The first five minutes: from an empty data folder to a game."""
 
+import signal
 from contextlib import ExitStack
 
 import cv2
@@ -94,6 +95,17 @@ def test_with_no_camera_one_tap_leads_to_a_lesson_a_page_of_the_other_game_or_a_
     visit(page, "Game")
     page.get_by_label("Score from a photo").set_input_files(shared / "fish/photos/ffg-opening.jpg")
     expect(page.locator(".verdict .ruling")).to_contain_text("The board is ready")
+
+
+@pytest.mark.long
+def test_a_photo_after_each_turn_outlasts_a_restart(shared, run, phone, tolerated):
+    tolerated.append("ERR_")
+    table = run("none")
+    page = phone(table)
+    page.get_by_label("Score from a photo").set_input_files(shared / "fish/photos/ffg-opening.jpg")
+    expect(page.get_by_role("button", name="Take a photo of this turn")).to_be_visible()
+    assert table.stop(signal.SIGTERM) == (0, b"")
+    expect(phone(run("auto")).get_by_role("button", name="Take a photo of this turn")).to_be_visible()
 
 
 def test_the_offer_of_another_game_is_taken_with_a_tap(serve, phone):

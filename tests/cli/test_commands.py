@@ -92,6 +92,9 @@ def test_read_prints_what_was_found_and_draws_it(companion, tmp_path, monkeypatc
     drawn = np.argwhere(cv2.imread(str(overlay))[..., 0] != 128)
     assert drawn.mean(axis=0) == pytest.approx((240, 320), abs=3)
     assert "replace the photo" in companion("read", photo, "--overlay", photo).stderr
+    cv2.imwrite(str(photo), np.full((1200, 5200, 3), 128, np.uint8))  # too large to be drawn on at its own size
+    companion("read", photo, "--overlay", overlay)
+    assert np.argwhere(cv2.imread(str(overlay))[..., 0] != 128).mean(axis=0) == pytest.approx((240, 320), abs=3)
 
 
 @pytest.mark.parametrize("game", registry.GAMES)
