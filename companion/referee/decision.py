@@ -95,7 +95,7 @@ class Decider(Generic[P]):
             doubted = with_doubt(due, "unconfirmed", step.objection.marks, step.objection.player)
             return self._explained(story, doubted if story.has_foul else due)
         if step.objection.kind == "question":
-            choices = self._choices(before, self.model.answers(before, step), step.match)
+            choices = self._choices(before, step.answers(), step.match)
             return Decision(before, replace(step.objection, choices=choices), step.sites)
         innocent = next(other for other in self.stories if not other.has_foul)
         close = innocent.cost - story.cost < SURE_OF_FOUL

@@ -15,7 +15,7 @@ from companion.referee.model import THINKING_SECONDS, Model, R, Shows
 from companion.referee.open_points import with_doubt
 from companion.referee.plain import Header
 from companion.referee.rules import P
-from companion.referee.stories import Story, search, taken_back
+from companion.referee.stories import Story, taken_back
 from companion.referee.telling import tell
 from companion.referee.verdict import Call, Choice, Ruling, Verdict, is_same
 from companion.referee.words import tr
@@ -242,9 +242,8 @@ class Judge(Generic[P, R]):
     def _stories(self, match: Match[P]) -> list[Story[P]]:
         model = self._model
         if not self._searched or self._searched[0] is not match or self._searched[1] != model.evidence.revision:
-            model.start_search(match)
             start = match.apply(TakeBack()) if match.closed else match
-            self._searched = match, model.evidence.revision, search(start, model.evidence, model.steps, model.misfit)
+            self._searched = match, model.evidence.revision, model.stories(start, match.over)
         return self._searched[2]
 
     def _keeping(self, memory: Memory[P]) -> Callable[[], None]:

@@ -1,7 +1,7 @@
 """What a game tells the judge: what can follow a position, and what a position looks like."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
@@ -11,7 +11,7 @@ from companion.referee.open_points import GUESSES, unsettled
 from companion.referee.plain import Header, Mark
 from companion.referee.reading import Reading
 from companion.referee.rules import P
-from companion.referee.stories import Step, Story
+from companion.referee.stories import Story
 from companion.referee.verdict import Call, Verdict
 from companion.referee.words import Words
 
@@ -62,12 +62,8 @@ class Model(ABC, Generic[P, R]):
         """The game with the table written down as it is, once for each player who may be next, the likeliest first."""
 
     @abstractmethod
-    def steps(self, story: Story[P]) -> Iterable[Step[P]]:
-        """What may have come next, legal or not. Only what the evidence suggests need be listed."""
-
-    @abstractmethod
-    def misfit(self, match: Match[P]) -> Mapping[Site, float]:
-        """What each site costs if the table is as this game has it."""
+    def stories(self, match: Match[P], over: bool) -> list[Story[P]]:
+        """What `search` finds with this game's steps and misfits. A game that is `over` may have lost its pieces."""
 
     @abstractmethod
     def calls(self, match: Match[P], number: int) -> Sequence[Call]:
@@ -103,13 +99,6 @@ class Model(ABC, Generic[P, R]):
     def begin(self) -> None:
         """Hears that a new game has been opened on the latest reading."""
 
-    def start_search(self, match: Match[P]) -> None:
-        """Hears which game the coming stories will start from."""
-
-    def answers(self, match: Match[P], step: Step[P]) -> Sequence[tuple[str, Words, Match[P]]]:
-        """For a step that has to be asked about, each answer's id, words and game."""
-        return ()
-
     def patience(self, story: Story[P]) -> float:
         """For how many seconds the table must have shown a story before it is acted on."""
         return 0.0
@@ -124,7 +113,7 @@ class Model(ABC, Generic[P, R]):
 
     def may_be_lost(self, match: Match[P]) -> bool:
         """Whether an earlier mistake of the referee's could make a legal turn look like a foul."""
-        return bool(unsettled(match, *GUESSES))
+        return bool(unsettled(match, *GUESSES, "unseen-figure"))
 
     def out_of_sight(self) -> set[Site]:
         """The sites that are outside the picture, or hidden for longer than by a hand at play."""

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -18,6 +18,7 @@ from companion.referee.log import TakeBack
 from companion.referee.match import Match
 from companion.referee.rules import P
 from companion.referee.verdict import Verdict
+from companion.referee.words import Words
 
 # Priors in nats. Only their order and their distance from MISREAD matter.
 TURN = 1.0
@@ -61,6 +62,8 @@ class Step(Generic[P]):
     """Further sites that must be in view before the step is believed."""
     unseen: bool = False
     """It stands for any of several that nothing shows. It can clear a player, but is never announced."""
+    answers: Callable[[], Sequence[tuple[str, Words, Match[P]]]] = tuple
+    """Where the objection is a question, gives each answer's id, words and game."""
     guessed: bool = False
     """It puts a piece where none is seen."""
     shaky: bool = False

@@ -88,7 +88,10 @@ def test_carcassonne_by_a_photo_after_each_turn(shared):
                 site.send("answer", choice=choices[0].id)
         site.send("end", how="ended")
         scores = {player.colour: player.score for player in site.table.status.players}
-    assert scores == pytest.approx({"red": 117, "yellow": 76}, abs=1)  # Red gets a point too many.
+        doubts = {*site.table.status.doubts}
+    true = {"red": 117, "yellow": 76}
+    assert scores == pytest.approx(true, abs=1)
+    assert scores == true or doubts & {"extra-tile", "unclear-tile"}  # One tile is misread as a ninth straight road.
     assert not [each for each in site.said if each["event"] == "foul"]
 
 

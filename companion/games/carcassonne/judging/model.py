@@ -37,7 +37,7 @@ from companion.referee.log import Close, Edit
 from companion.referee.model import REMINDER_SECONDS, THINKING_SECONDS, Model, Shows
 from companion.referee.open_points import questions, unsettled, with_view
 from companion.referee.plain import Header, Illegal, Mark
-from companion.referee.stories import NOTICEABLE, OPEN_TURNS, Step, Story
+from companion.referee.stories import NOTICEABLE, OPEN_TURNS, Step, Story, search
 from companion.referee.telling import choice
 from companion.referee.verdict import Call, Choice, Verdict
 from companion.referee.words import Words, capitalised, tr
@@ -120,14 +120,15 @@ class CarcassonneModel(Model[Position, Reading]):
                 meeples[meeples.index(largest)] = replace(largest, large=True)
         return [played(match, AcceptTable(board, tuple(meeples)))] if tiles else []
 
-    def start_search(self, match: Game) -> None:
-        self._over = match.over
+    def stories(self, match: Game, over: bool) -> list[Story[Position]]:
+        self._over = over
         self._accounted_for = accounted_for(match)
         corrected = {str(turn.entry): turn.after.last for turn in match.turns if turn.corrected}
         self._overruled = {
             entry: self._overruled.get(entry, {stand for stand in self.land.occupied if stand.cell == cell})
             for entry, cell in corrected.items()
         }
+        return search(match, self.evidence, self._steps, self._misfit)
 
     @property
     def land(self) -> Landscape:
@@ -135,8 +136,9 @@ class CarcassonneModel(Model[Position, Reading]):
             self._land = (self.evidence.revision, self._over), Landscape(self._sightings, self._over)
         return self._land[1]
 
-    def steps(self, story: Story[Position]) -> Iterator[Step[Position]]:
-        yield from tile_steps(story, self.land, self.reading)
+    def _steps(self, story: Story[Position]) -> Iterator[Step[Position]]:
+        for step in tile_steps(story, self.land, self.reading):
+            yield replace(step, answers=partial(self._answers, story.match, step)) if step.objection else step
         for step in meeple_steps(story, self.land, self._strangers.union(*self._overruled.values())):
             if step.objection and isinstance(stand := step.sites[0], Stand):
                 step = replace(step, objection=replace(step.objection, choices=(self._stranger(stand),)))
@@ -145,7 +147,7 @@ class CarcassonneModel(Model[Position, Reading]):
     def due(self, story: Story[Position]) -> Game:
         return self._details_of(without_misread_expansions(story.match)).as_seen(self.reading)
 
-    def misfit(self, match: Game) -> dict[Site, float]:
+    def _misfit(self, match: Game) -> dict[Site, float]:
         """What the players have vouched for is right, whatever the camera makes of it."""
         misfit = self.land.misfit(match)
         for stand in self._strangers.union(*self._overruled.values()):
@@ -170,7 +172,7 @@ class CarcassonneModel(Model[Position, Reading]):
         calls = [Call("move", {**details, "tile": str(move.tile)})] if isinstance(move, Lay) else []
         return calls + ([Call("meeple", {**details, "on": move.meeple.partition(":")[0]})] if move.meeple else [])
 
-    def answers(self, match: Game, step: Step[Position]) -> Sequence[tuple[str, Words, Game]]:
+    def _answers(self, match: Game, step: Step[Position]) -> Sequence[tuple[str, Words, Game]]:
         assert step.objection
         return [self._answer(match, step.sites[0], Tile.parse(each.id)) for each in step.objection.choices]
 

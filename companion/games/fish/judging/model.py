@@ -1,8 +1,9 @@
 """The fish table as the judge knows it."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 from companion.games.fish.judging import open_points, unseen, wording
@@ -21,7 +22,7 @@ from companion.referee.match import Match
 from companion.referee.model import REMINDER_SECONDS, THINKING_SECONDS, Model, Shows
 from companion.referee.open_points import with_view
 from companion.referee.plain import Header, Json, Mark
-from companion.referee.stories import OPEN_TURNS, TURN, Story
+from companion.referee.stories import OPEN_TURNS, TURN, Story, search
 from companion.referee.verdict import Call, Verdict
 from companion.referee.words import Words
 
@@ -70,11 +71,9 @@ class FishModel(Model[Position, Reading]):
             self._ice = self.evidence.revision, Ice(self.evidence, match.position, self.reading)
         return self._ice[1]
 
-    def steps(self, story: Story[Position]) -> Iterable[FishStep]:
-        return steps(story, self.ice(story.start))
-
-    def misfit(self, match: Match[Position]) -> dict[int, float]:
-        return self.ice(match).misfit(match.position)
+    def stories(self, match: Match[Position], over: bool) -> list[Story[Position]]:
+        ice = self.ice(match)
+        return search(match, self.evidence, partial(steps, ice=ice), lambda game: ice.misfit(game.position))
 
     def calls(self, match: Match[Position], number: int) -> Sequence[Call]:
         entry, before, after = match.turns[number - 1].entry, match.after(number - 1), match.after(number)
