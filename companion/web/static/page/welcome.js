@@ -36,14 +36,8 @@ export function welcomeScreen() {
   );
   /** @type {(trusted: boolean, wanted: boolean, why: string | null) => void} */
   const drawWay = (trusted, wanted, why) => fill(way, trusted ? wanted && cameraCard(why) : watchingCard());
-  /** @type {(shelves: Shelf[], trusted: boolean, hasCamera: boolean) => void} */
-  const drawGames = (shelves, trusted, hasCamera) =>
-    fill(
-      games,
-      trusted && playCard(hasCamera),
-      shelves.map((shelf) => gameCard(shelf, trusted)),
-    );
-  const [showWay, showGames] = [whenChanged(drawWay), whenChanged(drawGames)];
+  const showWay = whenChanged(drawWay);
+  const [showPlay, shelves] = [cardPlace(games, playCard), about().games.map(() => cardPlace(games, gameCard))];
 
   /** @param {Status} status */
   function show(status) {
@@ -51,10 +45,23 @@ export function welcomeScreen() {
     verdict.element.toggleAttribute("hidden", blind);
     showNotices(status.warnings);
     showWay(table.trusted, about().phone_camera && !found, blind ? status.camera.trouble : null);
-    showGames(about().games.map(shelfOf), table.trusted, table.hasCamera);
+    showPlay(table.trusted, table.hasCamera);
+    shelves.forEach((draw, index) => {
+      const game = about().games[index];
+      if (boardModule(game.name)) draw(shelfOf(game), table.trusted);
+    });
     for (const part of [verdict, offers, view]) part.show(status);
   }
   return { element, show, welcomes: true, leave: () => [offers, view].forEach((part) => part.leave()) };
+}
+
+/**
+ * A place for one card, so that a game which loads late redraws no other's buttons under a finger.
+ * @type {(parent: Element, draw: (...data: any[]) => unknown) => (...data: unknown[]) => void}
+ */
+function cardPlace(parent, draw) {
+  const element = parent.appendChild(html("div.panels"));
+  return whenChanged((/** @type {unknown[]} */ ...data) => fill(element, draw(...data)));
 }
 
 const watchingCard = () =>
@@ -98,8 +105,9 @@ function viewCard() {
   return { element, show, leave: picture.stop };
 }
 
-/** @param {boolean} hasCamera */
-function playCard(hasCamera) {
+/** @type {(trusted: boolean, hasCamera: boolean) => unknown} */
+function playCard(trusted, hasCamera) {
+  if (!trusted) return null;
   const start = /** @type {(wish?: object) => void} */ (newGame);
   return card(
     hasCamera ? tr("Players and rules") : tr("Play by taps"),
@@ -114,7 +122,7 @@ function playCard(hasCamera) {
 
 /** @type {(game: import("./camera-offer.js").Game) => Shelf} */
 function shelfOf({ name, title, watchable }) {
-  const { lesson, pages = {} } = boardModule(name) ?? {};
+  const { lesson, pages = {} } = boardModule(name);
   return { name, title, watchable, lesson: Boolean(lesson?.fits(rulesFor(name))) && lesson.title, pages };
 }
 
