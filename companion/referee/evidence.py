@@ -36,7 +36,7 @@ class Belief:
     """The last two labels that came by hand. To go back to either is only the end of a misread."""
     stood: float = 0.0
     """For how many seconds the label before it stood."""
-    last_seen: dict[Hashable, float] = field(default_factory=dict)
+    last_seen: dict[Any, float] = field(default_factory=dict)
     """When each earlier label was last seen."""
     costs: Costs = field(default_factory=dict)
     cap: float = MISREAD

@@ -1,41 +1,64 @@
-"""Open points go with their game into the archive, and can be settled there."""
+"""Open points outlive a restart and an export, and every way of settling one can be taken back."""
 
 import pytest
 
-from companion.games.fish.judging.open_points import COUNT
+from companion.referee.log import Edit
 from companion.referee.plain import BadInput
-from tests.archive.test_history import lines
-from tests.table.joined import BOARD, FISH_TABLE
+from companion.table import close_ups
+from companion.vision.sight import Sight
+from hardware.camera import Frame
+from tests.games.carcassonne.pictured import picture
+from tests.table.joined import FISH
 
-JOINED = {
-    "game": "fish",
-    "joined": True,
-    "players": ["red", "blue"],
-    "board": BOARD,
-    "moves": [{"table": FISH_TABLE}, "C1-C2"],
-    "open_points": [{"kind": COUNT, "cells": ["C1"], "options": ["3"]}],
-    "doubts": [COUNT],
-}
+POINT = {"kind": "tile-value", "cells": ["A1"], "options": ["1"]}
 
 
-def test_an_answer_leaves_the_totals_that_the_players_gave(home):
-    home.history.take_in(lines(JOINED))
-    (point,) = home.history.details(1)["open_points"]
-    home.correct(1, "scores", scores={"red": 10, "blue": 8})
-    home.correct(1, "answer", choice=next(each["id"] for each in point["choices"] if each["label"] == "1 fish"))
-    details = home.history.details(1)
-    assert ([player["score"] for player in details["players"]], details["doubts"]) == ([10, 8], ())
+@pytest.fixture
+def opened(home):
+    home.table.seen = Frame(picture({}), 0.0), Sight("clear", cells={"A1": (300, 200), "A2": (360, 200)})
+    home.table.correct(*FISH, Edit({"open_points": [POINT]}))
+    return home
 
 
-def test_checking_the_score_settles_the_points_until_that_is_reverted(home):
-    home.history.take_in(lines(JOINED))
-    home.correct(1, "edit", header={"doubts": None})
-    assert not home.history.details(1)["open_points"]
-    home.correct(1, "revert")
-    assert home.history.details(1)["doubts"] == (COUNT,)
+def test_a_point_and_its_picture_outlive_a_restart(opened):
+    status = opened.restart()
+    assert [(each["id"], each["player"], each["points"]) for each in status.open_points] == [
+        ("tile-value@A1", "red", 2)
+    ]
+    assert close_ups.jpeg(opened.table.recalled(close_ups.NOTE), status.game_id, "tile-value@A1").startswith(
+        b"\xff\xd8"
+    )
 
 
-@pytest.mark.parametrize("keys", [{"open_points": [3]}, {"open_points": "all"}, {"carried_at": {"red": "late"}}])
-def test_malformed_points_are_refused(home, keys):
-    with pytest.raises(BadInput, match=next(iter(keys))):
-        home.history.take_in(lines(JOINED | keys))
+@pytest.mark.parametrize(
+    "settling", [("answer", {"choice": "tile-value@A1/fish-3"}), ("edit", {"header": {"doubts": None}})]
+)
+def test_settling_a_point_can_be_taken_back(opened, settling):
+    before = opened.table.status
+    settled = opened.send(settling[0], **settling[1])
+    assert not (settled.doubts or settled.open_points)
+    after = opened.send("revert")
+    assert (after.doubts, after.open_points, after.board) == (before.doubts, before.open_points, before.board)
+
+
+def test_a_stored_game_keeps_its_doubt_until_the_point_is_answered(opened):
+    assert not opened.send("end").winners
+    assert opened.send("answer", choice="leave").winners
+    opened.send("new")
+    assert opened.history.page()["games"][0]["doubts"] == ("tile-value",)
+    opened.correct(1, "answer", choice="tile-value@A1/fish-3")
+    game = opened.history.page()["games"][0]
+    assert (game["doubts"], game["players"][0]["score"]) == ((), 6)
+
+
+@pytest.mark.parametrize("points", ["x", [1], [{"cells": []}], [{"kind": "place", "turn": -1}]])
+def test_malformed_points_are_refused(opened, points):
+    with pytest.raises(BadInput):
+        opened.send("edit", header={"open_points": points})
+
+
+@pytest.mark.parametrize("kind", ["tile-value", "unseen-figure", "swept", "box", "of-a-later-release"])
+@pytest.mark.parametrize("cells", [[], ["A1"], ["Z9"]])
+def test_points_that_make_no_sense_do_no_harm(opened, kind, cells):
+    opened.send("edit", header={"open_points": [{"kind": kind, "cells": cells, "turn": 99}]})
+    assert opened.send("end").phase == "over"

@@ -1,10 +1,10 @@
 """Open points on a phone: beside the play, in their sheet, and before the winner is named."""
 
-from companion.referee.log import Edit
+from companion.referee.log import Edit, Open, Play
 from tests.browser.checks import accessible
 from tests.browser.fingers import expect, expect_scores, press, ruling
 from tests.table.joined import FISH
-from tests.web.tables import show
+from tests.web.tables import BOARD, show
 
 
 def unknown_tiles(table, *cells):
@@ -48,3 +48,18 @@ def test_the_end_goes_through_them_before_it_names_the_winner(table, server, pho
     press(page, "Skip, and name the winner")
     expect(ruling(page)).to_contain_text("win")
     expect(page.get_by_text("a tile is uncertain")).to_be_visible()
+
+
+def test_a_penguin_that_is_not_seen_is_shown_by_a_tap_on_the_picture(table, server, phone):
+    opening = Open({"game": "fish", "players": ["red", "blue"], "board": BOARD})
+    show(table, opening, Play("A1"), Play("A3"))
+    board = table.match.position.board
+    cells = {name: (30 + 15 * x, 10 + 22 * y) for name, (x, y) in zip(board.names, board.spots, strict=True)}
+    point = {"kind": "unseen-figure", "cells": ["A3"], "player": "blue", "turn": 2}
+    show(table, Edit({"open_points": [point]}), cells=cells)
+    page = phone(server)
+    expect(page.locator(".places img")).to_have_js_property("naturalWidth", 160)
+    accessible(page)
+    page.locator(".places").get_by_role("button", name="C2").tap()
+    expect(page.locator(".open-point")).to_have_count(0)
+    assert [turn.entry for turn in table.match.turns] == ["A1", "C2"]

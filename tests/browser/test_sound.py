@@ -47,6 +47,7 @@ def test_one_tap_brings_tunes_and_speech_and_any_tap_brings_them_back_after_a_re
     expect_speaker(page, "on")
     show(table, verdict=FOUL)
     page.wait_for_function("said.length > 0")
+    assert page.evaluate("said.at(-1)[1]").startswith("Foul von Rot!")
     assert page.evaluate("tones") == [LOW, LOW]
 
 

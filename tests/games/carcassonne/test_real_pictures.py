@@ -7,10 +7,12 @@ from companion.files.pictures import read_picture
 from companion.files.recordings import open_recording
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.recognition import photo
+from companion.referee.verdict import Call
 from companion.table.replay import replay
 from companion.vision.sight import NoBoard
 from tests.games.carcassonne.real_pictures import HELD_OUT, SNAPSHOTS, TRAINED_ON, Copy, read_board, replay_game
 from tests.grading import grade
+from tests.simulation.damage import fold
 
 pytestmark = pytest.mark.vision
 
@@ -72,6 +74,23 @@ def test_a_poor_recording_is_followed_and_nobody_is_blamed(shared, name, tiles, 
     said = said_of(shared / "reports" / name)
     assert Counter(each["event"] for each in said) == {"move": tiles, "meeple": meeples, "unfinished": 1}
     assert (said[1]["tile"], said[2]["on"]) == ("city:S road:EW", "field")
+
+
+@pytest.mark.long
+def test_the_events_add_up_after_a_change_of_lens(shared):
+    said = said_of(shared / "reports/carcassonne-lens-switch.mp4")
+    turns = fold(Call(each["event"], each) for each in said)
+    assert (len(turns), sum(bool(meeple) for _, _, meeple in turns)) == (9, 8)
+    assert said[-1]["if_ended"] == {"red": 14, "yellow": 14}
+
+
+@pytest.mark.long
+def test_a_board_that_grows_out_of_view_brings_a_warning_and_a_doubt(shared):
+    remarks = []
+    with closing(open_recording(shared / "reports/board-grows-out-of-view.mp4")) as film:
+        calls = [call for call, _ in replay(film, Carcassonne(), {}, complain=lambda text, t: remarks.append(text))]
+    assert "near the picture's edge" in remarks[0] and "out-of-view" in calls[-1].details["doubts"]
+    assert not any(call.event == "foul" for call in calls)
 
 
 @pytest.mark.parametrize(

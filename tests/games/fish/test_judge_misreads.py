@@ -69,3 +69,10 @@ def test_a_ruling_that_is_not_applied_is_not_remembered():
     assert first.events and again.events == first.events
     again.remember()
     assert not judge.rule(table.referee.match, reading, 2).events
+
+
+def test_a_foul_may_come_back_while_a_hand_still_hides_its_mending(table):
+    table.move("D1-E3").look()
+    table.take_back("D1-E3").look(hidden=["E3"])
+    table.move("D1-E3").look()
+    assert (table.verdict.kind, table.verdict.reason) == ("foul", "not-straight")

@@ -1,12 +1,16 @@
 """What the referee has not seen of a fish game stays open, and one lasting misread does not cost the game."""
 
+from contextlib import closing
+
 import pytest
 
+from companion.files.recordings import open_recording
 from companion.games.fish.game import Fish
 from companion.referee.log import Close
 from companion.referee.open_points import questions
 from companion.referee.referee import Referee
 from companion.table.carrying import carry_scores
+from companion.table.replay import replay
 from tests.games.fish.tables import PLACINGS, KitchenTable
 
 
@@ -98,3 +102,12 @@ def test_a_lone_difference_that_nobody_answers_stops_drowning_the_turns():
     for move in ("D1-D2", "F1-F2", "D2-D3", "F2-F3"):
         said += table.move(move).look() + table.wait(13)
     assert (said.count("ask"), table.verdict.kind, table.referee.doubts) == (1, "accepted", ["unconfirmed"])
+
+
+@pytest.mark.long
+def test_a_zoom_that_cuts_off_a_row_is_followed_with_a_remark_and_a_doubt(shared):
+    remarks = []
+    with closing(open_recording(shared / "reports/fish-zoom-cuts-off-last-row.mp4")) as film:
+        calls = [call for call, _ in replay(film, Fish(), {}, complain=lambda text, t: remarks.append(text))]
+    assert "outside the picture" in remarks[0] and "out-of-view" in calls[-1].details["doubts"]
+    assert [call.event for call in calls].count("move") >= 5

@@ -147,10 +147,10 @@ def _question(
             match, reading, cell, close, tr("This may be a tile of Fish Huts.") if tile.has(HUT) else doubt
         )
     # What leaves the sides as they are can wait, as an open point. What a meeple hides will show once it has gone.
-    toss_up = [
-        other for other, cost in rivals.items() if cost < TOSS_UP and (other == tile or other.sides != tile.sides)
-    ]
-    return wording.which(match, reading, cell, toss_up) if len(toss_up) > 1 and not reading.is_covered(cell) else None
+    toss_up = [other for other, cost in rivals.items() if cost < TOSS_UP]
+    if len({other.sides for other in toss_up}) > 1 and not reading.is_covered(cell):
+        return wording.which(match, reading, cell, toss_up)
+    return None
 
 
 def _other_readings(story: Story[Position], land: Landscape, reading: Reading, new: list[Cell]) -> Iterator[TileStep]:
