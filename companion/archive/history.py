@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -127,12 +127,12 @@ class History:
 
     def standings(self) -> list[Json]:
         """Each name's results over the games that were played to their end."""
-        return standings((row["game"], _loaded(row["players"])) for row in self._rows(_RESULTS))
+        return standings((row["game"], _players(row)) for row in self._rows(_RESULTS))
 
     def person(self, name: str, game: str) -> Json:
         """A person's ended games of one kind, with their opponents and their points by kind."""
         rows = self._rows(f"SELECT number, players FROM games WHERE state = 'ended' AND game = ? {_NEWEST_FIRST}", game)
-        results = {row["number"]: _loaded(row["players"]) for row in rows}
+        results = {row["number"]: _players(row) for row in rows}
         seats = {number: seat for number, players in results.items() if (seat := seat_of(name, players))}
         latest = list(seats)[:PAGE]
         return {
@@ -242,13 +242,9 @@ class History:
     def _summary(self, row: sqlite3.Row) -> Json:
         summary = dict(row)
         game_id, names, ended, seconds, expansions, late, *rest = _loaded(summary.pop("about") or compact([None] * 9))
-        players = [  # A row has "Red" for a player with no name, which is told in the reader's language.
-            each | {"name": who(each["colour"])} if each["name"] == who(each["colour"]) else each
-            for each in _loaded(row["players"])
-        ]
         return summary | {
             "title": self._games[row["game"]].title if row["game"] in self._games else row["game"],
-            "players": players,
+            "players": _players(row, names or ()),
             "id": game_id,
             "names": names or {},
             "ended": ended,
@@ -279,6 +275,14 @@ class History:
 
 def _storable(number: int) -> int:
     return min(max(number, 0), _LAST_NUMBER)
+
+
+def _players(row: sqlite3.Row, named: Collection[str] = ()) -> list[Json]:
+    """A row has "Red" for a player with no name, which is then told in the reader's language."""
+    return [
+        each | {"name": who(colour)} if each["name"] == who(colour := each["colour"]) and colour not in named else each
+        for each in _loaded(row["players"])
+    ]
 
 
 def _loaded(text: str) -> Any:

@@ -99,7 +99,8 @@ def test_a_language_is_chosen_under_set_up_and_kept(table, server, phone):
     expect(page.get_by_label("Language")).to_have_value("Like the phone")
 
 
-def test_carcassonne_is_tapped_in_german_and_a_side_is_named_as_the_map_is_turned(serve, phone):
+def test_carcassonne_is_tapped_in_german_and_a_side_is_named_as_the_map_is_turned(serve, phone, tolerated):
+    tolerated.append("409")
     table = Table({"carcassonne": GAMES["carcassonne"](None)}, "carcassonne")
     deal(table, entries=[{"tile": "city:N road:EW", "at": [0, 0]}])
     page = phone(serve(table), size=NARROW, locale="de")
@@ -112,8 +113,9 @@ def test_carcassonne_is_tapped_in_german_and_a_side_is_named_as_the_map_is_turne
     expect_no_english(page, "de")
 
     press(page, "Spielfeld drehen")
-    said = page.evaluate("import('/static/page/table.js').then(({ say }) => say('Stadt trifft im Norden auf Wiese.'))")
-    assert said == "Stadt trifft rechts auf Wiese."
+    send = "(entry) => import('/static/page/api.js').then(({ send }) => send('play', { entry }))"
+    page.evaluate(send, {"tile": "city:N", "at": [0, 1]})
+    expect(page.locator("#toast")).to_contain_text("Stadt trifft rechts auf Wiese.")
 
 
 @pytest.mark.parametrize(("locale", "reason"), [("en", "Red wine on the north side"), ("de", "Rot im Norden")])

@@ -71,6 +71,8 @@ def test_the_page_gets_a_sentence_with_its_slots_and_nothing_typed_becomes_one(s
     slot, rest = status["turns"][-1]["text"]["$parts"]
     assert (slot, rest.endswith(": Rot im Norden.")) == (["player", "blue", "Blau"], True)
     assert status["players"][0]["name"] == "Red"
+    [listed] = site.player.get("/api/games?lang=de").json["games"]
+    assert [player["name"] for player in listed["players"]] == ["Red", "Blau"]
 
 
 def test_refusals_are_translated_and_keep_their_reason(site):
@@ -87,7 +89,7 @@ def test_a_stored_game_is_told_in_any_language(site, code):
     deal(site.table, entries=PLACINGS, board=BOARD)
     play_on(site.table)
     for path in ("status", "games", "games/1", "standings"):
-        told = sentences(site.watcher.get(f"/api/{path}?lang={code}").json)
+        told = sentences(site.player.get(f"/api/{path}?lang={code}").json)
         assert told and not english_in(" ".join(told), code), path
     assert site.player.get(f"/api/games/1/record?lang={code}").data == site.player.get("/api/games/1/record").data
 
