@@ -2,6 +2,7 @@
 
 import argparse
 from collections import Counter, defaultdict
+from contextlib import suppress
 from itertools import islice
 
 from tests.simulation import damage
@@ -16,8 +17,15 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--faults", nargs="+", help="only these; `none` leaves a game undamaged")
     given = parser.parse_args()
-    play, faults = GAMES[given.game]
     totals = defaultdict(Counter)
+    with suppress(KeyboardInterrupt):
+        add_up(totals, given)
+    for fault, counts in totals.items():
+        print(f"{fault}: " + ", ".join(f"{name} {number}" for name, number in counts.items()))
+
+
+def add_up(totals, given):
+    play, faults = GAMES[given.game]
     for seed, fault, outcome in islice(damage.games(play, given.faults or faults, given.first), given.games):
         marks = {
             "games": True,
@@ -31,8 +39,6 @@ def main():
         totals[fault].update(name for name, there in marks.items() if there)
         if notable := [name for name in list(marks)[3:] if marks[name]]:
             print(seed, fault, *notable, flush=True)
-    for fault, counts in totals.items():
-        print(f"{fault}: " + ", ".join(f"{name} {number}" for name, number in counts.items()))
 
 
 if __name__ == "__main__":
