@@ -73,7 +73,7 @@ def running(tmp_path):
 
 def test_a_game_is_followed_corrected_ended_and_found_in_the_history(page, running):
     page.driver.get(running.invitation)
-    page.find(".verdict", "no camera")
+    page.find(".welcome", "Start a game")
     for command in (NEW_BY_TAPS, *({"command": "play", "entry": move} for move in MOVES[:10])):
         running.ask("/api/commands", command)
     page.find(".verdict", running.ask("/api/status")["verdict"]["text"])

@@ -23,10 +23,10 @@ class Room(NoCamera):
 
     trouble = None
 
-    def __init__(self, shared, game="fish", follows=True, looks_out=True):
+    def __init__(self, shared, game="fish", follows=True):
         self.shared, self.t = shared, 0.0
         self.table = Table({"fish": Fish(), "carcassonne": Carcassonne()}, game)
-        self.vision = VisionLoop(self.table, self, lookout=Lookout(self.table, follows) if looks_out else None)
+        self.vision = VisionLoop(self.table, self, lookout=Lookout(self.table, follows))
 
     def read(self, timeout):
         self.t += 0.1
@@ -108,14 +108,14 @@ def test_a_still_table_is_not_searched_again(shared, searches, picture):
 
 
 @pytest.mark.long
-def test_a_restless_view_with_no_board_is_searched_no_more_often_for_two_games_than_for_one(shared, searches):
-    counts = []
-    for looks_out in (False, True):
-        room = Room(shared, looks_out=looks_out)
-        room.show(bare := room.load(BARE))
-        searches.clear()
-        for tenth in range(300):
-            head = (round(640 + 300 * np.sin(tenth / 9)), 400)
-            room.show(cv2.circle(bare.copy(), head, 110, (120, 150, 200), -1), 0.1)
-        counts.append(searches.total())
-    assert 0 < counts[1] <= counts[0]
+def test_a_restless_view_with_no_board_is_seldom_searched_and_few_of_its_frames_are_read(shared, searches, monkeypatch):
+    room = Room(shared)
+    room.show(bare := room.load(BARE))
+    searches.clear()
+    read, see = [], CameraReader.see
+    monkeypatch.setattr(CameraReader, "see", lambda *given: read.append(None) or see(*given))
+    for tenth in range(300):
+        head = (round(640 + 300 * np.sin(tenth / 9)), 400)
+        room.show(cv2.circle(bare.copy(), head, 110, (120, 150, 200), -1), 0.1)
+    assert 0 < searches.total() <= 3
+    assert 0 < len(read) <= 300 / 4
