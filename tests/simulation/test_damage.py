@@ -5,9 +5,10 @@ import pytest
 from tests.simulation import damage
 
 CASES = [(damage.fish, fault) for fault in damage.FISH_FAULTS]
-CASES += [pytest.param(damage.carcassonne, fault, marks=pytest.mark.long) for fault in damage.CARCASSONNE_FAULTS]
+CASES += [(damage.carcassonne, fault) for fault in damage.CARCASSONNE_FAULTS]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("play", "fault"), CASES)
 def test_a_damaged_game_is_right_or_in_doubt_and_its_events_add_up(play, fault):
     outcome = play(len(fault), fault)

@@ -96,6 +96,18 @@ def test_one_tap_says_where_a_missed_penguin_stands_and_that_holds():
     assert (table.entries[3], asked(table)) == ("G7", [])
 
 
+@pytest.mark.parametrize(("odd", "colour"), [("G4", "red"), ("G4", "teal"), ("B6", "blue")])
+def test_a_penguin_in_the_wrong_colour_for_good_costs_one_question_at_most(odd, colour):
+    table, said = KitchenTable(), []
+    for turn, cell in enumerate(PLACINGS):
+        said += table.put(colour if cell == odd else ("red", "blue")[turn % 2], cell).look() + table.wait(4)
+    moves = ["B6-B5", "G4-G5", "B5-B4", "G5-G6"]
+    for move in moves:
+        said += table.move(move).look() + table.wait(13)
+    assert table.entries == [*PLACINGS, *moves] and said.count("ask") <= 1
+    assert not any(call.startswith("foul") for call in said)
+
+
 def test_a_lone_difference_that_nobody_answers_stops_drowning_the_turns():
     table = KitchenTable.after_placing()
     said = table.take("E5").look() + table.wait(13)

@@ -194,7 +194,8 @@ def _one_colour_misread(match: Match[Position], ice: Ice) -> Iterator[FishStep]:
             with suppress(Illegal, BadInput):
                 plays = (Play(position.board.names[cell]) for cell in placed)
                 retold = _seated(taken_back(match, len(match.turns)), seats).apply(*plays)
-                yield Step("revision", retold, TAKE_BACK * (count == len(position.players)), (placed[-1],))
+                suspect = count < len(position.players) or unsettled(match, *GUESSES)
+                yield Step("revision", retold, 0.0 if suspect else TAKE_BACK, (placed[-1],))
 
 
 def _placings(match: Match[Position], ice: Ice, changes: Changes, fouls: bool) -> Iterator[FishStep]:
@@ -209,7 +210,7 @@ def _placings(match: Match[Position], ice: Ice, changes: Changes, fouls: bool) -
     # A penguin may be under a hand, placed and moved on between two views, or read in the wrong colour.
     hidden = next(cells(ice.hidden & position.free & _landings(position)), None) if changes.arrived else None
     for cell in (*cells(changes.vanished | changes.arrived), *([] if hidden is None else [hidden])):
-        if position.turn and not position.seats_open:
+        if position.turn and (changes.arrived >> cell & 1 or not position.seats_open):
             yield from _placing(match, cell, position.turn, fouls=False)
 
 

@@ -55,7 +55,7 @@ def placings(story: Story[Position], ice: Ice, changes: Changes) -> Iterator[Ste
         times = max(filter(None, came[:index]), default=0.0), min(filter(None, came[index:]), default=ice.evidence.t)
         if (cell := _guess(ice, position, colour, free & ice.unshown, times)) is None:
             continue
-        a_turn_behind = unsettled(match, *GUESSES) and not ice.unseen(position)
+        a_turn_behind = colour in position.players and unsettled(match, *GUESSES) and not ice.unseen(position)
         cost = STIRRED if a_turn_behind or ice.was_stirred_alone(cell, *times) else GUESSED
         # One more penguin, or one more player, is less likely than the wrong colour for one that was seen.
         doubly = bool(ice.unseen(position)) or not (colour in position.players or position.seats_open)
