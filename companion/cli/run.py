@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from companion.appliance.appliance import Appliance
-from companion.cameras.phone import PhoneCamera
-from companion.cameras.switch import CameraSwitch, first_source, goes_by_photos
+from companion.camera_switch.phone import PhoneCamera
+from companion.camera_switch.switch import CameraSwitch, first_source, goes_by_photos
 from companion.cli import options
 from companion.cli.serving import assembled
 from companion.cli.setup import settings_from

@@ -14,12 +14,12 @@ import click
 
 from companion.appliance.appliance import Appliance
 from companion.archive.archive import Archive
-from companion.cameras.switch import CameraSwitch
+from companion.camera_switch.switch import CameraSwitch
 from companion.cli import options
 from companion.cli.desktop import open_page
 from companion.cli.output import say_call, say_camera_invitation, say_invitation
 from companion.cli.running import noted
-from companion.coaching.coaching import attach
+from companion.coach_service.service import attach
 from companion.files.kinds import cause
 from companion.files.lock import claim
 from companion.games.registry import make_games

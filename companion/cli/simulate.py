@@ -11,9 +11,9 @@ from companion.cli.serving import assembled
 from companion.cli.setup import settings_from
 from companion.games.kit import simulated
 from companion.games.registry import make_game
-from companion.simulating.auto_answer import AutoAnswer
-from companion.simulating.controls import attach
 from companion.simulation.scene import Scene
+from companion.simulation_controls.auto_answer import AutoAnswer
+from companion.simulation_controls.controls import attach
 from companion.table.vision_loop import VisionLoop
 from companion.table.written import check_seats
 

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, To
 
 from companion.archive.database import ArchiveTrouble
 from companion.archive.history import History, NoSuchGame
-from companion.cameras.switch import CameraSwitch
+from companion.camera_switch.switch import CameraSwitch
 from companion.referee.match import IllegalTurn
 from companion.referee.plain import BadInput, Illegal
 from companion.referee.words import Text, joined, quoted, tr

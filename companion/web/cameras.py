@@ -8,8 +8,8 @@ from flask import Blueprint, request
 from pydantic import BaseModel, Field
 from werkzeug.exceptions import TooManyRequests, UnsupportedMediaType
 
-from companion.cameras.phone import Pause
-from companion.cameras.switch import CameraSwitch
+from companion.camera_switch.phone import Pause
+from companion.camera_switch.switch import CameraSwitch
 from companion.files.pictures import decode_frame
 from companion.referee.plain import BadInput, Illegal, Json
 from companion.referee.shapes import checked

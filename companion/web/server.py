@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from companion.archive.history import History
-from companion.cameras.switch import CameraSwitch
+from companion.camera_switch.switch import CameraSwitch
 from companion.referee.plain import BadInput
 from companion.table.port import TablePort
 from companion.table.report import RecentViews

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from tests.simulating.grid import GridTable
+from tests.simulation_controls.grid import GridTable
 
 grid = GridTable(seed=2)
 grid.send("sim-set", dim=True)

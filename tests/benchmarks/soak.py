@@ -20,7 +20,7 @@ import cv2
 
 from companion.appliance.appliance import Appliance
 from companion.archive.archive import Archive
-from companion.coaching.coaching import attach as attach_coach
+from companion.coach_service.service import attach as attach_coach
 from companion.games.registry import make_games
 from companion.settings import Settings
 from companion.table.table import Table

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import pytest
 
-from companion.cameras.phone import PAUSES, SILENT
+from companion.camera_switch.phone import PAUSES, SILENT
 from companion.files.recordings import open_recording
 from companion.games.fish.game import Fish
 from companion.table.replay import replay

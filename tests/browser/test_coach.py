@@ -3,12 +3,12 @@ from contextlib import ExitStack
 import pytest
 
 from companion.archive.archive import Archive
-from companion.coaching.coaching import attach
+from companion.coach_service.service import attach
 from companion.referee.log import Edit, Open, Play
 from companion.table.table import Table
 from tests.browser.checks import accessible
 from tests.browser.fingers import expect, press
-from tests.coaching.tables import QUICK, ROW, ROW_PLACINGS, SteadyFish
+from tests.coach_service.tables import QUICK, ROW, ROW_PLACINGS, SteadyFish
 from tests.web.tables import deal, show
 
 

@@ -4,16 +4,16 @@ from contextlib import ExitStack
 
 import pytest
 
-from companion.coaching import coaching
+from companion.coach_service import service
 from companion.games.registry import GAMES
-from companion.simulating.controls import attach
 from companion.simulation.pieces import Figure
+from companion.simulation_controls.controls import attach
 from companion.table.table import Table
 from companion.table.vision_loop import VisionLoop
 from tests.browser.checks import accessible
 from tests.browser.chromium import PHONE, TELEVISION
 from tests.browser.fingers import expect, expect_scores, press, visit
-from tests.coaching.tables import QUICK
+from tests.coach_service.tables import QUICK
 from tests.web.tables import deal, show
 
 pytestmark = pytest.mark.long
@@ -31,7 +31,7 @@ def simulate(table, serve):
 
         def simulate(game):
             table.send({"command": "new", "game": game})
-            stack.enter_context(coaching.attach(table, None, QUICK))
+            stack.enter_context(service.attach(table, None, QUICK))
             camera = attach(table, players=2, seed=1)
             camera.speed = None
             vision = VisionLoop(table, camera)

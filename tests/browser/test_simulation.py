@@ -3,8 +3,8 @@
 import pytest
 
 from companion.games.registry import GAMES
-from companion.simulating.controls import attach
 from companion.simulation.pieces import Figure
+from companion.simulation_controls.controls import attach
 from companion.table.table import Table
 from companion.table.vision_loop import VisionLoop
 from tests.browser.checks import accessible

@@ -2,7 +2,7 @@ import pytest
 
 from companion.referee.plain import BadInput
 from companion.referee.shapes import checked
-from companion.simulating.controls import Adjust, Drag
+from companion.simulation_controls.controls import Adjust, Drag
 from companion.table import commands
 
 

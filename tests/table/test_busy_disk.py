@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from companion.archive.archive import Archive
-from companion.simulating.auto_answer import AutoAnswer
+from companion.simulation_controls.auto_answer import AutoAnswer
 from companion.table import recorder
 from companion.table.journal import Journal, Memory
 from tests.table.scripted import DOUBT, HANDS, MOVES, Room, entries, scripted_games

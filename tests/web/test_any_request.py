@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from companion.appliance.appliance import Appliance
 from companion.appliance.systemd import Systemd
 from companion.archive.archive import Archive
-from companion.coaching.coaching import attach as attach_coach
+from companion.coach_service.service import attach as attach_coach
 from companion.games.registry import GAMES
-from companion.simulating.controls import attach as attach_simulation
+from companion.simulation_controls.controls import attach as attach_simulation
 from companion.table.table import Table
 from tests.appliance.lit_table import SETTINGS
 from tests.web.clients import Site, refusal

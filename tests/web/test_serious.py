@@ -3,7 +3,7 @@
 import pytest
 
 from companion.referee.plain import Illegal
-from tests.coaching.tables import ROW, ROW_PLACINGS, CoachedTable
+from tests.coach_service.tables import ROW, ROW_PLACINGS, CoachedTable
 from tests.games.carcassonne.games import START, lay
 from tests.web.clients import Site, refusal
 from tests.web.tables import deal

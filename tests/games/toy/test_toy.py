@@ -4,13 +4,13 @@ import cv2
 import pytest
 
 from companion.archive.archive import Archive
-from companion.coaching.coaching import attach
+from companion.coach_service.service import attach
 from companion.feedback.display import Display
 from companion.feedback.palette import PLAYERS
 from companion.games.fish.game import Fish
 from companion.referee.plain import BadInput, Illegal
 from companion.table.table import Table
-from tests.cameras.tables import filmed
+from tests.camera_switch.tables import filmed
 from tests.games.toy.game import Threes
 from tests.web.tables import deal
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from companion.referee.plain import BadInput
-from tests.simulating.grid import GridTable
+from tests.simulation_controls.grid import GridTable
 
 
 def test_the_grid_is_found_unasked_lights_a_tiles_six_corners_and_gives_way_to_the_frame():

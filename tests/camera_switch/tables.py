@@ -7,7 +7,7 @@ import cv2
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from companion.cameras.switch import CameraSwitch
+from companion.camera_switch.switch import CameraSwitch
 from companion.table.lookout import Lookout
 from companion.table.report import RecentViews
 from companion.table.table import Table

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 
-from companion.cameras.phone import Pause, PhoneCamera
+from companion.camera_switch.phone import Pause, PhoneCamera
 from companion.referee.plain import BadInput, Illegal, Json
 from companion.referee.words import tr
 from companion.table.port import TablePort

@@ -4,7 +4,7 @@ from companion.appliance.appliance import Appliance
 from companion.appliance.systemd import Systemd
 from companion.games.registry import make_games
 from companion.settings.hardware import HardwareSettings
-from companion.simulating.controls import attach
+from companion.simulation_controls.controls import attach
 from companion.table.table import Table
 from companion.table.vision_loop import VisionLoop
 

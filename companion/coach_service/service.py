@@ -11,13 +11,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from companion.coaching.commands import AllowHints, AskHint, AskReview, Kept, SeatComputer, ShowReach
-from companion.coaching.computers import Computers
-from companion.coaching.hints import Request
-from companion.coaching.review import Review
-from companion.coaching.seating import played_on, same_game, seats_open
-from companion.coaching.thinker import Task, Thinker
-from companion.coaching.time_limits import TimeLimits
+from companion.coach_service.commands import AllowHints, AskHint, AskReview, Kept, SeatComputer, ShowReach
+from companion.coach_service.computers import Computers
+from companion.coach_service.hints import Request
+from companion.coach_service.review import Review
+from companion.coach_service.seating import played_on, same_game, seats_open
+from companion.coach_service.thinker import Task, Thinker
+from companion.coach_service.time_limits import TimeLimits
 from companion.games.kit import Coached, coached
 from companion.referee.coach import Analyst, Coach, Guide, Opponent, Outlook
 from companion.referee.log import Play
@@ -36,11 +36,11 @@ StoredMatch = Callable[[int], Match[Any]]
 def attach(table: TablePort, stored: StoredMatch | None = None, limits: TimeLimits | None = None) -> Iterator[None]:
     """Coaches the table until the block ends. `stored` gives a past game by its number."""
     with closing(Thinker()) as thinker:
-        table.submit(lambda: Coaching(table, thinker, stored, limits or TimeLimits())).result()
+        table.submit(lambda: CoachService(table, thinker, stored, limits or TimeLimits())).result()
         yield
 
 
-class Coaching:
+class CoachService:
     """Hands the thinker one task at a time, always the most urgent, and drops answers about an earlier position."""
 
     def __init__(self, table: TablePort, thinker: Thinker, stored: StoredMatch | None, limits: TimeLimits) -> None:

@@ -12,7 +12,6 @@ from companion.games.kit import Game, simulated
 from companion.referee.plain import BadInput, Header, Illegal, Json, Point
 from companion.referee.shapes import Colour, check_distinct
 from companion.referee.words import listed, tr
-from companion.simulating.leds import Lights, VirtualLeds
 from companion.simulation import mishaps
 from companion.simulation.audience import Page
 from companion.simulation.by_hand import Visitor
@@ -20,6 +19,7 @@ from companion.simulation.camera import VirtualCamera
 from companion.simulation.lens import Floats, Lens
 from companion.simulation.light import DAYLIGHT, LAMPLIGHT
 from companion.simulation.scene import Scene
+from companion.simulation_controls.leds import Lights, VirtualLeds
 from companion.table.commands import Command
 from companion.table.port import TablePort
 from companion.table.status import Status

@@ -5,7 +5,7 @@ import pytest
 from companion.referee.log import Edit, Open, Play
 from companion.referee.plain import BadInput, Illegal
 from companion.table.journal import Journal
-from tests.coaching.tables import ROW, ROW_PLACINGS, CoachedTable
+from tests.coach_service.tables import ROW, ROW_PLACINGS, CoachedTable
 from tests.web.tables import BOARD, PLACINGS, deal, show
 
 

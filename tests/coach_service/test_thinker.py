@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from companion.coaching.thinker import Task, Thinker
+from companion.coach_service.thinker import Task, Thinker
 from companion.games.fish.rules.board import Board
 
 

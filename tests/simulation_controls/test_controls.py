@@ -5,8 +5,8 @@ import pytest
 from companion.archive.archive import Archive
 from companion.games.registry import GAMES
 from companion.referee.plain import BadInput, Illegal
-from companion.simulating.controls import attach
 from companion.simulation.pieces import Figure
+from companion.simulation_controls.controls import attach
 from companion.table.table import Table
 from companion.table.vision_loop import VisionLoop
 

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.simulating.auto_answer import AutoAnswer
+from companion.simulation_controls.auto_answer import AutoAnswer
 from tests.table.scripted import DOUBT, MOVES, Room, entries
 
 

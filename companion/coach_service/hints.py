@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from companion.coaching.seating import seats_open, with_player
-from companion.coaching.thinker import Task
+from companion.coach_service.seating import seats_open, with_player
+from companion.coach_service.thinker import Task
 from companion.referee.coach import Coach, Hint
 from companion.referee.match import Match
 from companion.referee.plain import COLOURS, Json

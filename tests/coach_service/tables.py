@@ -2,8 +2,8 @@
 
 import pickle
 
-from companion.coaching.coaching import Coaching
-from companion.coaching.time_limits import TimeLimits
+from companion.coach_service.service import CoachService
+from companion.coach_service.time_limits import TimeLimits
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.fish.coach.budget import Budget
 from companion.games.fish.coach.hints import Coach
@@ -55,7 +55,7 @@ class CoachedTable(Table):
     def __init__(self, stored=None, journal=None):
         super().__init__({"fish": SteadyFish(), "carcassonne": Carcassonne(None)}, "fish", journal=journal)
         self.thinker = PatientThinker()
-        Coaching(self, self.thinker, stored, QUICK)
+        CoachService(self, self.thinker, stored, QUICK)
 
     def order(self, command, **fields):
         return self.send({"command": command, **fields})

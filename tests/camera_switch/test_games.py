@@ -18,7 +18,7 @@ from companion.files.recordings import open_recording
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.fish.game import Fish
 from companion.table import report
-from tests.cameras.tables import filmed
+from tests.camera_switch.tables import filmed
 from tests.web.clients import refusal
 
 FILM, PRINTED = "fish/traced/propped-phone-3p", {"rules": "printed"}

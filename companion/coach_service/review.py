@@ -4,7 +4,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from companion.coaching.thinker import Task
+from companion.coach_service.thinker import Task
 from companion.referee.coach import Analyst, Appraisal
 from companion.referee.match import Match
 from companion.referee.plain import Json

@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.cameras.phone import PAUSES, SILENT
-from companion.cameras.switch import TURNED, first_source, goes_by_photos
+from companion.camera_switch.phone import PAUSES, SILENT
+from companion.camera_switch.switch import TURNED, first_source, goes_by_photos
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.fish.game import Fish
 from companion.web.limits import FRAME_BYTES
 from hardware.camera import Frame
-from tests.cameras.tables import filmed, jpeg
+from tests.camera_switch.tables import filmed, jpeg
 from tests.web.clients import refusal
 
 WIDE, TALL = np.full((180, 320, 3), (60, 120, 180), np.uint8), np.full((320, 180, 3), (60, 120, 180), np.uint8)

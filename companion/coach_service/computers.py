@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from companion.coaching.seating import seats_open, with_player
-from companion.coaching.thinker import Task
-from companion.coaching.time_limits import TimeLimits
+from companion.coach_service.seating import seats_open, with_player
+from companion.coach_service.thinker import Task
+from companion.coach_service.time_limits import TimeLimits
 from companion.referee.coach import Level, Opponent
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Entry, Illegal, Json, Mark, who
