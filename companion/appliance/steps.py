@@ -13,7 +13,7 @@ from calibration.lens import fit_bend
 from calibration.saved import as_places
 from companion.referee.plain import Json
 from companion.referee.words import listed, tr, trn
-from companion.vision.sight import NoBoard, Photo
+from companion.vision.observation import NoBoard, Photo
 from hardware.camera import Picture
 
 # A very wide lens can bend the board past recognition, so it is also looked for through these guesses.

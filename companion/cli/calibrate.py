@@ -22,8 +22,8 @@ from companion.files.pictures import write_picture
 from companion.games.kit import watched
 from companion.games.registry import make_game
 from companion.referee.plain import BadInput
+from companion.vision.observation import Label
 from companion.vision.overlay import draw_overlay
-from companion.vision.sight import Label
 from hardware.camera import CameraError, Picture
 from hardware.pi import Pi
 from hardware.strips import Driver

@@ -8,8 +8,8 @@ from companion.files.pictures import read_picture, read_reduced, write_picture
 from companion.games.registry import make_game, make_games
 from companion.referee.plain import BadInput
 from companion.table.photos import read_any, read_in_full, rescaled_labels
+from companion.vision.observation import NoBoard
 from companion.vision.overlay import draw_overlay
-from companion.vision.sight import NoBoard
 
 
 @click.command("read")

@@ -20,7 +20,7 @@ from companion.table.finding import game_in_recording
 from companion.table.recording import read_about
 from companion.table.replay import replay
 from companion.table.written import game_named, located, referee_record
-from companion.vision.sight import NoBoard
+from companion.vision.observation import NoBoard
 
 
 @click.command("replay")

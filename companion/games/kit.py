@@ -15,7 +15,7 @@ from companion.referee.words import Text, tr
 
 if TYPE_CHECKING:  # Checking a record should not have to load OpenCV.
     from companion.simulation.scene import Scene
-    from companion.vision.sight import Photo, Reader
+    from companion.vision.observation import Photo, Reader
     from hardware.camera import Picture
 
 

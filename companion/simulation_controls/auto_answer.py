@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.table.port import TablePort
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 
 ANSWER_SECONDS = 8.0
@@ -18,7 +18,7 @@ class AutoAnswer:
         self._table, self._unattended = table, unattended
         self._since = 0.0
 
-    def __call__(self, frame: Frame, sight: Sight[Any]) -> None:
+    def __call__(self, frame: Frame, observation: Observation[Any]) -> None:
         status = self._table.status
         guess = next((choice for choice in status.verdict.choices if choice.guess), None)
         if guess is None or not self._unattended():

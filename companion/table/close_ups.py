@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.referee.plain import Json
 from companion.vision.arrays import distances
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 
 NOTE = "close-ups"
@@ -19,7 +19,7 @@ _MOST = 24  # They are stored again with every turn.
 _RING = (0, 160, 255)
 
 
-def updated(kept: Json, points: Sequence[Json], game_id: int, seen: tuple[Frame, Sight[Any]] | None) -> Json:
+def updated(kept: Json, points: Sequence[Json], game_id: int, seen: tuple[Frame, Observation[Any]] | None) -> Json:
     """With one for each new point. Those of settled points stay while there is room, since answers can be reverted."""
     wanted = {f"{game_id} {point['id']}": point["cells"] for point in points[-_MOST:] if point["cells"]}
     new = {key: _close_up(*seen, cells) for key, cells in wanted.items() if key not in kept and seen and seen[1].cells}
@@ -33,11 +33,11 @@ def jpeg(kept: Json, game_id: int, point: str) -> bytes:
     return b64decode(kept.get(f"{game_id} {point}", ""))
 
 
-def _close_up(frame: Frame, sight: Sight[Any], cells: Sequence[str]) -> str:
-    spots = np.array([sight.cells[cell] for cell in cells if cell in sight.cells])
+def _close_up(frame: Frame, observation: Observation[Any], cells: Sequence[str]) -> str:
+    spots = np.array([observation.cells[cell] for cell in cells if cell in observation.cells])
     if not len(spots):
         return ""
-    gaps = distances(spots[:1], np.array(list(sight.cells.values())))
+    gaps = distances(spots[:1], np.array(list(observation.cells.values())))
     pitch = float(gaps[gaps > 0].min(initial=max(frame.size) / 6))
     left, top = np.clip(spots.min(axis=0) - _AROUND * pitch, 0, frame.size).astype(int)
     right, bottom = np.clip(spots.max(axis=0) + _AROUND * pitch, 0, frame.size).astype(int)

@@ -7,7 +7,7 @@ import numpy as np
 from companion.games.kit import Game, watched
 from companion.referee.plain import BadInput
 from companion.referee.words import tr
-from companion.vision.sight import NoBoard, Photo
+from companion.vision.observation import NoBoard, Photo
 from hardware.camera import Picture
 
 NO_COLOUR = tr("The picture is in black and white, and the referee needs colour.")

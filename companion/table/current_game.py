@@ -15,7 +15,7 @@ from companion.table.guards import GuardedJudge
 from companion.table.journal import Journal, Memory
 from companion.table.port import Snapshot
 from companion.table.status import Described, game_fields
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 
 
 class CurrentGame:
@@ -70,11 +70,11 @@ class CurrentGame:
     def dictate(self, entry: Entry | None, player: str | None) -> None:
         self.referee.dictated, self.referee.dictated_for = entry, player
 
-    def hear(self, sight: Sight[Any], t: float) -> None:
-        self._clear, self._t = sight.state == "clear", t
-        if sight.reading is not None:
-            self._reading = sight.reading
-        self._judge(sight.reading)
+    def hear(self, observation: Observation[Any], t: float) -> None:
+        self._clear, self._t = observation.state == "clear", t
+        if observation.reading is not None:
+            self._reading = observation.reading
+        self._judge(observation.reading)
 
     def pause(self, paused: bool) -> None:
         self.remember(paused=paused)

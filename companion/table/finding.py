@@ -10,7 +10,7 @@ from companion.games.kit import Game
 from companion.referee.match import Match
 from companion.referee.plain import BadInput
 from companion.table.guards import GuardedReader
-from companion.vision.sight import Label, Sight
+from companion.vision.observation import Label, Observation
 from hardware.camera import Camera, Frame
 
 PLENTY = 20
@@ -22,7 +22,7 @@ def tiles_in(labels: Iterable[Label]) -> int:
     return sum(bool(label.outline) for label in labels)
 
 
-def one_look(game: Game[Any], frame: Frame, match: Match[Any] | None = None) -> Sight[Any]:
+def one_look(game: Game[Any], frame: Frame, match: Match[Any] | None = None) -> Observation[Any]:
     """Reads one frame with a fresh reader."""
     return GuardedReader(game).see(replace(frame, snapshot=True), match)
 

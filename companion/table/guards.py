@@ -9,7 +9,7 @@ from companion.referee.log import Open
 from companion.referee.match import Match
 from companion.referee.verdict import Judge, Ruling, Verdict
 from companion.referee.words import tr
-from companion.vision.sight import Reader, Sight
+from companion.vision.observation import Observation, Reader
 from hardware.camera import Frame
 
 LOST_TRACK = Verdict(
@@ -48,21 +48,21 @@ class GuardedReader:
         self._failed_at = 0.0
         self._faults = Faults()
 
-    def see(self, frame: Frame, match: Match[Any] | None) -> Sight[Any]:
+    def see(self, frame: Frame, match: Match[Any] | None) -> Observation[Any]:
         if self._game is None:
-            return Sight("searching")
+            return Observation("searching")
         # Finding the board afresh is costly, so a reader that keeps failing is not tried on every frame.
         if self.failing and self._reader is None and 0 <= frame.t - self._failed_at < REST_SECONDS:
-            return Sight("searching")
+            return Observation("searching")
         try:
             self._reader = self._reader or self._game.reader()
-            sight = self._reader.see(frame, match)
+            observation = self._reader.see(frame, match)
         except Exception as fault:
             self._faults.note("The reader", fault)
             self._reader, self.failing, self._failed_at = None, True, frame.t
-            return Sight("searching")
+            return Observation("searching")
         self.failing = False
-        return sight
+        return observation
 
 
 class GuardedJudge:

@@ -17,7 +17,7 @@ from companion.referee.plain import BadInput, Illegal, Json
 from companion.table.finding import PLENTY, tiles_by_game, tiles_in
 from companion.table.port import Snapshot, TablePort
 from companion.vision.arrays import Array
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 
 PANEL = "other-game"
@@ -30,7 +30,7 @@ _PATIENCE = 4  # the wait is this many times longer while anything moves
 _GLANCES = 3  # a change counts once it is the same in this many thumbnails
 _GLANCE_PIXELS = (64, 48)  # the smallest readable tile still fills a pixel
 _CHANGED = 14  # grey levels: above a camera's noise in so small a picture
-_NOTHING: Sight[Any] = Sight("searching")
+_NOTHING: Observation[Any] = Observation("searching")
 
 
 class Lookout:
@@ -39,7 +39,7 @@ class Lookout:
     def __init__(self, table: TablePort, follows: bool = True, then: Callable[[], object] = lambda: None) -> None:
         """`then` is called on the table's thread when it has gone over."""
         self._table, self._follows, self._then = table, follows, then
-        self._current, self._sight = table.current, _NOTHING
+        self._current, self._observation = table.current, _NOTHING
         self._offer: Json | None = None
         self._open_at = 0.0
         self._overruled = False
@@ -55,23 +55,23 @@ class Lookout:
     def attend(self, current: Snapshot) -> None:
         """Is told the table's game before each frame is read."""
         if current.epoch != self._current.epoch:
-            self._overruled = current.game is not self._current.game and bool(self._sight.labels)
+            self._overruled = current.game is not self._current.game and bool(self._observation.labels)
             self._post(None)
             self.start_afresh()
         self._current = current
 
     def passes_over(self, frame: Frame) -> bool:
         """Whether the frame need not be read."""
-        empty = self._sight.state == "searching" and not _is_under_way(self._current)
+        empty = self._observation.state == "searching" and not _is_under_way(self._current)
         return empty and not self._is_glance_due(frame)
 
-    def goes_over(self, frame: Frame, sight: Sight[Any]) -> bool:
+    def goes_over(self, frame: Frame, observation: Observation[Any]) -> bool:
         """Takes what the game's reader made of the frame. Says whether the table has another game now."""
-        self._sight = sight
-        if sight.state != "busy":
+        self._observation = observation
+        if observation.state != "busy":
             self._open_at = frame.t
         enough = 1 if _is_under_way(self._current) else PLENTY
-        if tiles_in(sight.labels) >= enough and frame.t - self._open_at < _HIDDEN:
+        if tiles_in(observation.labels) >= enough and frame.t - self._open_at < _HIDDEN:
             self._overruled = False
             self._post(None)
             self.start_afresh()
@@ -109,13 +109,13 @@ class Lookout:
         elif self._overruled or not self._follows or _is_under_way(current):
             self._post({"game": name, "title": self._table.games[name].title})
         elif self._table.submit(lambda: self._go_over(name, current.epoch)).result():
-            self._sight = _NOTHING
+            self._observation = _NOTHING
             return True
         return False
 
     def _tiles_to_beat(self) -> int:
         """A few tiles may be a misreading, so they do not oust a game that has begun and can still be seen."""
-        own, match = tiles_in(self._sight.labels), self._current.match
+        own, match = tiles_in(self._observation.labels), self._current.match
         return PLENTY if own and match and match.turns and not match.over else min(own + 1, PLENTY)
 
     def _go_over(self, game: str, epoch: int) -> bool:

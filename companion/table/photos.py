@@ -9,7 +9,7 @@ from companion.files.pictures import Reduced
 from companion.games.kit import Game, Watchable
 from companion.table.colourless import no_board_in, read_photo
 from companion.table.finding import PLENTY, tiles_in
-from companion.vision.sight import Label, NoBoard, Photo
+from companion.vision.observation import Label, NoBoard, Photo
 
 _PIXEL_KEYS = ("at", "corners")
 

@@ -11,7 +11,7 @@ from companion.referee.plain import Entry, Json
 from companion.referee.verdict import Call
 from companion.table.commands import Command
 from companion.table.status import Status
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame, Picture
 
 C = TypeVar("C", bound=Command)
@@ -47,7 +47,7 @@ class TablePort(Protocol):
         """Off the table's thread, this may be a turn ahead of the disk and the status."""
 
     @property
-    def seen(self) -> tuple[Frame, Sight[Any]] | None:
+    def seen(self) -> tuple[Frame, Observation[Any]] | None:
         """The newest frame and what was found in it."""
 
     @property

@@ -18,7 +18,7 @@ from companion.table.status import Status
 from companion.table.table import Table
 from companion.table.vision_loop import VisionLoop
 from companion.table.written import record_of
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 from hardware.disk import write_whole
 
@@ -48,8 +48,8 @@ class Recorder:
         table.calls.append(self._keep_call)
         table.listen(self._keep_game)
 
-    def _keep_picture(self, frame: Frame, sight: Sight[Any]) -> None:
-        if sight.reading is None or self._table.status.paused:
+    def _keep_picture(self, frame: Frame, observation: Observation[Any]) -> None:
+        if observation.reading is None or self._table.status.paused:
             return
         # The table's thread writes it, just before it judges the reading, so that vision does not wait for the disk.
         self._table.submit(partial(self._write_picture, frame.jpeg))

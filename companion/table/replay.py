@@ -36,15 +36,15 @@ def replay(
         while not camera.ended:
             if (frame := camera.read(1.0)) is None:
                 continue
-            sight, last, t = reader.see(frame, referee.match), frame.pixels, frame.t
-            if sight.reading is not None and sight.cells and colourless(last):
+            observation, last, t = reader.see(frame, referee.match), frame.pixels, frame.t
+            if observation.reading is not None and observation.cells and colourless(last):
                 raise BadInput(NO_COLOUR)
-            if (trouble := sight.problem or sight.framing) and trouble != problem:
+            if (trouble := observation.problem or observation.framing) and trouble != problem:
                 complain(trouble, t)
             problem = trouble
-            found |= sight.state != "searching"
-            calls = referee.hear(sight.reading, t)
-            if calls or sight.reading is not None:
+            found |= observation.state != "searching"
+            calls = referee.hear(observation.reading, t)
+            if calls or observation.reading is not None:
                 calls += guesses(referee)
             for call in _in_words(calls, referee.match):
                 yield _with_caveats(call, referee) if call.event == "end" else call, t

@@ -19,7 +19,7 @@ from companion.referee.words import tr
 from companion.table.port import Snapshot, TablePort
 from companion.table.recording import ABOUT, EVENTS, RECORD, VERSION, event_line
 from companion.table.written import record_of
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 
 SECONDS = 180
@@ -47,9 +47,9 @@ class RecentViews:
         self._table, self._lock = table, threading.Lock()
         self._views: deque[_View] = deque()
 
-    def see(self, frame: Frame, sight: Sight[Any]) -> None:
+    def see(self, frame: Frame, observation: Observation[Any]) -> None:
         """A listener to the vision thread."""
-        if sight.reading is None or self._table.status.paused:
+        if observation.reading is None or self._table.status.paused:
             return
         view = _View(frame.t, frame.jpeg, self._table.current)
         with self._lock:

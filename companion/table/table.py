@@ -26,7 +26,7 @@ from companion.table.port import Snapshot
 from companion.table.status import Status
 from companion.table.visibility import FrameReport, Visibility
 from companion.table.worker import Worker
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame, Picture
 
 C = TypeVar("C", bound=Command)
@@ -52,7 +52,7 @@ class Table:
         now: Callable[[], float] = lambda: 0.0,
     ) -> None:
         self.games = games
-        self.seen: tuple[Frame, Sight[Any]] | None = None
+        self.seen: tuple[Frame, Observation[Any]] | None = None
         self.calls: list[Callable[[Call, float], None]] = []
         """Each hears every call, once it is stored, with the time of the newest frame."""
         self.ticks: list[Callable[[], None]] = []
@@ -153,14 +153,18 @@ class Table:
         """What a started table does by itself once a second."""
         self.submit(self._tick)
 
-    def hear(self, frame: Frame, sight: Sight[Any], epoch: int | None = None, failing: bool = False) -> Future[None]:
+    def hear(
+        self, frame: Frame, observation: Observation[Any], epoch: int | None = None, failing: bool = False
+    ) -> Future[None]:
         """Queues what a reader made of a frame. It is dropped if the `epoch` that it was read for has passed by then.
 
         A reader reports only what is new, so every reading is kept. Of the frames between, the newest is enough.
         """
-        self.seen = (frame, sight)
-        report = FrameReport.of(frame, sight, failing)
-        return self._worker.submit(partial(self._judge, report, epoch), "frame" if sight.reading is None else None)
+        self.seen = (frame, observation)
+        report = FrameReport.of(frame, observation, failing)
+        return self._worker.submit(
+            partial(self._judge, report, epoch), "frame" if observation.reading is None else None
+        )
 
     def expect_pictures(self, snapshots: bool = False) -> None:
         """A camera is starting. Unless a game by taps is under way, it is to find the next one by itself."""
@@ -196,7 +200,7 @@ class Table:
         self._visibility.see(report)
         if self._visibility.blind:
             self._current.lose_sight()
-        self._current.hear(report.sight, report.t)
+        self._current.hear(report.observation, report.t)
 
     def _tick(self) -> None:
         self._journal.catch_up()

@@ -9,7 +9,7 @@ from companion.referee.words import quoted, tr
 from companion.table.colourless import NO_COLOUR, colourless
 from companion.table.guards import LOST_TRACK
 from companion.table.status import CameraStatus
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 
 LOST_SECONDS = 3.0
@@ -34,13 +34,13 @@ class FrameReport:
     t: float
     size: tuple[int, int]
     colourless: bool
-    sight: Sight[Any]
+    observation: Observation[Any]
     reader_failing: bool
     snapshot: bool = False
 
     @classmethod
-    def of(cls, frame: Frame, sight: Sight[Any], reader_failing: bool = False) -> Self:
-        return cls(frame.t, frame.size, colourless(frame.glance), sight, reader_failing, frame.snapshot)
+    def of(cls, frame: Frame, observation: Observation[Any], reader_failing: bool = False) -> Self:
+        return cls(frame.t, frame.size, colourless(frame.glance), observation, reader_failing, frame.snapshot)
 
 
 class Visibility:
@@ -65,13 +65,15 @@ class Visibility:
         return self.camera.state == "busy" and self.t - self._since >= HANDS_SECONDS
 
     def see(self, report: FrameReport) -> None:
-        sight = report.sight
+        observation = report.observation
         clock_restarted = report.t < self._since
-        if sight.state != self.camera.state or sight.reading is not None or clock_restarted:
+        if observation.state != self.camera.state or observation.reading is not None or clock_restarted:
             self._since = report.t
-        advice = tuple(filter(None, (NO_COLOUR if report.colourless else None, sight.framing, *sight.advice)))
-        self.camera = CameraStatus(sight.state, None, advice, report.size, sight.cells, report.snapshot)
-        self.t, self.reader_failing, self._problem = report.t, report.reader_failing, sight.problem
+        advice = tuple(
+            filter(None, (NO_COLOUR if report.colourless else None, observation.framing, *observation.advice))
+        )
+        self.camera = CameraStatus(observation.state, None, advice, report.size, observation.cells, report.snapshot)
+        self.t, self.reader_failing, self._problem = report.t, report.reader_failing, observation.problem
 
     def expect_pictures(self, snapshots: bool = False) -> None:
         self.camera = CameraStatus("searching", snapshots=snapshots)

@@ -17,7 +17,7 @@ from companion.table.guards import Faults, GuardedReader
 from companion.table.lookout import Lookout
 from companion.table.status import NO_CAMERA
 from companion.table.table import Table
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Camera, Frame
 
 WAIT_SECONDS = 0.25
@@ -51,10 +51,10 @@ class VisionLoop:
     def __init__(
         self, table: Table, camera: Camera, clock: Callable[[], float] = time.monotonic, lookout: Lookout | None = None
     ) -> None:
-        self.listeners: list[Callable[[Frame, Sight[Any]], None]] = []
+        self.listeners: list[Callable[[Frame, Observation[Any]], None]] = []
         """Each hears what was made of every frame, on the vision thread, before the table does. None may block."""
         self._table, self._camera, self._clock, self._lookout = table, camera, clock, lookout
-        self._sight: Sight[Any] = Sight("searching")
+        self._observation: Observation[Any] = Observation("searching")
         self._epoch: int | None = None
         self._table_failed = threading.Event()
         self._reader = GuardedReader(table.game)
@@ -97,37 +97,37 @@ class VisionLoop:
                 allocator.trim()
         return frame is not None
 
-    def _see(self, frame: Frame, may_go_over: bool = True) -> Sight[Any]:
+    def _see(self, frame: Frame, may_go_over: bool = True) -> Observation[Any]:
         current, status, lookout = self._table.current, self._table.status, self._lookout
         if afresh := current.epoch != self._epoch:
             self._epoch, self._reader = current.epoch, GuardedReader(current.game)
         if lookout:
             lookout.attend(current)
         if status.by_taps:
-            return Sight("clear")
+            return Observation("clear")
         if status.paused or not lookout:
             return self._reader.see(frame, current.match)
         if not afresh and lookout.passes_over(frame):
-            return replace(self._sight, reading=None)
-        self._sight = self._reader.see(frame, current.match)
-        if may_go_over and lookout.goes_over(frame, self._sight):
+            return replace(self._observation, reading=None)
+        self._observation = self._reader.see(frame, current.match)
+        if may_go_over and lookout.goes_over(frame, self._observation):
             return self._see(frame, may_go_over=False)
-        return self._sight
+        return self._observation
 
     def _look(self, frame: Frame) -> None:
-        table, sight = self._table, self._see(frame)
+        table, observation = self._table, self._see(frame)
         epoch = self._epoch
         for listener in self.listeners:
-            self._faults.attempt("A listener to the camera", listener, frame, sight)
-        heard = table.hear(frame, sight, epoch, self._reader.failing)
+            self._faults.attempt("A listener to the camera", listener, frame, observation)
+        heard = table.hear(frame, observation, epoch, self._reader.failing)
         heard.add_done_callback(self._note_failure)
-        if sight.reading is not None:
+        if observation.reading is not None:
             wait([heard], JUDGING_SECONDS)
         if self._table_failed.is_set():
             # The reading was lost, and only a new reader reports the whole table again.
             self._table_failed.clear()
             self._epoch = None
-            table.hear(frame, Sight("searching"), epoch, failing=True)
+            table.hear(frame, Observation("searching"), epoch, failing=True)
             if self._thread.is_alive():
                 self._stopping.wait(WAIT_SECONDS)
 

@@ -13,7 +13,7 @@ from companion.vision.quads import sizes
 from companion.vision.schedule import Rechecks
 from companion.vision.shift import find_shift
 from companion.vision.thumbnails import Thumbnail, Thumbnails, sharpness
-from companion.vision.tracker import BESIDE, BUMPED, UNDER, Look, Tracker
+from companion.vision.tracker import BESIDE, BUMPED, UNDER, Keyframe, Tracker
 from companion.vision.watch import Region
 from hardware.camera import Picture
 
@@ -49,13 +49,13 @@ class Cells(Generic[C]):
     def sharpness(self) -> float:
         return sharpness(self._tiles())
 
-    def register(self, look: Look, drift: Array | None) -> bool:
+    def register(self, keyframe: Keyframe, drift: Array | None) -> bool:
         """Moves the lattice as far as the watch has followed the camera. Says whether there was a bump besides."""
-        bumped = self._follow_bump(look, drift)
-        if look.still and self._altered() > _ASTRAY:
-            bumped |= self._follow_zoom(look)
+        bumped = self._follow_bump(keyframe, drift)
+        if keyframe.still and self._altered() > _ASTRAY:
+            bumped |= self._follow_zoom(keyframe)
         if self._altered() <= BUMPED:
-            self._fitted = look.pyramid.picture, np.eye(3)
+            self._fitted = keyframe.pyramid.picture, np.eye(3)
         return bumped
 
     def _altered(self) -> float:
@@ -63,22 +63,22 @@ class Cells(Generic[C]):
         tiles = self._tiles()
         return sum(tile.is_altered for tile in tiles) / max(1, len(tiles))
 
-    def _follow_zoom(self, look: Look) -> bool:
+    def _follow_zoom(self, keyframe: Keyframe) -> bool:
         """The looks in between may have been blurred, or of the hand that aimed the camera."""
         if self._fitted is None:
             return False
         picture, back, altered = self._fitted[0], np.linalg.inv(self._fitted[1]), self._altered()
         corners = project(back, np.concatenate([tile.quad for tile in self._tiles()]))
-        if (shift := find_shift(picture, look.pyramid.picture, corners, _ZOOM)) is None:
+        if (shift := find_shift(picture, keyframe.pyramid.picture, corners, _ZOOM)) is None:
             return False
-        self._move(look, shift @ back)
+        self._move(keyframe, shift @ back)
         if not (fits := self._altered() < min(altered, _ASTRAY)):
-            self._move(look, np.linalg.inv(shift @ back))
+            self._move(keyframe, np.linalg.inv(shift @ back))
         return fits
 
-    def _follow_bump(self, look: Look, drift: Array | None) -> bool:
-        before, self._picture = self._picture, look.pyramid.picture
-        self._move(look, drift)
+    def _follow_bump(self, keyframe: Keyframe, drift: Array | None) -> bool:
+        before, self._picture = self._picture, keyframe.pyramid.picture
+        self._move(keyframe, drift)
         tiles = self._tiles()
         if before is None or sum(tile.is_altered for tile in tiles) <= BUMPED * len(tiles):
             return False
@@ -91,34 +91,36 @@ class Cells(Generic[C]):
             shift = find_shift(before, self._picture)
         if shift is None or np.abs(project(shift @ back, corners) - corners).max() < 0.5:
             return False
-        self._move(look, shift @ back)
+        self._move(keyframe, shift @ back)
         # On a bare table the matched features may be a hand's, and then the tiles fit no better than before.
-        if look.covered and sum(tile.is_altered for tile in self._tiles()) >= sum(tile.is_altered for tile in tiles):
-            self._move(look, np.linalg.inv(shift @ back))
+        if keyframe.covered and sum(tile.is_altered for tile in self._tiles()) >= sum(
+            tile.is_altered for tile in tiles
+        ):
+            self._move(keyframe, np.linalg.inv(shift @ back))
             return False
         return True
 
-    def read(self, look: Look, moving: Region, hasty: bool) -> bool:
+    def read(self, keyframe: Keyframe, moving: Region, hasty: bool) -> bool:
         """Classifies the cells that have changed or are due again. False if the lattice turned out to be misplaced."""
-        tracker, now, t = self._tracker, self._now, look.frame.t
+        tracker, now, t = self._tracker, self._now, keyframe.frame.t
         tiles, due = set(tracker.tiles), self.rechecks.take(t)
         changed = {cell for cell, thumbnail in now.items() if thumbnail.has_changed(cell in tiles)}
         # An arm in a snapshot cannot be told from whatever else has changed since the last one.
-        covered = set() if look.frame.snapshot else self._reached(look.cover, UNDER)
-        near_a_moving_arm = set() if look.still else self._reached(look.cover, BESIDE)
-        stirring = set() if look.still else self._reached(moving, UNDER)
-        wanted = _of(now, (changed | due) - near_a_moving_arm - self.outside(look))
-        findings = tracker.classify(look, wanted, covered)
-        if findings.realigned:
+        covered = set() if keyframe.frame.snapshot else self._reached(keyframe.cover, UNDER)
+        near_a_moving_arm = set() if keyframe.still else self._reached(keyframe.cover, BESIDE)
+        stirring = set() if keyframe.still else self._reached(moving, UNDER)
+        wanted = _of(now, (changed | due) - near_a_moving_arm - self.outside(keyframe))
+        occlusion = tracker.classify(keyframe, wanted, covered)
+        if occlusion.realigned:
             return False
-        obscured = findings.obscured | {cell for cell in stirring if now[cell].is_altered}
-        hidden = self._hands.hide(obscured, tiles, covered, findings.bare - stirring, t)
-        hidden = hidden.union(findings.handled, near_a_moving_arm) - (findings.plain - stirring)
-        self.hidden, self.shadowed = hidden & now.keys(), bool(covered) and look.still and hidden.isdisjoint(now)
-        done = tracker.keep(look, self.hidden)
+        obscured = occlusion.obscured | {cell for cell in stirring if now[cell].is_altered}
+        hidden = self._hands.hide(obscured, tiles, covered, occlusion.bare - stirring, t)
+        hidden = hidden.union(occlusion.handled, near_a_moving_arm) - (occlusion.plain - stirring)
+        self.hidden, self.shadowed = hidden & now.keys(), bool(covered) and keyframe.still and hidden.isdisjoint(now)
+        done = tracker.keep(keyframe, self.hidden)
         retried = {cell for cell in done if self._hands.may_clear(cell, t)}.difference(tracker.tiles)
         self._thumbnails.keep(_of(wanted, done - retried))
-        self.changed = (changed & done) | self._read_growth(look, hidden)
+        self.changed = (changed & done) | self._read_growth(keyframe, hidden)
         if self._altered() <= BUMPED:
             self.stirred = self.stirred | {cell: t for cell in changed & done if now[cell].is_altered}
         self._hasty = (self._hasty - done) | (self.changed if hasty else set())
@@ -129,28 +131,28 @@ class Cells(Generic[C]):
         unsettled = self._tracker.disputed() | self._tracker.doubtful() | self._hasty
         self.rechecks.plan(t, unsettled - self.hidden, changed)
 
-    def outside(self, look: Look) -> set[C]:
-        return set(compress(self._now, ~look.pyramid.holds(self._quads(), margin=0)))
+    def outside(self, keyframe: Keyframe) -> set[C]:
+        return set(compress(self._now, ~keyframe.pyramid.holds(self._quads(), margin=0)))
 
-    def _read_growth(self, look: Look, hidden: Set[C]) -> set[C]:
+    def _read_growth(self, keyframe: Keyframe, hidden: Set[C]) -> set[C]:
         """Classifies the cells that new tiles have brought to the lattice, where more may have been laid."""
         read: set[C] = set()
         while new := (quads := self._tracker.quads()).keys() - self._now.keys() - hidden:
-            thumbnails = self._thumbnails.take(look.pyramid, _of(quads, new))
+            thumbnails = self._thumbnails.take(keyframe.pyramid, _of(quads, new))
             self._now |= thumbnails
-            self._tracker.classify(look, thumbnails, frozenset())
-            done = self._tracker.keep(look, frozenset())
+            self._tracker.classify(keyframe, thumbnails, frozenset())
+            done = self._tracker.keep(keyframe, frozenset())
             self._thumbnails.keep(_of(thumbnails, done))
             read |= done
         self.hidden |= hidden & quads.keys()
         return read
 
-    def _move(self, look: Look, homography: Array | None) -> None:
+    def _move(self, keyframe: Keyframe, homography: Array | None) -> None:
         if homography is not None:
             self._tracker.move(homography)
             self._thumbnails.move(homography)
             self._fitted = self._fitted and (self._fitted[0], homography @ self._fitted[1])
-        self._now = self._thumbnails.take(look.pyramid, self._tracker.quads())
+        self._now = self._thumbnails.take(keyframe.pyramid, self._tracker.quads())
 
     def _tiles(self) -> list[Thumbnail]:
         return [self._now[cell] for cell in self._tracker.tiles]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from companion.vision.sight import Label
+from companion.vision.observation import Label
 from hardware.camera import Picture
 
 _SURE, _DOUBTFUL, _FIGURE, _INK = (120, 255, 120), (0, 165, 255), (255, 255, 255), (20, 20, 20)

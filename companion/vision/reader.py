@@ -15,10 +15,10 @@ from companion.vision.arrays import Floats, project
 from companion.vision.arrivals import Arrivals
 from companion.vision.cells import Cells
 from companion.vision.framing import advise_framing
+from companion.vision.observation import Observation
 from companion.vision.quads import Pyramid, sizes
 from companion.vision.schedule import Schedule
-from companion.vision.sight import Sight
-from companion.vision.tracker import Look, Tracker
+from companion.vision.tracker import Keyframe, Tracker
 from companion.vision.watch import Region, Watch
 from hardware.camera import Frame
 
@@ -38,31 +38,31 @@ class CameraReader(Generic[P, C, R]):
     def __init__(self, tracker: Tracker[P, C, R]) -> None:
         self._tracker, self._cells = tracker, Cells(tracker)
         self._match: Match[P] | None = None
-        self._sight: Sight[R] = Sight("searching")
+        self._observation: Observation[R] = Observation("searching")
         self._told: R | None = None
         self._watching = self._owed = False
         self._sharpness = 1.0
 
-    def see(self, frame: Frame, match: Match[P] | None) -> Sight[R]:
+    def see(self, frame: Frame, match: Match[P] | None) -> Observation[R]:
         if not (self._watching and self._watch.can_follow(frame)):
             self._start_watching(frame)
         elif self._schedule.may_skip(frame):
-            return self._sight
+            return self._observation
         else:
             self._watch.see(frame)
         self._attend(match, frame.t)
-        if not self._watch.still or frame.snapshot or self._sight.state == "busy":
+        if not self._watch.still or frame.snapshot or self._observation.state == "busy":
             self._arrivals.see(frame.t, self._watch.small)
         if self._watch.is_shaky:
             self._give_up(TOO_SHAKY)
-            return self._sight
+            return self._observation
         wait = self._tracker.seconds_between_searches(self._cells.hidden)
         wanted = self._owed or self._cells.rechecks.are_due(frame.t) or self._is_search_due(frame, wait)
-        cover = self._schedule.next_look(frame, self._watch, wanted, bool(self._cells.hidden), wait < math.inf)
-        reading = None if cover is None else self._look(frame, cover)
-        if self._sight.state not in ("searching", self._state):
-            self._sight = replace(self._sight, state=self._state)
-        return self._sight if reading is None else replace(self._sight, reading=reading)
+        cover = self._schedule.next_keyframe(frame, self._watch, wanted, bool(self._cells.hidden), wait < math.inf)
+        reading = None if cover is None else self._read_keyframe(frame, cover)
+        if self._observation.state not in ("searching", self._state):
+            self._observation = replace(self._observation, state=self._state)
+        return self._observation if reading is None else replace(self._observation, reading=reading)
 
     @property
     def _state(self) -> Literal["busy", "clear"]:
@@ -88,40 +88,42 @@ class CameraReader(Generic[P, C, R]):
         """A view that is of no use says nothing about the table, so all that is known is kept for a better one."""
         self._watch.touch_all()
         self._unsearched = False
-        if problem != self._sight.problem:
-            self._sight = Sight("searching", advice=(problem,), problem=problem)
+        if problem != self._observation.problem:
+            self._observation = Observation("searching", advice=(problem,), problem=problem)
 
-    def _look(self, frame: Frame, cover: Region) -> R | None:
+    def _read_keyframe(self, frame: Frame, cover: Region) -> R | None:
         """The reading, if it brings anything new."""
         tracker, watch = self._tracker, self._watch
-        look = Look(frame, Pyramid(frame.pixels), cover, self._schedule.covered, watch.still)
-        unsure = frame.snapshot or watch.disturbed or self._cells.hidden or self._sight.problem
+        keyframe = Keyframe(frame, Pyramid(frame.pixels), cover, self._schedule.covered, watch.still)
+        unsure = frame.snapshot or watch.disturbed or self._cells.hidden or self._observation.problem
         self._unsearched = self._unsearched or bool(unsure) or watch.changed(anywhere=True)
-        if self._cells.register(look, watch.drift()) or frame.snapshot:
+        if self._cells.register(keyframe, watch.drift()) or frame.snapshot:
             watch.touch_all()
         sharpness = self._cells.sharpness
         soft = sharpness < _SOFT * self._sharpness
         if not self._is_usable(frame, soft):
             return None
         self._sharpness, was_lost = min(1.0, sharpness), tracker.lost
-        if not self._cells.read(look, watch.moving, hasty=soft or not look.still):
-            look = self._start_afresh(look)
+        if not self._cells.read(keyframe, watch.moving, hasty=soft or not keyframe.still):
+            keyframe = self._start_afresh(keyframe)
         self._unsearched |= tracker.lost and not was_lost
         due = self._is_search_due(frame, tracker.seconds_between_searches(self._cells.hidden))
-        if due and (look.still or not look.covered):
-            self._searched_at, self._unsearched = frame.t, not look.still
-            if tracker.search(look, self._cells.hidden):
-                look = self._start_afresh(look)
+        if due and (keyframe.still or not keyframe.covered):
+            self._searched_at, self._unsearched = frame.t, not keyframe.still
+            if tracker.search(keyframe, self._cells.hidden):
+                keyframe = self._start_afresh(keyframe)
         if self._cells.shadowed:
             self._accept()
-        return self._report(look)
+        return self._report(keyframe)
 
     def _is_usable(self, frame: Frame, soft: bool) -> bool:
         """A soft frame is passed over for a while, since the focus may be hunting."""
         dark = pitch_dark(frame.pixels)
         if not (soft and self._owed):
             self._sharp_at = frame.t
-        may_sharpen = not (dark or frame.snapshot or self._sight.problem) and frame.t - self._sharp_at < _FOCUS_SECONDS
+        may_sharpen = (
+            not (dark or frame.snapshot or self._observation.problem) and frame.t - self._sharp_at < _FOCUS_SECONDS
+        )
         self._owed = soft and may_sharpen
         if self._owed:
             return False
@@ -132,58 +134,62 @@ class CameraReader(Generic[P, C, R]):
             return False
         return True
 
-    def _start_afresh(self, look: Look) -> Look:
+    def _start_afresh(self, keyframe: Keyframe) -> Keyframe:
         """Reads a lattice that was found anew. So much has changed that the watch may have taken it for an arm."""
         self._watch.touch_all()
-        if look.still:
+        if keyframe.still:
             self._accept()
-            look = replace(look, cover=replace(look.cover, mask=np.zeros_like(look.cover.mask)), covered=False)
+            keyframe = replace(
+                keyframe, cover=replace(keyframe.cover, mask=np.zeros_like(keyframe.cover.mask)), covered=False
+            )
         self._cells = Cells(self._tracker)
-        self._cells.register(look, None)
-        self._cells.read(look, self._watch.moving, hasty=not look.still)
-        return look
+        self._cells.register(keyframe, None)
+        self._cells.read(keyframe, self._watch.moving, hasty=not keyframe.still)
+        return keyframe
 
     def _accept(self) -> None:
         self._watch.accept()
         self._schedule.covered = False
 
-    def _report(self, look: Look) -> R | None:
-        tracker, watch, frame = self._tracker, self._watch, look.frame
+    def _report(self, keyframe: Keyframe) -> R | None:
+        tracker, watch, frame = self._tracker, self._watch, keyframe.frame
         cells, clear = {} if tracker.lost else tracker.quads(), self._state == "clear"
         arrivals = self._time_arrivals(frame.t, cells)
         watch.note(clear)
         if clear:
             self._arrivals.restart(frame.t, watch.small)
         if not cells:
-            return self._report_no_board(look)
+            return self._report_no_board(keyframe)
         quads = np.array(list(cells.values()), float)
         centres, pitch = quads.mean(axis=1), float(np.median(sizes(quads)))
         watch.mind(centres, pitch)
-        outside = frozenset(self._cells.outside(look))
-        reading, labels = tracker.report(look, outside | self._cells.hidden)
-        advice, in_a_hurry = self._sight.advice, self._match and self._match.turns and self._cells.changed
+        outside = frozenset(self._cells.outside(keyframe))
+        reading, labels = tracker.report(keyframe, outside | self._cells.hidden)
+        advice, in_a_hurry = self._observation.advice, self._match and self._match.turns and self._cells.changed
         wait = _BRISK_ADVICE_SECONDS if in_a_hurry and not frame.snapshot else _ADVICE_SECONDS
-        if self._sight.state == "searching" or (clear and frame.t - self._advised_at >= wait):
+        if self._observation.state == "searching" or (clear and frame.t - self._advised_at >= wait):
             tiles = np.array([cells[cell] for cell in tracker.tiles], np.float32)
-            self._advised_at, advice = frame.t, (*advise(look.pyramid, tiles), *tracker.advice)
+            self._advised_at, advice = frame.t, (*advise(keyframe.pyramid, tiles), *tracker.advice)
         framing = None
         if reading and self._match and self._match.turns and not self._match.over:
             framing = advise_framing(frame.size, cells, tracker.tiles, reading.grows)
         places = {tracker.name(cell): (x, y) for cell, (x, y) in zip(cells, centres.round(1).tolist(), strict=True)}
-        self._sight = Sight(self._state, None, places, labels, advice, None, framing)
+        self._observation = Observation(self._state, None, places, labels, advice, None, framing)
         touched = dict(zip(cells, watch.touched(centres).tolist(), strict=True))
         if reading:
             reading = replace(reading, outside=outside, touched=touched, stirred=self._cells.stirred, arrivals=arrivals)
         return self._if_new(frame, reading)
 
-    def _report_no_board(self, look: Look) -> R | None:
-        picture = look.frame.pixels
+    def _report_no_board(self, keyframe: Keyframe) -> R | None:
+        picture = keyframe.frame.pixels
         self._watch.mind(None, 0)
         if problem := TOO_DARK if too_dark(picture) else TOO_BLURRED if too_blurred(picture) else None:
             self._give_up(problem)
             return None
-        self._sight = Sight("searching")
-        return None if self._tracker.lost else self._if_new(look.frame, self._tracker.report(look, frozenset())[0])
+        self._observation = Observation("searching")
+        return (
+            None if self._tracker.lost else self._if_new(keyframe.frame, self._tracker.report(keyframe, frozenset())[0])
+        )
 
     def _if_new(self, frame: Frame, reading: R | None) -> R | None:
         if reading is None or (reading == self._told and not frame.snapshot):

@@ -32,7 +32,7 @@ class Schedule:
         idle = self._calm_at - self._stirred_at > _IDLE_AFTER
         return idle and not frame.snapshot and frame.t - self._watched_at < _WATCH_WHILE_IDLE
 
-    def next_look(self, frame: Frame, watch: Watch, wanted: bool, partial: bool, anywhere: bool) -> Region | None:
+    def next_keyframe(self, frame: Frame, watch: Watch, wanted: bool, partial: bool, anywhere: bool) -> Region | None:
         """What arms cover, if this frame is to be looked at.
 
         A look may be `wanted` though nothing has changed. `partial` says that the last one left cells unseen, and

@@ -8,8 +8,8 @@ from companion.referee.match import Match
 from companion.referee.reading import C
 from companion.referee.rules import P
 from companion.vision.arrays import Array, Floats
+from companion.vision.observation import Label
 from companion.vision.quads import Pyramid
-from companion.vision.sight import Label
 from companion.vision.thumbnails import Thumbnail
 from companion.vision.watch import Region
 from hardware.camera import Frame
@@ -23,8 +23,8 @@ SEARCH_SECONDS = 1.0  # between searches for a board, each of which costs as muc
 
 
 @dataclass(frozen=True)
-class Look:
-    """A frame that is being read."""
+class Keyframe:
+    """A frame that has been chosen to be read. Most are only watched for movement."""
 
     frame: Frame
     pyramid: Pyramid
@@ -36,8 +36,8 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Findings(Generic[C]):
-    """What a classifier can say about hands."""
+class Occlusion(Generic[C]):
+    """What a classifier can say about hands that hide cells."""
 
     obscured: Set[C] = frozenset()
     """Cells that show neither what they did nor anything that it can name."""
@@ -79,10 +79,10 @@ class Tracker(Protocol[P, C, R_co]):
     def move(self, homography: Array) -> None:
         """The whole view has shifted."""
 
-    def classify(self, look: Look, cells: Mapping[C, Thumbnail], covered: Set[C]) -> Findings[C]:
+    def classify(self, keyframe: Keyframe, cells: Mapping[C, Thumbnail], covered: Set[C]) -> Occlusion[C]:
         """Nothing is remembered until `keep`."""
 
-    def keep(self, look: Look, hidden: Set[C]) -> Set[C]:
+    def keep(self, keyframe: Keyframe, hidden: Set[C]) -> Set[C]:
         """Takes in what was just classified, but for the hidden cells. Gives the cells that it is done with."""
 
     def disputed(self) -> Set[C]:
@@ -94,7 +94,7 @@ class Tracker(Protocol[P, C, R_co]):
     def seconds_between_searches(self, hidden: Set[C]) -> float:
         """Infinite while the board that is followed is the right one."""
 
-    def search(self, look: Look, hidden: Set[C]) -> bool:
+    def search(self, keyframe: Keyframe, hidden: Set[C]) -> bool:
         """Looks for a board in the whole picture. Says whether the lattice has been replaced or given up."""
 
-    def report(self, look: Look, hidden: frozenset[C]) -> tuple[R_co | None, tuple[Label, ...]]: ...
+    def report(self, keyframe: Keyframe, hidden: frozenset[C]) -> tuple[R_co | None, tuple[Label, ...]]: ...

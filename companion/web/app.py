@@ -15,7 +15,7 @@ from companion.referee.words import Text, joined, quoted, tr
 from companion.table.commands import Command
 from companion.table.port import TablePort
 from companion.table.report import RecentViews
-from companion.vision.sight import NoBoard
+from companion.vision.observation import NoBoard
 from companion.web.access import Access
 from companion.web.bodies import limit_body
 from companion.web.cameras import camera_routes

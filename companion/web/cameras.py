@@ -17,7 +17,7 @@ from companion.referee.words import joined, tr
 from companion.table.finding import one_look, tiles_by_game
 from companion.table.port import TablePort
 from companion.vision.arrays import shrink
-from companion.vision.sight import NoBoard
+from companion.vision.observation import NoBoard
 from companion.web.access import Access
 from companion.web.bodies import json_body, limit_body
 from companion.web.limits import FRAME_BYTES, FRAMES_AT_ONCE
@@ -103,9 +103,9 @@ def _admit_photo(table: TablePort, cameras: CameraSwitch, picture: Picture) -> N
         raise Illegal("by-taps", tr("This game is being scored by taps."))
     if status.by_taps or not cameras.by_photos:
         frame, others = Frame(picture, 0), (game for game in table.games.values() if game is not current.game)
-        sight = one_look(current.game, frame, None if status.by_taps else current.match)
-        if sight.state == "searching" and (playing or not tiles_by_game(others, frame)):
-            raise _no_board(sight.advice)
+        observation = one_look(current.game, frame, None if status.by_taps else current.match)
+        if observation.state == "searching" and (playing or not tiles_by_game(others, frame)):
+            raise _no_board(observation.advice)
     if status.by_taps:
         table.send({"command": "new", "seen": status.changes})
 

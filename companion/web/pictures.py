@@ -16,8 +16,8 @@ from companion.referee.words import ENGLISH, tr
 from companion.table import close_ups
 from companion.table.photos import read_in_full, rescaled
 from companion.table.port import TablePort
+from companion.vision.observation import Observation
 from companion.vision.overlay import close_up, draw_overlay
-from companion.vision.sight import Sight
 from companion.web.access import Access
 from companion.web.bodies import json_object
 from companion.web.languages import asked_language
@@ -35,14 +35,16 @@ class CameraView:
         self._lock = threading.Lock()
         self._newest: dict[tuple[bool, ...], tuple[Frame, bytes]] = {}
 
-    def jpeg(self, frame: Frame, sight: Sight[Any], overlay: bool, close: bool, english: bool) -> bytes:
+    def jpeg(self, frame: Frame, observation: Observation[Any], overlay: bool, close: bool, english: bool) -> bytes:
         """The overlay's font has no accents, so in other languages it keeps its numbers and drops its words."""
         kind = overlay, close, english
         with self._lock:
             if kind not in self._newest or self._newest[kind][0] is not frame:
-                labels = (each if english or each.text.isdigit() else replace(each, text="") for each in sight.labels)
+                labels = (
+                    each if english or each.text.isdigit() else replace(each, text="") for each in observation.labels
+                )
                 whole = draw_overlay(frame.pixels, labels) if overlay else frame.pixels
-                picture: MatLike = close_up(whole, sight.labels) if close else whole
+                picture: MatLike = close_up(whole, observation.labels) if close else whole
                 if (scale := _VIEW_PIXELS / max(picture.shape[:2])) < 1:
                     picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
                 _, encoded = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY))

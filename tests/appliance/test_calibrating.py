@@ -26,7 +26,7 @@ def test_mapping_names_the_dead_leds_and_shows_the_referee_none_of_the_flashing(
     lit = LitTable("grid", dead=frozenset({4, 20, 21, 22}))
     lit.until_read()
     before, seen = lit.table.seen[0].pixels, []
-    lit.vision.listeners.append(lambda frame, sight: lit.view.task and seen.append(frame.pixels is before))
+    lit.vision.listeners.append(lambda frame, observation: lit.view.task and seen.append(frame.pixels is before))
     lit.do("map-leds")
     assert lit.panel["message"] == "Found 140 of 144 LEDs. Dead, hidden or outside the picture: 5 and 21 to 23."
     assert np.nanmax(lit.map_misses()) < 0.25

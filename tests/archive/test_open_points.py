@@ -5,7 +5,7 @@ import pytest
 from companion.referee.log import Edit
 from companion.referee.plain import BadInput
 from companion.table import close_ups
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 from tests.games.carcassonne.pictured import picture
 from tests.table.joined import FISH
@@ -15,7 +15,7 @@ POINT = {"kind": "tile-value", "cells": ["A1"], "options": ["1"]}
 
 @pytest.fixture
 def opened(home):
-    home.table.seen = Frame(picture({}), 0.0), Sight("clear", cells={"A1": (300, 200), "A2": (360, 200)})
+    home.table.seen = Frame(picture({}), 0.0), Observation("clear", cells={"A1": (300, 200), "A2": (360, 200)})
     home.table.correct(*FISH, Edit({"open_points": [POINT]}))
     return home
 

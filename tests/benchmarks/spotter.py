@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from companion.games.fish.recognition.photo import read
-from companion.vision.sight import NoBoard
+from companion.vision.observation import NoBoard
 from tests.games.fish.views import seen_from
 from tests.grading import FILMS, SHARED, grade
 from tools.fish_model.figures import STYLES

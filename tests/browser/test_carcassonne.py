@@ -6,7 +6,7 @@ from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.judging.reading import Reading
 from companion.games.carcassonne.rules.tile import Tile
 from companion.table.table import Table
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 from tests.browser.checks import accessible
 from tests.browser.fingers import expect
@@ -170,7 +170,7 @@ def test_the_board_zooms_and_a_drag_pans_it_without_entering_a_turn(serve, phone
 def test_a_tile_is_asked_about_in_pictures_that_turn_with_the_board(serve, phone, table):
     watched, toss_up = WatchedTable(), {"city:SE": 0, "city:SE+": 0.3, "city:SW": 0.5}
     for _ in range(2):
-        table.hear(Frame(picture({}), watched.t), Sight("clear", Reading(tiles=dict(watched.tiles)))).result()
+        table.hear(Frame(picture({}), watched.t), Observation("clear", Reading(tiles=dict(watched.tiles)))).result()
         watched.lay(toss_up, 0, -1).look()
     page = phone(serve(table))
     pictures = page.locator(".answers button svg")

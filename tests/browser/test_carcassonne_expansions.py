@@ -8,7 +8,7 @@ import pytest
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.judging.reading import Reading
 from companion.table.table import Table
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 from tests.browser.checks import accessible
 from tests.browser.fingers import expect
@@ -29,7 +29,7 @@ def show(table, watched):
     pixels = picture({cell: seen.likeliest.text for cell, seen in watched.tiles.items()})
     reading = Reading(tiles=dict(watched.tiles), meeples=tuple(watched.meeples.values()))
     watched.t += 1
-    table.hear(Frame(pixels, watched.t), Sight("clear", reading)).result()
+    table.hear(Frame(pixels, watched.t), Observation("clear", reading)).result()
 
 
 def test_a_hut_with_a_pigsty_an_inn_and_a_cathedral_are_scored_by_taps(serve, phone, table):

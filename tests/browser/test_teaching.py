@@ -5,7 +5,7 @@ import pytest
 
 from companion.games.carcassonne.game import Carcassonne
 from companion.table.table import Table
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 from tests.browser.checks import accessible
 from tests.games.carcassonne.pictured import SIZE, picture, pixel
@@ -61,7 +61,7 @@ def test_a_camera_game_with_huts_offers_once_to_teach_them(serve, phone, tmp_pat
     offer, board = page.get_by_role("button", name="Teach the huts"), page.locator(".carc-details")
     expect(board).to_be_visible()
     expect(offer).to_have_count(0)
-    table.hear(Frame(picture({}), 0), Sight("searching")).result()
+    table.hear(Frame(picture({}), 0), Observation("searching")).result()
     page.reload()
     expect(offer).to_be_visible()
     accessible(page)

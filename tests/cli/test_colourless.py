@@ -6,7 +6,7 @@ import pytest
 
 from companion.table.colourless import NO_COLOUR, colourless
 from companion.table.visibility import FrameReport, Visibility
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 
 RAMP = np.dstack([np.tile(np.arange(240, dtype=np.uint8), (120, 1))] * 3)
@@ -40,7 +40,7 @@ def test_no_board_in_a_grey_picture_names_the_likely_cause(companion, tmp_path, 
 
 def test_a_grey_camera_is_named_on_the_page():
     visibility = Visibility()
-    visibility.see(FrameReport.of(Frame(RAMP, 0), Sight("searching")))
+    visibility.see(FrameReport.of(Frame(RAMP, 0), Observation("searching")))
     assert visibility.camera.advice == (NO_COLOUR,)
 
 

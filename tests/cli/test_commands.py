@@ -13,7 +13,7 @@ import pytest
 
 from companion import cli
 from companion.games import registry
-from companion.vision.sight import Label, Photo
+from companion.vision.observation import Label, Photo
 from tests.games.toy.game import Threes
 from tests.table.scripted import GAME, MOVES, RECORD, ScriptedFish
 

@@ -31,7 +31,7 @@ class Watched:
     watching_seconds: float = 0
 
 
-def watch(game, scene, house_rules, on_frame=lambda frame, sight, referee: None, misread=None):
+def watch(game, scene, house_rules, on_frame=lambda frame, observation, referee: None, misread=None):
     """Plays the scene's first game until it is packed away. Questions get the judge's best guess, as in a replay."""
     camera, reader = VirtualCamera(scene, speed=None), game.reader()
     referee = Referee(game.rules, game.judge(), house_rules)
@@ -40,8 +40,8 @@ def watch(game, scene, house_rules, on_frame=lambda frame, sight, referee: None,
         began = time.process_time()
         frame = camera.read()
         drawn = time.process_time()
-        sight = reader.see(frame, referee.match)
-        reading = misread(sight.reading, frame.t, referee.match) if misread else sight.reading
+        observation = reader.see(frame, referee.match)
+        reading = misread(observation.reading, frame.t, referee.match) if misread else observation.reading
         calls = referee.hear(reading, frame.t)
         if calls or reading is not None:
             calls += guesses(referee)
@@ -51,7 +51,7 @@ def watch(game, scene, house_rules, on_frame=lambda frame, sight, referee: None,
         watched.said += [_on_table(call, frame.t, stage.optics.lens) for call in calls]
         if not any(deed.kind == "pack" for deed in stage.deeds):
             watched.match, watched.verdict = referee.match, referee.verdict
-        on_frame(frame, sight, referee)
+        on_frame(frame, observation, referee)
     watched.deeds = list(stage.deeds)
     return watched
 

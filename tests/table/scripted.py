@@ -15,7 +15,7 @@ from companion.referee.record import write_record
 from companion.referee.verdict import Call, Choice, Ruling, Verdict
 from companion.table.table import Table
 from companion.table.vision_loop import VisionLoop
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 
 HANDS, NO_BOARD, READER_FAULT, JUDGE_FAULT, BAD_RULING, DOUBT, FRESH_BOARD, DARK = range(240, 248)
@@ -45,11 +45,11 @@ class GreyReader:
         if grey == READER_FAULT:
             raise ZeroDivisionError
         if grey in (HANDS, NO_BOARD):
-            return Sight("busy" if grey == HANDS else "searching")
+            return Observation("busy" if grey == HANDS else "searching")
         if grey == DARK:
-            return Sight("searching", problem="It is too dark.")
+            return Observation("searching", problem="It is too dark.")
         news, self.last = grey != self.last, grey
-        return Sight("clear", grey if news else None)
+        return Observation("clear", grey if news else None)
 
 
 class CountingJudge:

@@ -61,7 +61,7 @@ def test_a_blocked_journal_loses_no_reading_and_holds_no_frames() -> None:
     journal = SlowJournal()
     room, pictures, states = Room(journal), [], []
     room.show(0)
-    room.vision.listeners.append(lambda frame, sight: pictures.append(weakref.ref(frame.pixels)))
+    room.vision.listeners.append(lambda frame, observation: pictures.append(weakref.ref(frame.pixels)))
     room.table.listen(lambda status: states.append(status.camera.state))
     with started(room), held(journal.free):
         watch(room, 1)

@@ -4,7 +4,7 @@ from companion.table import allocator
 from companion.table.replay import replay
 from companion.table.table import Table
 from companion.table.vision_loop import FRAMES_PER_TRIM, NoCamera, VisionLoop
-from companion.vision.sight import NoBoard
+from companion.vision.observation import NoBoard
 from tests.table.scripted import (
     BAD_RULING,
     DARK,
@@ -113,7 +113,7 @@ def test_a_new_game_gets_a_new_reader(room):
 
 
 def test_a_sight_that_was_read_for_the_game_before_is_dropped(room):
-    room.vision.listeners.append(lambda frame, sight: room.send("new", game="carcassonne"))
+    room.vision.listeners.append(lambda frame, observation: room.send("new", game="carcassonne"))
     room.camera.greys.append(2)
     room.vision.step()
     assert (room.table.match, room.table.status.warnings) == (None, ())

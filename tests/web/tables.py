@@ -6,7 +6,7 @@ import numpy as np
 
 from companion.games.fish.game import Fish
 from companion.referee.verdict import Ruling
-from companion.vision.sight import Sight
+from companion.vision.observation import Observation
 from hardware.camera import Frame
 
 BOARD = [" 1 2 3", "2 1 1 3", " 3 1 2", "1 2 1 1"]
@@ -30,11 +30,11 @@ class _ToldJudge:
         return reading if self._first_put[1] is match else Ruling()
 
 
-def show(table, *events, verdict=None, state="clear", picture=None, **sight):
+def show(table, *events, verdict=None, state="clear", picture=None, **observation):
     """Has the table hear a frame in which its judge finds these events and this verdict."""
     pixels = np.full((90, 160, 3), 120, np.uint8) if picture is None else picture
     frame = Frame(pixels, table.seen[0].t + 0.1 if table.seen else 0.0)
-    table.hear(frame, Sight(state, Ruling(events, verdict=verdict), **sight)).result()
+    table.hear(frame, Observation(state, Ruling(events, verdict=verdict), **observation)).result()
 
 
 def deal(table, players=("red", "blue"), entries=(), **header):

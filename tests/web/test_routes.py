@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.vision.sight import Label, NoBoard, Photo
+from companion.vision.observation import Label, NoBoard, Photo
 from companion.web.limits import BURST, COMMAND_BYTES, REQUESTS_A_SECOND, UPLOAD_BYTES
 from tests.web.clients import refusal
 from tests.web.tables import BOARD, PLACINGS, deal, show

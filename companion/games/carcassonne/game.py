@@ -21,7 +21,7 @@ from companion.referee.words import tr
 if TYPE_CHECKING:
     from companion.referee.verdict import Judge
     from companion.simulation.scene import Scene
-    from companion.vision.sight import Photo, Reader
+    from companion.vision.observation import Photo, Reader
     from hardware.camera import Picture
 
 _EDITIONS = (

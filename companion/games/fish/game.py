@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from companion.referee.coach import Coach
     from companion.referee.verdict import Judge
     from companion.simulation.scene import Scene
-    from companion.vision.sight import Photo, Reader
+    from companion.vision.observation import Photo, Reader
     from hardware.camera import Picture
 
 _CALL_WORDS = {

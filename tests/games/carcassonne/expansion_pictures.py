@@ -6,10 +6,10 @@ import numpy as np
 from companion.files.pictures import read_picture
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.recognition.classifier import classify_found
+from companion.games.carcassonne.recognition.detections import detect_tiles
 from companion.games.carcassonne.recognition.expansions import with_expansions
 from companion.games.carcassonne.recognition.naming import name
 from companion.games.carcassonne.recognition.networks import Still
-from companion.games.carcassonne.recognition.scans import scan_tiles
 from companion.games.carcassonne.recognition.taught import Taught
 from companion.games.carcassonne.rules.tile import Tile
 from companion.vision.quads import SQUARE, Pyramid
@@ -44,12 +44,17 @@ def read_singly(shared, as_photo):
         for quarters in range(4):
             table, quad = on_a_table(face, 90 * quarters + rng.uniform(-44, 44))
             if as_photo:
-                scans = with_expansions(Still(table), scan_tiles(Still(table), {(0, 0): quad}))
+                detections = with_expansions(Still(table), detect_tiles(Still(table), {(0, 0): quad}))
             else:
-                scans = classify_found(Pyramid(table), {(0, 0): quad})
-            scan = scans.get((0, 0))
-            read = scan and name((0, 0), scan, taught).seen.likeliest
-            yield file, label.turned(quarters), read, sum(each.meeple.sure for each in scan.figures) if scan else 0
+                detections = classify_found(Pyramid(table), {(0, 0): quad})
+            detection = detections.get((0, 0))
+            read = detection and name((0, 0), detection, taught).seen.likeliest
+            yield (
+                file,
+                label.turned(quarters),
+                read,
+                sum(each.meeple.sure for each in detection.figures) if detection else 0,
+            )
 
 
 def has_its_marks(tile, read):

@@ -8,14 +8,14 @@ import pytest
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.recognition import classifier, photo
 from companion.games.carcassonne.recognition import reader as reader_module
+from companion.games.carcassonne.recognition.detections import detect_tiles, meeples_on
 from companion.games.carcassonne.recognition.focus import Focus
 from companion.games.carcassonne.recognition.grid import back_in_line
-from companion.games.carcassonne.recognition.known import Known
 from companion.games.carcassonne.recognition.naming import name
 from companion.games.carcassonne.recognition.reader import Reader
-from companion.games.carcassonne.recognition.scans import meeples_on, scan_tiles
 from companion.games.carcassonne.recognition.search import find_board
 from companion.games.carcassonne.recognition.taught import Taught
+from companion.games.carcassonne.recognition.tracked import TrackedTiles
 from companion.games.carcassonne.recognition.traits import traits_of
 from companion.games.carcassonne.rules.tile import Tile
 from companion.games.carcassonne.scene.troubles import TROUBLES
@@ -24,9 +24,9 @@ from companion.simulation.camera import VirtualCamera
 from companion.simulation.troubles import drawn
 from companion.vision import thumbnails
 from companion.vision.advice import TOO_BLURRED, TOO_DARK, TOO_SHAKY
+from companion.vision.observation import NoBoard
 from companion.vision.quads import SQUARE, Pyramid, within
-from companion.vision.sight import NoBoard
-from companion.vision.tracker import Look
+from companion.vision.tracker import Keyframe
 from hardware.camera import Frame
 from tests.games.carcassonne.games import lay, match
 from tests.games.carcassonne.pictured import TILE, VILLAGE, face, picture, pixel
@@ -43,12 +43,12 @@ def tiles_of(reading):
 
 
 def readings(reader, pictures, start=0, game=GAME):
-    sights = [reader.see(Frame(pixels, start + number / 10), game) for number, pixels in enumerate(pictures)]
-    return [sight.reading for sight in sights if sight.reading]
+    observations = [reader.see(Frame(pixels, start + number / 10), game) for number, pixels in enumerate(pictures)]
+    return [observation.reading for observation in observations if observation.reading]
 
 
-def scans_of(discs, *cells):
-    return scan_tiles(
+def detections_of(discs, *cells):
+    return detect_tiles(
         Pyramid(picture(VILLAGE, discs)), {cell: np.float32(pixel(cell)) + TILE * SQUARE for cell in cells}
     )
 
@@ -85,9 +85,9 @@ def test_a_picture_without_tiles_has_no_board(shape, kind):
 
 
 def test_after_a_restart_the_cells_keep_their_names_however_the_board_lies():
-    sight = Reader(None).see(Frame(picture(VILLAGE, angle=100, shift=(60, -40)), 0, snapshot=True), GAME)
-    assert tiles_of(sight.reading) == VILLAGE
-    assert np.allclose(sight.cells["0,0"], np.add(pixel((0, 0)), (60, -40)), atol=4)
+    observation = Reader(None).see(Frame(picture(VILLAGE, angle=100, shift=(60, -40)), 0, snapshot=True), GAME)
+    assert tiles_of(observation.reading) == VILLAGE
+    assert np.allclose(observation.cells["0,0"], np.add(pixel((0, 0)), (60, -40)), atol=4)
 
 
 @pytest.mark.parametrize("change", [{"shift": (73, 0)}, {"shift": (9, 14), "angle": 5}, {"light": 0.5}])
@@ -108,9 +108,9 @@ def test_nothing_is_read_while_an_arm_rests_on_the_board():
     covered[320:, 400:530] = (120, 140, 200)
     reader, referee, said = game.reader(), Referee(game.rules, game.judge(), {}), []
     for number, pixels in enumerate([bare] * 4 + [covered] * 20 + [laid] * 4):
-        sight = reader.see(Frame(pixels, number / 10), referee.match)
-        said += [(call.event, pixels is covered) for call in referee.hear(sight.reading, number / 10)]
-        assert pixels is not covered or sight.state == "busy"
+        observation = reader.see(Frame(pixels, number / 10), referee.match)
+        said += [(call.event, pixels is covered) for call in referee.hear(observation.reading, number / 10)]
+        assert pixels is not covered or observation.state == "busy"
     assert said == [("move", False), ("move", False)]
 
 
@@ -119,10 +119,10 @@ def test_a_tile_is_read_past_an_arm_that_rests_elsewhere():
     game, reader = match(*(lay(tile, *cell, stands=True) for cell, tile in lacking.items())), Reader(None)
     covered = picture(VILLAGE)
     covered[380:, 490:570] = (120, 140, 200)
-    sights = [
+    observations = [
         reader.see(Frame(pixels, n / 10), game) for n, pixels in enumerate([picture(lacking)] * 3 + [covered] * 20)
     ]
-    reading = [sight.reading for sight in sights if sight.reading][-1]
+    reading = [observation.reading for observation in observations if observation.reading][-1]
     assert (1, 1) in reading.hidden and tiles_of(reading) == VILLAGE
 
 
@@ -157,26 +157,26 @@ def test_a_tile_lifted_beside_something_new_is_gone_and_not_under_a_hand():
 
 
 def test_a_meeple_that_has_gone_from_its_tile_is_not_kept_by_the_neighbour_that_saw_it_too():
-    known, scans = Known(Taught(None)), scans_of([("blue", (0.4, -1))], *VILLAGE)
-    known.take(scans)
-    assert scans[1, -1].figures and len(known.reading().meeples) == 1
-    known.take(scans_of([], (0, -1)))
-    assert not known.reading().meeples
+    tracked, detections = TrackedTiles(Taught(None)), detections_of([("blue", (0.4, -1))], *VILLAGE)
+    tracked.take(detections)
+    assert detections[1, -1].figures and len(tracked.reading().meeples) == 1
+    tracked.take(detections_of([], (0, -1)))
+    assert not tracked.reading().meeples
 
 
 def test_a_meeple_that_the_namer_misses_stays_until_its_pixels_change():
-    known, scans = Known(Taught(None)), scans_of([("blue", (0.2, 1.2))], (0, 1))
-    known.take(scans)
-    known.take({(0, 1): replace(scans[0, 1], figures=())})
-    assert [meeple.colour for meeple in known.reading().meeples] == ["blue"]
-    known.take(scans_of([], (0, 1)))
-    assert not known.reading().meeples
+    tracked, detections = TrackedTiles(Taught(None)), detections_of([("blue", (0.2, 1.2))], (0, 1))
+    tracked.take(detections)
+    tracked.take({(0, 1): replace(detections[0, 1], figures=())})
+    assert [meeple.colour for meeple in tracked.reading().meeples] == ["blue"]
+    tracked.take(detections_of([], (0, 1)))
+    assert not tracked.reading().meeples
 
 
 @pytest.mark.parametrize(("colour", "count"), [("blue", 1), ("red", 2)])
 def test_two_sightings_close_together_are_two_meeples_only_if_their_colours_differ(colour, count):
-    scans = scans_of([("blue", (0.4, -1))], (0, -1)) | scans_of([(colour, (0.6, -1))], (1, -1))
-    assert len(meeples_on(scans)) == count
+    detections = detections_of([("blue", (0.4, -1))], (0, -1)) | detections_of([(colour, (0.6, -1))], (1, -1))
+    assert len(meeples_on(detections)) == count
 
 
 @pytest.mark.parametrize(
@@ -185,23 +185,26 @@ def test_two_sightings_close_together_are_two_meeples_only_if_their_colours_diff
 )
 def test_two_meeples_that_touch_are_both_seen(colours, gap):
     discs = [(colours[0], (0.4 - gap / 2, -1)), (colours[1], (0.4 + gap / 2, -1))]
-    assert sorted(meeple.colour for meeple in meeples_on(scans_of(discs, (0, -1), (1, -1)))) == sorted(colours)
+    assert sorted(meeple.colour for meeple in meeples_on(detections_of(discs, (0, -1), (1, -1)))) == sorted(colours)
 
 
 def misread(monkeypatch, cell, spoil):
     """From now on the namer errs about one cell, as it does in poor light."""
 
     def erring(view, grid, turns=4):
-        return {each: spoil(scan) if each == cell else scan for each, scan in scan_tiles(view, grid, turns).items()}
+        return {
+            each: spoil(detection) if each == cell else detection
+            for each, detection in detect_tiles(view, grid, turns).items()
+        }
 
-    monkeypatch.setattr(classifier, "scan_tiles", erring)
+    monkeypatch.setattr(classifier, "detect_tiles", erring)
 
 
 def test_a_tile_is_looked_at_again_when_a_meeple_just_beside_it_goes(monkeypatch):
     monkeypatch.setattr(thumbnails, "_BLOT", 9)  # what leant over its edge leaves too small a blot
     reader = Reader(None)
     with monkeypatch.context() as patched:
-        misread(patched, (0, -1), lambda scan: replace(scan, traits=10 * traits_of("city:ES") - 5))
+        misread(patched, (0, -1), lambda detection: replace(detection, traits=10 * traits_of("city:ES") - 5))
         reading = reader.see(Frame(picture(VILLAGE, [("blue", (0.64, -1))]), 0, snapshot=True), GAME).reading
     assert tiles_of(reading)[0, -1] == "city:ES"
     assert tiles_of(readings(reader, [picture(VILLAGE)] * 8, start=1)[-1]) == VILLAGE
@@ -211,7 +214,7 @@ def test_a_tile_stays_when_a_meeple_hides_one_of_its_sides(monkeypatch):
     tiles = {(0, 0): "city:N road:EW", (0, -1): "city:ESW+ road:N", (1, 0): "road:SW"}
     game, reader = match(*(lay(tile, *cell, stands=True) for cell, tile in tiles.items())), Reader(None)
     reader.see(Frame(picture(tiles), 0, snapshot=True), game)
-    misread(monkeypatch, (0, -1), lambda scan: replace(scan, traits=2 * traits_of("city:ESW+") - 1))
+    misread(monkeypatch, (0, -1), lambda detection: replace(detection, traits=2 * traits_of("city:ESW+") - 1))
     reading = reader.see(Frame(picture(tiles, [("green", (0, -1.32))]), 1, snapshot=True), game).reading
     assert tiles_of(reading) == tiles and [meeple.colour for meeple in reading.meeples] == ["green"]
 
@@ -223,26 +226,26 @@ def test_a_tile_that_an_arm_only_grazes_has_not_gone(reach, monkeypatch):
     grazed[: pixel((0, -0.5))[1], edge : edge + 110] = (120, 140, 200)
     for n in range(3):
         reader.see(Frame(picture(VILLAGE), n / 10), GAME)
-    misread(monkeypatch, (1, -1), lambda scan: replace(scan, there=0.5))
-    sights = [reader.see(Frame(grazed, n / 10), GAME) for n in range(3, 11)]
-    assert all(tiles_of(sight.reading) == VILLAGE for sight in sights if sight.reading)
-    assert sights[-1].state == "busy"
+    misread(monkeypatch, (1, -1), lambda detection: replace(detection, confidence=0.5))
+    observations = [reader.see(Frame(grazed, n / 10), GAME) for n in range(3, 11)]
+    assert all(tiles_of(observation.reading) == VILLAGE for observation in observations if observation.reading)
+    assert observations[-1].state == "busy"
 
 
 def test_a_faint_meeple_that_its_pixels_bear_out_survives_its_neighbour_going():
-    known, scan = Known(Taught(None)), scans_of([("red", (0.62, -1))], (1, -1))[1, -1]
-    faint = tuple(replace(figure, meeple=replace(figure.meeple, certainty=0.5)) for figure in scan.figures)
-    known.take(scans_of([], (0, -1), (1, -1)))
-    known.take(scans_of([("blue", (0.42, -1))], (0, -1)) | {(1, -1): replace(scan, figures=faint)})
-    known.take(scans_of([], (0, -1)))
-    known.take({(1, -1): replace(scan, figures=())})
-    assert [meeple.colour for meeple in known.reading().meeples] == ["red"]
+    tracked, detection = TrackedTiles(Taught(None)), detections_of([("red", (0.62, -1))], (1, -1))[1, -1]
+    faint = tuple(replace(figure, meeple=replace(figure.meeple, certainty=0.5)) for figure in detection.figures)
+    tracked.take(detections_of([], (0, -1), (1, -1)))
+    tracked.take(detections_of([("blue", (0.42, -1))], (0, -1)) | {(1, -1): replace(detection, figures=faint)})
+    tracked.take(detections_of([], (0, -1)))
+    tracked.take({(1, -1): replace(detection, figures=())})
+    assert [meeple.colour for meeple in tracked.reading().meeples] == ["red"]
 
 
 def test_a_misread_that_disagrees_with_the_game_is_put_right_though_nothing_moves(monkeypatch):
     reader = Reader(None)
     with monkeypatch.context() as patched:
-        misread(patched, (0, -1), lambda scan: replace(scan, traits=10 * traits_of("city:ES") - 5))
+        misread(patched, (0, -1), lambda detection: replace(detection, traits=10 * traits_of("city:ES") - 5))
         assert tiles_of(readings(reader, [picture(VILLAGE)] * 12)[-1])[0, -1] == "city:ES"
     assert tiles_of(readings(reader, [picture(VILLAGE)] * 50, start=1.2)[-1]) == VILLAGE
 
@@ -250,7 +253,7 @@ def test_a_misread_that_disagrees_with_the_game_is_put_right_though_nothing_move
 def test_a_calm_table_is_not_classified_again(monkeypatch):
     reader, scanned = Reader(None), []
     readings(reader, [picture(VILLAGE)] * 10)
-    monkeypatch.setattr(classifier, "scan_tiles", lambda pyramid, grid, turns=4: scanned.extend(grid) or {})
+    monkeypatch.setattr(classifier, "detect_tiles", lambda pyramid, grid, turns=4: scanned.extend(grid) or {})
     assert not readings(reader, [picture(VILLAGE)] * 200, start=1) and not scanned
 
 
@@ -274,11 +277,11 @@ def test_a_tile_is_read_through_sway_and_a_hunting_focus(lens):
 def test_a_view_that_is_of_no_use_says_why_and_is_no_empty_table(lens, problem):
     reader, pixels = Reader(None), picture(VILLAGE)
     readings(reader, [pixels] * 5)
-    sights = [reader.see(Frame(lens(pixels, n / 10), n / 10), GAME) for n in range(5, 75)]
-    assert sights[-1].problem == problem
-    assert all(tiles_of(sight.reading) == VILLAGE for sight in sights if sight.reading)
-    sight = [reader.see(Frame(pixels, n / 10), GAME) for n in range(75, 110)][-1]
-    assert (sight.state, sight.problem) == ("clear", None)
+    observations = [reader.see(Frame(lens(pixels, n / 10), n / 10), GAME) for n in range(5, 75)]
+    assert observations[-1].problem == problem
+    assert all(tiles_of(observation.reading) == VILLAGE for observation in observations if observation.reading)
+    observation = [reader.see(Frame(pixels, n / 10), GAME) for n in range(75, 110)][-1]
+    assert (observation.state, observation.problem) == ("clear", None)
 
 
 @pytest.mark.parametrize("seed", [2, 3, 4, 7, 15, 19, 24])
@@ -295,7 +298,7 @@ def test_the_start_tile_is_found_alone_on_a_green_checked_cloth(seed):
 def test_a_blurred_look_does_not_overrule_a_sharp_one(monkeypatch):
     reader, river = Reader(None), 10 * traits_of("river:SW") - 5
     reader.see(Frame(picture(VILLAGE), 0, snapshot=True), GAME)
-    misread(monkeypatch, (1, 0), lambda scan: replace(scan, traits=river, there=0.99))
+    misread(monkeypatch, (1, 0), lambda detection: replace(detection, traits=river, confidence=0.99))
     reading = reader.see(Frame(picture(VILLAGE, [("blue", (1.3, -0.3))]), 1, snapshot=True), GAME).reading
     assert tiles_of(reading) == VILLAGE and [meeple.colour for meeple in reading.meeples] == ["blue"]
 
@@ -305,9 +308,9 @@ def test_a_new_tile_that_cannot_be_read_yet_is_unseen_rather_than_absent(monkeyp
     game, reader = match(*(lay(tile, *cell, stands=True) for cell, tile in lacking.items())), Reader(None)
     readings(reader, [picture(lacking)] * 3, game=game)
     with monkeypatch.context() as patched:
-        misread(patched, (-1, 0), lambda scan: replace(scan, there=0.8))
+        misread(patched, (-1, 0), lambda detection: replace(detection, confidence=0.8))
         assert readings(reader, [picture(VILLAGE)] * 10, start=1, game=game)[-1].hidden == {(-1, 0)}
-    misread(monkeypatch, (-1, 0), lambda scan: replace(scan, there=0.99))
+    misread(monkeypatch, (-1, 0), lambda detection: replace(detection, confidence=0.99))
     reading = readings(reader, [picture(VILLAGE)] * 60, start=2, game=game)[-1]
     assert tiles_of(reading) == VILLAGE and not reading.hidden
 
@@ -322,9 +325,9 @@ def test_a_lifted_tile_has_gone_though_the_table_has_much_the_same_pattern(share
 
 
 def test_a_faint_meeple_is_not_its_own_shadow():
-    scan = scans_of([("red", (0.2, 1.2))], (0, 1))[0, 1]
-    figures = tuple(replace(figure, meeple=replace(figure.meeple, certainty=0.9)) for figure in scan.figures)
-    assert [meeple.certainty for meeple in meeples_on({(0, 1): replace(scan, figures=figures)})] == [0.9]
+    detection = detections_of([("red", (0.2, 1.2))], (0, 1))[0, 1]
+    figures = tuple(replace(figure, meeple=replace(figure.meeple, certainty=0.9)) for figure in detection.figures)
+    assert [meeple.certainty for meeple in meeples_on({(0, 1): replace(detection, figures=figures)})] == [0.9]
 
 
 def test_from_low_down_a_meeple_stands_in_front_of_where_its_body_shows():
@@ -344,11 +347,11 @@ def test_from_low_down_a_meeple_stands_in_front_of_where_its_body_shows():
 
 @pytest.mark.parametrize("seen_bare", [False, True])
 def test_a_painted_meeple_is_beyond_doubt_only_where_its_tile_was_seen_bare(seen_bare):
-    known, scan = Known(Taught(None)), scans_of([("blue", (0.2, 1.2))], (0, 1))[0, 1]
-    figures = tuple(replace(figure, meeple=replace(figure.meeple, certainty=0.96)) for figure in scan.figures)
-    known.take(scans_of([], (0, 1)) if seen_bare else {})
-    known.take({(0, 1): replace(scan, figures=figures)})
-    assert (known.reading().meeples[0].certainty > 0.995) == seen_bare
+    tracked, detection = TrackedTiles(Taught(None)), detections_of([("blue", (0.2, 1.2))], (0, 1))[0, 1]
+    figures = tuple(replace(figure, meeple=replace(figure.meeple, certainty=0.96)) for figure in detection.figures)
+    tracked.take(detections_of([], (0, 1)) if seen_bare else {})
+    tracked.take({(0, 1): replace(detection, figures=figures)})
+    assert (tracked.reading().meeples[0].certainty > 0.995) == seen_bare
 
 
 def test_a_tile_too_pale_to_have_a_pattern_is_seen_on_a_plain_table(monkeypatch):
@@ -357,7 +360,7 @@ def test_a_tile_too_pale_to_have_a_pattern_is_seen_on_a_plain_table(monkeypatch)
     reader.see(Frame(picture(lacking), 0, snapshot=True), game)
     monkeypatch.setattr(thumbnails, "_unlike", lambda now, before: np.zeros(len(now)))
     monkeypatch.setattr(thumbnails.Thumbnail, "has_new_pattern", lambda self: False)
-    misread(monkeypatch, (-1, 0), lambda scan: replace(scan, there=0.995))
+    misread(monkeypatch, (-1, 0), lambda detection: replace(detection, confidence=0.995))
     assert tiles_of(reader.see(Frame(picture(VILLAGE), 1, snapshot=True), game).reading) == VILLAGE
 
 
@@ -365,7 +368,7 @@ def test_a_tile_stays_in_line_with_its_neighbours_though_the_locator_slides_off_
     reader, step = Reader(None), np.float32([0.3 * TILE, 0])
     reader.see(Frame(picture(VILLAGE), 0, snapshot=True), GAME)
     monkeypatch.setattr(classifier, "tiles_at", lambda _, cells, quads: dict(zip(cells, quads + step, strict=True)))
-    misread(monkeypatch, (0, 0), lambda scan: replace(scan, nudge=0.05, there=0.985))
+    misread(monkeypatch, (0, 0), lambda detection: replace(detection, nudge=0.05, confidence=0.985))
     for number, discs in enumerate([[("red", (0.4, 0.4))], [], [("blue", (0.4, 0.4))]], 1):
         reading = reader.see(Frame(picture(VILLAGE, discs), number, snapshot=True), GAME).reading
     assert np.allclose(reading.tiles[0, 0].at, pixel((0, 0)), atol=4)
@@ -379,42 +382,42 @@ def test_a_tile_that_has_slid_is_put_back_where_its_neighbours_have_it():
 
 @pytest.mark.parametrize("came_later", [False, True])
 def test_a_black_meeple_is_no_shadow_of_one_that_stood_before_it_came(came_later):
-    known, red = Known(Taught(None)), ("red", (0.3, -1))
-    scans = scans_of([red, ("blue", (0.72, -1))], (0, -1), (1, -1))
-    (figure,) = (each for each in scans[1, -1].figures if each.meeple.colour == "blue")
+    tracked, red = TrackedTiles(Taught(None)), ("red", (0.3, -1))
+    detections = detections_of([red, ("blue", (0.72, -1))], (0, -1), (1, -1))
+    (figure,) = (each for each in detections[1, -1].figures if each.meeple.colour == "blue")
     colours = dict.fromkeys(figure.meeple.colours, 9.0) | {"black": 0.0}
     black = replace(figure, meeple=replace(figure.meeple, certainty=0.8, colours=colours))
-    known.take(scans_of([red] * came_later, (0, -1), (1, -1)))
-    known.take({(0, -1): scans_of([red], (0, -1))[0, -1], (1, -1): replace(scans[1, -1], figures=(black,))})
-    assert {meeple.colour for meeple in known.reading().meeples if meeple.sure} == {"red", *["black"] * came_later}
+    tracked.take(detections_of([red] * came_later, (0, -1), (1, -1)))
+    tracked.take({(0, -1): detections_of([red], (0, -1))[0, -1], (1, -1): replace(detections[1, -1], figures=(black,))})
+    assert {meeple.colour for meeple in tracked.reading().meeples if meeple.sure} == {"red", *["black"] * came_later}
 
 
 def test_a_black_meeple_is_no_shadow_of_one_that_came_after_it():
-    known, blue = Known(Taught(None)), ("blue", (0.72, -1))
-    first = scans_of([blue], (0, -1), (1, -1))
+    tracked, blue = TrackedTiles(Taught(None)), ("blue", (0.72, -1))
+    first = detections_of([blue], (0, -1), (1, -1))
     (figure,) = first[1, -1].figures
     colours = dict.fromkeys(figure.meeple.colours, 9.0) | {"black": 0.0}
     black = replace(figure, meeple=replace(figure.meeple, certainty=0.93, colours=colours))
-    known.take({(0, -1): replace(first[0, -1], figures=()), (1, -1): replace(first[1, -1], figures=(black,))})
-    later = scans_of([blue, ("red", (0.3, -1))], (0, -1))[0, -1]
-    known.take({(0, -1): replace(later, figures=tuple(f for f in later.figures if f.meeple.colour == "red"))})
-    assert {meeple.colour for meeple in known.reading().meeples if meeple.sure} == {"red", "black"}
+    tracked.take({(0, -1): replace(first[0, -1], figures=()), (1, -1): replace(first[1, -1], figures=(black,))})
+    later = detections_of([blue, ("red", (0.3, -1))], (0, -1))[0, -1]
+    tracked.take({(0, -1): replace(later, figures=tuple(f for f in later.figures if f.meeple.colour == "red"))})
+    assert {meeple.colour for meeple in tracked.reading().meeples if meeple.sure} == {"red", "black"}
 
 
 def test_a_tile_that_a_neighbours_meeple_leans_over_keeps_its_name_under_its_own_meeple():
-    known, neighbour = Known(Taught(None)), ("red", (0.3, 0.41))
-    known.take(scans_of([neighbour], (0, 0), (0, 1)))
-    assert known.reading().is_covered((0, 1))
-    covered = scans_of([neighbour, ("blue", (0, 1))], (0, 1))[0, 1]
-    known.take({(0, 1): replace(covered, traits=12 * traits_of("garden") - 6)})
-    assert tiles_of(known.reading())[0, 1] == VILLAGE[0, 1]
+    tracked, neighbour = TrackedTiles(Taught(None)), ("red", (0.3, 0.41))
+    tracked.take(detections_of([neighbour], (0, 0), (0, 1)))
+    assert tracked.reading().is_covered((0, 1))
+    covered = detections_of([neighbour, ("blue", (0, 1))], (0, 1))[0, 1]
+    tracked.take({(0, 1): replace(covered, traits=12 * traits_of("garden") - 6)})
+    assert tiles_of(tracked.reading())[0, 1] == VILLAGE[0, 1]
 
 
 def test_under_a_meeple_the_namer_does_not_rule_out_an_expansions_tile_that_the_expansion_namer_thinks_likely():
     road, monastery = "road:EW", "monastery road:E road:W"
-    scan = replace(scans_of([("blue", (0, 1))], (0, 1))[0, 1], traits=12 * traits_of(road) - 6)
-    assert name((0, 1), scan, Taught(None)).seen.cost(Tile.parse(monastery)) > 9
-    torn = replace(scan, second_opinion=7 * traits_of(road) + 5 * traits_of(monastery) - 6)
+    detection = replace(detections_of([("blue", (0, 1))], (0, 1))[0, 1], traits=12 * traits_of(road) - 6)
+    assert name((0, 1), detection, Taught(None)).seen.cost(Tile.parse(monastery)) > 9
+    torn = replace(detection, second_opinion=7 * traits_of(road) + 5 * traits_of(monastery) - 6)
     seen = name((0, 1), torn, Taught(None)).seen
     assert seen.likeliest.text == road and seen.cost(Tile.parse(monastery)) < 3
 
@@ -422,7 +425,7 @@ def test_under_a_meeple_the_namer_does_not_rule_out_an_expansions_tile_that_the_
 def test_a_meeple_is_seen_though_its_tile_no_longer_looks_like_one(monkeypatch):
     reader = Reader(None)
     reader.see(Frame(picture(VILLAGE), 0, snapshot=True), GAME)
-    misread(monkeypatch, (0, -1), lambda scan: replace(scan, there=0.2))
+    misread(monkeypatch, (0, -1), lambda detection: replace(detection, confidence=0.2))
     reading = reader.see(Frame(picture(VILLAGE, [("blue", (0.3, -0.75))]), 1, snapshot=True), GAME).reading
     assert tiles_of(reading) == VILLAGE and [meeple.colour for meeple in reading.meeples] == ["blue"]
 
@@ -442,7 +445,7 @@ def test_a_view_that_stays_soft_is_no_longer_marked():
 
     def is_blurred(width, t):
         frame = Frame(cv2.blur(picture(VILLAGE), (width, width)), t)
-        return focus.is_blurred(Look(frame, Pyramid(frame.pixels), None, covered=False, still=True), grid)
+        return focus.is_blurred(Keyframe(frame, Pyramid(frame.pixels), None, covered=False, still=True), grid)
 
     looks = [(1, 0), (9, 60), (9, 65), (9, 71), (9, 72), (1, 73), (9, 74)]
     assert [is_blurred(*look) for look in looks] == [False, True, True, True, False, False, True]
@@ -453,7 +456,7 @@ def test_a_tile_is_not_said_to_have_gone_on_a_blurred_look(monkeypatch):
     for number, discs in enumerate([[], [("red", (0, 1))]]):
         reader.see(Frame(picture(VILLAGE, discs), number, snapshot=True), GAME)
     monkeypatch.setattr(
-        reader_module, "classify_tiles", lambda _, known, cells: {c: known[c] for c in cells} | {(0, 1): None}
+        reader_module, "classify_tiles", lambda _, tracked, cells: {c: tracked[c] for c in cells} | {(0, 1): None}
     )
     reading = reader.see(Frame(cv2.blur(picture(VILLAGE), (9, 9)), 2, snapshot=True), GAME).reading
     assert (0, 1) in reading.tiles and (0, 1) in reading.hidden

@@ -9,7 +9,7 @@ from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.recognition import photo
 from companion.referee.verdict import Call
 from companion.table.replay import replay
-from companion.vision.sight import NoBoard
+from companion.vision.observation import NoBoard
 from tests.games.carcassonne.real_pictures import HELD_OUT, SNAPSHOTS, TRAINED_ON, Copy, read_board, replay_game
 from tests.grading import grade
 from tests.simulation.damage import fold

@@ -7,8 +7,8 @@ import pytest
 
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.recognition import photo
+from companion.games.carcassonne.recognition.detections import detect_tiles
 from companion.games.carcassonne.recognition.naming import name
-from companion.games.carcassonne.recognition.scans import scan_tiles
 from companion.games.carcassonne.recognition.taught import FILE_NAME, Taught
 from companion.games.carcassonne.recognition.teaching import teach
 from companion.games.carcassonne.recognition.traits import traits_of
@@ -52,8 +52,8 @@ def test_a_meeple_on_the_marked_hut_is_on_the_hut(data):
 
 def test_a_tile_that_looks_plain_is_in_doubt_where_a_meeple_covers_the_hut_of_its_taught_twin(data):
     view = Pyramid(picture({(0, 0): "river:EW"}, [("red", (0.24, -0.3))]))
-    scan = scan_tiles(view, {(0, 0): np.float32(CORNERS)})[0, 0]
-    seen = name((0, 0), replace(scan, traits=12 * traits_of("river:EW") - 6), Taught(data)).seen
+    detection = detect_tiles(view, {(0, 0): np.float32(CORNERS)})[0, 0]
+    seen = name((0, 0), replace(detection, traits=12 * traits_of("river:EW") - 6), Taught(data)).seen
     assert not seen.taught and seen.likeliest.text == "river:EW" and seen.cost(Tile.parse("hut river:EW")) < 4
 
 

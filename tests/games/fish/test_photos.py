@@ -7,7 +7,7 @@ from PIL import Image
 
 from companion.files.pictures import read_picture
 from companion.games.fish.recognition.photo import read
-from companion.vision.sight import NoBoard
+from companion.vision.observation import NoBoard
 from tests.games.fish.views import seen_from
 from tests.grading import FILMS, grade
 

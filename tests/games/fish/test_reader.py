@@ -39,8 +39,8 @@ class Sitting:
 
     def look(self, snapshot=True):
         frame = self.camera.read()
-        self.sight = self.reader.see(Frame(self.lens(frame.pixels), frame.t, snapshot), self.referee.match)
-        self.calls += [call.event for call in self.referee.hear(self.sight.reading, frame.t)]
+        self.observation = self.reader.see(Frame(self.lens(frame.pixels), frame.t, snapshot), self.referee.match)
+        self.calls += [call.event for call in self.referee.hear(self.observation.reading, frame.t)]
 
     def play(self, turns, seen=True):
         for _ in range(turns):
@@ -93,7 +93,10 @@ def test_darkness_is_not_an_empty_table():
     sitting.play(12)
     sitting.lens = lambda pixels: pixels // 40
     sitting.play(3)
-    assert (sitting.sight.state, sitting.sight.problem) == ("searching", "It is too dark. Switch on a lamp.")
+    assert (sitting.observation.state, sitting.observation.problem) == (
+        "searching",
+        "It is too dark. Switch on a lamp.",
+    )
     sitting.lens = lambda pixels: pixels
     sitting.look()
     sitting.assert_in_step()
@@ -148,7 +151,7 @@ def test_a_whole_messy_game():
 
 def test_a_hand_that_comes_down_as_the_table_is_knocked_is_no_hole_in_the_board():
     sitting = Sitting(409, None)
-    while len(sitting.done("place")) < 4 or sitting.stage.hands or sitting.sight.state != "clear":
+    while len(sitting.done("place")) < 4 or sitting.stage.hands or sitting.observation.state != "clear":
         sitting.look(snapshot=False)
     assert sitting.done("bump")
     assert sitting.referee.match.position.board.tiles.bit_count() == 60
@@ -190,7 +193,7 @@ def test_a_penguins_shadow_or_head_on_the_next_tile_is_no_penguin(seed, trouble)
     sitting = Sitting(seed, ("tilt", *trouble.split()))
     for placed in range(1, 9):
         sitting.play(1)
-        assert sum(bool(label.colour) for label in sitting.sight.labels) == placed
+        assert sum(bool(label.colour) for label in sitting.observation.labels) == placed
     sitting.assert_in_step()
 
 

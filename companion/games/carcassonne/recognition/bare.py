@@ -6,8 +6,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from companion.games.carcassonne.recognition.detections import Detection
 from companion.games.carcassonne.recognition.figures import BORNE_OUT, NO_SHADOW, Figure
-from companion.games.carcassonne.recognition.scans import Scan
 from companion.games.carcassonne.recognition.taught import SIDE, SPAN
 from companion.games.carcassonne.recognition.traits import HUT_TRAIT
 from companion.games.carcassonne.rules.part import FIELD, HUT
@@ -42,29 +42,33 @@ def cover_of(cell: Cell, figures: Iterable[Figure]) -> Cover:
     return Cover.STOOD_ON if min(over, default=1) < _ON_THE_EDGE else Cover.LEANT_OVER if over else Cover.NONE
 
 
-def has_lost_its_hut(scan: Scan, bare: Scan) -> bool:
-    return bool(scan.traits[HUT_TRAIT] < min(2, bare.traits[HUT_TRAIT] - 1.5) and bare.traits[HUT_TRAIT] > 0)
+def has_lost_its_hut(detection: Detection, bare: Detection) -> bool:
+    return bool(detection.traits[HUT_TRAIT] < min(2, bare.traits[HUT_TRAIT] - 1.5) and bare.traits[HUT_TRAIT] > 0)
 
 
-def with_hindsight(cell: Cell, scan: Scan, bare: Scan) -> tuple[Figure, ...]:
+def with_hindsight(cell: Cell, detection: Detection, bare: Detection) -> tuple[Figure, ...]:
     """The figures, with those on the tile checked against its picture from before they came."""
-    grass, change, on_hut = _grass(_logarithm(bare.picture)), _change(scan, bare), has_lost_its_hut(scan, bare)
+    grass, change, on_hut = (
+        _grass(_logarithm(bare.picture)),
+        _change(detection, bare),
+        has_lost_its_hut(detection, bare),
+    )
     return tuple(
         _weighed(cell, figure, grass, change, on_hut) if figure.meeple.beyond(cell) < -_ON_THE_EDGE else figure
-        for figure in scan.figures
+        for figure in detection.figures
     )
 
 
-def is_untouched(cell: Cell, figure: Figure, scan: Scan, before: Scan) -> bool:
+def is_untouched(cell: Cell, figure: Figure, detection: Detection, before: Detection) -> bool:
     """Whether the spot on a tile where a figure stood looks as it did."""
     if np.abs(np.subtract(figure.body, cell)).max() > SPAN / 2 - _UNDERFOOT:
         return False
-    return bool(_change(scan, before)[_within(cell, figure.body, _NEARBY)].mean() < _NEW_THING / 2)
+    return bool(_change(detection, before)[_within(cell, figure.body, _NEARBY)].mean() < _NEW_THING / 2)
 
 
-def has_come(cell: Cell, figure: Figure, scan: Scan, before: Scan) -> bool:
+def has_come(cell: Cell, figure: Figure, detection: Detection, before: Detection) -> bool:
     """Whether the spot on a tile where a figure stands has changed."""
-    changed = _change(scan, before)[_within(cell, figure.body, _NEARBY)]
+    changed = _change(detection, before)[_within(cell, figure.body, _NEARBY)]
     return bool(changed.size and changed.mean() > _NEW_THING)
 
 
@@ -90,9 +94,9 @@ def _within(cell: Cell, point: Point, radius: float) -> Array:
     return np.asarray(np.linalg.norm(_POINTS + cell - point, axis=2) < radius)
 
 
-def _change(scan: Scan, before: Scan) -> Array:
+def _change(detection: Detection, before: Detection) -> Array:
     """Of each pixel, apart from the light."""
-    change = _logarithm(scan.picture) - _logarithm(before.picture)
+    change = _logarithm(detection.picture) - _logarithm(before.picture)
     return np.asarray(np.abs(change - np.median(change, axis=(0, 1))).max(axis=2))
 
 

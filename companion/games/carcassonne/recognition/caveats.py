@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from companion.games.carcassonne.recognition.grid import Grid, foreshortening
-from companion.games.carcassonne.recognition.outskirts import Survey
+from companion.games.carcassonne.recognition.outskirts import Layout
 from companion.games.carcassonne.recognition.search import SMALLEST_TILE
 from companion.games.carcassonne.rules.board import Board
 from companion.games.carcassonne.rules.sides import SIDES, Cell, beyond
@@ -22,7 +22,7 @@ _PARTS = (
 )
 
 
-def caveats(survey: Survey, board: Board, foreign: Collection[Cell], size: tuple[int, int]) -> list[str]:
+def caveats(layout: Layout, board: Board, foreign: Collection[Cell], size: tuple[int, int]) -> list[str]:
     """`foreign` are the tiles of other expansions, and `size` is the picture's width and height."""
 
     def where(*groups: Grid) -> Text:
@@ -31,24 +31,24 @@ def caveats(survey: Survey, board: Board, foreign: Collection[Cell], size: tuple
         return tr("in several places") if len(parts) > 3 else tr("at the {parts} of the photo", parts=listed(parts))
 
     said: list[str] = []
-    if survey.holes:
-        fault = tr("Tiles seem to be hidden or unreadable {place}, and are not counted.", place=where(survey.holes))
+    if layout.holes:
+        fault = tr("Tiles seem to be hidden or unreadable {place}, and are not counted.", place=where(layout.holes))
         said.append(joined(fault, tr("Move whatever lies on the board there, or avoid the glare, or go nearer.")))
-    if edges := _edges(survey.exits, size):
+    if edges := _edges(layout.exits, size):
         fault = tr("The board runs out of the photo at the {edges}, and what lies beyond is not counted.", edges=edges)
         said.append(joined(fault, tr("Step back until the table shows all round it.")))
     if not said and (parts := _parts(board)) > 1:
         fault = tr("The board is in {parts} parts, so tiles between them may be hidden or missing.", parts=parts)
         said.append(joined(fault, tr("Uncover them, or add them.")))
-    if (apart := sum(map(len, survey.apart))) > 1:  # One alone is the tile that a player has drawn.
-        place = where(*survey.apart)
+    if (apart := sum(map(len, layout.apart))) > 1:  # One alone is the tile that a player has drawn.
+        place = where(*layout.apart)
         fault = tr(
             "{number} more tiles {place} are not joined to the board, and are not counted.", number=apart, place=place
         )
         said.append(joined(fault, tr("If they belong to it, push them together or uncover what joins them.")))
-    if survey.patterns:
+    if layout.patterns:
         fault = tr(
-            "A larger pattern of squares {place} cannot be read as Carcassonne tiles.", place=where(*survey.patterns)
+            "A larger pattern of squares {place} cannot be read as Carcassonne tiles.", place=where(*layout.patterns)
         )
         said.append(joined(fault, tr("If that is the board, take the photo again from nearer and in better light.")))
     if _is_jumbled(board):
@@ -61,10 +61,10 @@ def caveats(survey: Survey, board: Board, foreign: Collection[Cell], size: tuple
             "{n} tile {place} may be of an expansion that I do not know.",
             "{n} tiles {place} may be of an expansion that I do not know.",
             len(foreign),
-            place=where({cell: survey.grid[cell] for cell in foreign}),
+            place=where({cell: layout.grid[cell] for cell in foreign}),
         )
         said.append(joined(fault, tr("The score leaves out its rules and its figures: add those by hand.")))
-    return said + _of_the_view(survey.grid)
+    return said + _of_the_view(layout.grid)
 
 
 def _edges(points: Floats, size: tuple[int, int]) -> Text:

@@ -6,11 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from companion.games.carcassonne.recognition.bare import has_come
+from companion.games.carcassonne.recognition.detections import (
+    BEYOND_DOUBT,
+    SURE_TILE,
+    Detection,
+    detect_tiles,
+    detect_with,
+)
 from companion.games.carcassonne.recognition.expansions import with_expansions
 from companion.games.carcassonne.recognition.figures import NO_SHADOW, Figure
 from companion.games.carcassonne.recognition.grid import Grid, back_in_line, foreshortening, rim, smoothed
 from companion.games.carcassonne.recognition.networks import expansion_namer
-from companion.games.carcassonne.recognition.scans import BEYOND_DOUBT, SURE_TILE, Scan, scan_tiles, scan_with
 from companion.games.carcassonne.recognition.search import pale_tiles, tiles_at
 from companion.games.carcassonne.recognition.second_look import with_emblem_ruled_out, with_second_look
 from companion.games.carcassonne.rules.sides import Cell
@@ -25,48 +31,50 @@ _BARE_TABLE = 0.001  # even a poor picture of a tile has a higher probability th
 _GRAIN = 0.06  # as a logarithm: wood varies less within a cell, and a checked cloth more
 
 
-def classify_found(pyramid: Pyramid, found: Grid) -> dict[Cell, Scan]:
+def classify_found(pyramid: Pyramid, found: Grid) -> dict[Cell, Detection]:
     """Those of a search's finds that are tiles."""
-    return {cell: scan for cell, scan in _closely(pyramid, {}, found).items() if scan.is_a_tile(sides=2)}
+    return {cell: detection for cell, detection in _closely(pyramid, {}, found).items() if detection.is_a_tile(sides=2)}
 
 
 def classify_tiles(
-    pyramid: Pyramid, known: Mapping[Cell, Scan], cells: Mapping[Cell, Thumbnail]
-) -> dict[Cell, Scan | None]:
-    """Cells that had a tile. A glimpse settles most that have changed; one that has not is here for a full scan."""
+    pyramid: Pyramid, tracked: Mapping[Cell, Detection], cells: Mapping[Cell, Thumbnail]
+) -> dict[Cell, Detection | None]:
+    """Cells that had a tile. A glimpse settles most of those that have changed; the others are classified in full."""
     # Once the locator has slid off a tile, it would only slide further.
-    slipped = back_in_line(_grid(known), cells)
-    known = {**known, **{cell: replace(known[cell], quad=quad) for cell, quad in slipped.items()}}
-    seen: dict[Cell, Scan | None] = {cell: known[cell] for cell in cells}
-    glimpses = _glimpses(pyramid, {cell: known[cell] for cell in cells if cells[cell].before is not None})
+    slipped = back_in_line(_grid(tracked), cells)
+    tracked = {**tracked, **{cell: replace(tracked[cell], quad=quad) for cell, quad in slipped.items()}}
+    seen: dict[Cell, Detection | None] = {cell: tracked[cell] for cell in cells}
+    glimpses = _glimpses(pyramid, {cell: tracked[cell] for cell in cells if cells[cell].before is not None})
     rechecked = {cell for cell in glimpses if not cells[cell].has_changed(has_tile=True)}
-    doubted = [cell for cell, glimpse in glimpses.items() if cell in rechecked or not _is_same(glimpse, known[cell])]
+    doubted = [cell for cell, glimpse in glimpses.items() if cell in rechecked or not _is_same(glimpse, tracked[cell])]
     # A pale tile gives the locator little to hold, so the namer's word is enough for one that was there.
-    found = {cell: known[cell].quad for cell in doubted if glimpses[cell].there > 0.99}
+    found = {cell: tracked[cell].quad for cell in doubted if glimpses[cell].confidence > 0.99}
     # Blur, dim light or a meeple can put both networks off a tile. One that is lifted takes its pattern with it.
-    staying = {cell for cell in doubted if known[cell].there > 0.99 and not _is_new(cells[cell])}
-    staying -= {cell for cell in doubted if glimpses[cell].there < _BARE_TABLE}  # Under glare it had no pattern.
+    staying = {cell for cell in doubted if tracked[cell].confidence > 0.99 and not _is_new(cells[cell])}
+    staying -= {cell for cell in doubted if glimpses[cell].confidence < _BARE_TABLE}  # Under glare it had no pattern.
     astray = [cell for cell in doubted if cell not in found or glimpses[cell].nudge > _IN_PLACE / 2]
-    found |= tiles_at(pyramid, astray, _stacked([known[cell].quad for cell in astray]))
-    found |= {cell: known[cell].quad for cell in staying - found.keys()}
-    staying |= {cell for cell in rechecked if glimpses[cell].there > 0.5}
+    found |= tiles_at(pyramid, astray, _stacked([tracked[cell].quad for cell in astray]))
+    found |= {cell: tracked[cell].quad for cell in staying - found.keys()}
+    staying |= {cell for cell in rechecked if glimpses[cell].confidence > 0.5}
     seen |= {cell: None for cell in doubted if cell not in staying}
-    for cell, scan in _closely(pyramid, known, found).items():
-        if scan.is_a_tile() or _is_still_there(scan, known[cell]):
-            seen[cell] = scan if _is_new(cells[cell]) else _by_the_better_look(scan, known[cell])
-        elif cell in staying and any(_has_plainly_come(cell, each, scan, known[cell]) for each in scan.figures):
-            seen[cell] = replace(known[cell], figures=scan.figures, picture=scan.picture)
+    for cell, detection in _closely(pyramid, tracked, found).items():
+        if detection.is_a_tile() or _is_still_there(detection, tracked[cell]):
+            seen[cell] = detection if _is_new(cells[cell]) else _by_the_better_look(detection, tracked[cell])
+        elif cell in staying and any(
+            _has_plainly_come(cell, each, detection, tracked[cell]) for each in detection.figures
+        ):
+            seen[cell] = replace(tracked[cell], figures=detection.figures, picture=detection.picture)
     return seen
 
 
 def classify_empty_cells(
     pyramid: Pyramid,
-    known: Mapping[Cell, Scan],
+    tracked: Mapping[Cell, Detection],
     quads: Grid,
     cells: Mapping[Cell, Thumbnail],
     board: Collection[Cell],
     glimpsed: Collection[Cell],
-) -> tuple[dict[Cell, Scan | None], set[Cell]]:
+) -> tuple[dict[Cell, Detection | None], set[Cell]]:
     """Cells that had no tile, and those of them where something like one has come that cannot be read yet.
 
     The game's `board`, and the cells where such a thing was `glimpsed` before, say where to look hard.
@@ -77,43 +85,49 @@ def classify_empty_cells(
     # Changes next to a newly found tile are only its edges.
     blotted = () if found else [cell for cell, thumbnail in cells.items() if thumbnail.is_blotted(has_tile=False)]
     likely = [c for c in cells if c in board or c in glimpsed or c in blotted or cells[c].share > 0.5]
-    pale = pale_tiles(pyramid, _grid(known), [cell for cell in likely if cell not in found])
-    seen: dict[Cell, Scan | None] = dict.fromkeys(cells)
-    unread, beside = set(), rim(known) if found or pale else []
-    for cell, scan in _closely(pyramid, known, found | pale).items():
+    pale = pale_tiles(pyramid, _grid(tracked), [cell for cell in likely if cell not in found])
+    seen: dict[Cell, Detection | None] = dict.fromkeys(cells)
+    unread, beside = set(), rim(tracked) if found or pale else []
+    for cell, detection in _closely(pyramid, tracked, found | pale).items():
         # A patterned cloth can look a little like a tile, but it was there before.
         laid = cell in beside and (cell in glimpsed or _is_new(cells[cell]))
-        located = cell in found or scan.is_a_tile(_PALE_TILE) or scan.is_a_tile(sides=4)
+        located = cell in found or detection.is_a_tile(_PALE_TILE) or detection.is_a_tile(sides=4)
         least = SURE_TILE if laid else _PALE_TILE if _was_plain(cells[cell]) else BEYOND_DOUBT
-        if located and (cell in board or scan.is_a_tile(least)):
-            seen[cell] = scan
-        elif scan.there > 0.5 and (laid or (cell in beside and cells[cell].is_replaced)):
+        if located and (cell in board or detection.is_a_tile(least)):
+            seen[cell] = detection
+        elif detection.confidence > 0.5 and (laid or (cell in beside and cells[cell].is_replaced)):
             unread.add(cell)
     return seen, unread
 
 
-def _glimpses(pyramid: Pyramid, known: Mapping[Cell, Scan]) -> dict[Cell, Scan]:
+def _glimpses(pyramid: Pyramid, tracked: Mapping[Cell, Detection]) -> dict[Cell, Detection]:
     """Each by the namer that read it. To the plain one, a cathedral with a meeple is hardly a tile."""
-    theirs = _grid({cell: scan for cell, scan in known.items() if scan.of_expansion})
-    others = {cell: quad for cell, quad in _grid(known).items() if cell not in theirs}
-    return scan_tiles(pyramid, others, turns=1) | scan_with(expansion_namer(), pyramid, theirs, 1, None)
+    theirs = _grid({cell: detection for cell, detection in tracked.items() if detection.of_expansion})
+    others = {cell: quad for cell, quad in _grid(tracked).items() if cell not in theirs}
+    return detect_tiles(pyramid, others, turns=1) | detect_with(expansion_namer(), pyramid, theirs, 1, None)
 
 
-def _closely(pyramid: Pyramid, known: Mapping[Cell, Scan], found: Grid) -> dict[Cell, Scan]:
+def _closely(pyramid: Pyramid, tracked: Mapping[Cell, Detection], found: Grid) -> dict[Cell, Detection]:
     if not found:
         return {}
-    fitted = smoothed(_grid(known) | found, found)
-    board = _grid(known) | fitted
+    fitted = smoothed(_grid(tracked) | found, found)
+    board = _grid(tracked) | fitted
     trust = len(board) / (len(board) + 2)  # Any error in a lone tile's shape looks like a low view.
     leans = dict(zip(board, trust * foreshortening(board)[0], strict=True))
     turns = 4 if len(found) <= _FEW else 2
-    scans = {cell: with_second_look(pyramid, cell, scan) for cell, scan in scan_tiles(pyramid, fitted, turns).items()}
-    scans = with_expansions(pyramid, scans, turns)
-    return {cell: with_emblem_ruled_out(pyramid, cell, scan).grounded(leans[cell]) for cell, scan in scans.items()}
+    detections = {
+        cell: with_second_look(pyramid, cell, detection)
+        for cell, detection in detect_tiles(pyramid, fitted, turns).items()
+    }
+    detections = with_expansions(pyramid, detections, turns)
+    return {
+        cell: with_emblem_ruled_out(pyramid, cell, detection).grounded(leans[cell])
+        for cell, detection in detections.items()
+    }
 
 
-def _grid(known: Mapping[Cell, Scan]) -> Grid:
-    return {cell: scan.quad for cell, scan in known.items()}
+def _grid(tracked: Mapping[Cell, Detection]) -> Grid:
+    return {cell: detection.quad for cell, detection in tracked.items()}
 
 
 def _stacked(quads: list[Floats]) -> Floats:
@@ -129,33 +143,35 @@ def _was_plain(cell: Thumbnail) -> bool:
     return cell.before is not None and bool(cell.before[:, 3:-3, 3:-3].mean(axis=0).std() < _GRAIN)
 
 
-def _by_the_better_look(scan: Scan, before: Scan) -> Scan:
+def _by_the_better_look(detection: Detection, before: Detection) -> Detection:
     """Out of focus a road passes for a river, so a much poorer look at the same pattern only tells of its figures."""
-    if scan.there > BEYOND_DOUBT or 1 - scan.there < 10 * (1 - before.there):
-        return scan
-    if np.abs(scan.quad - before.quad).max() > 3 * _IN_PLACE * sizes(before.quad[None])[0]:
+    if detection.confidence > BEYOND_DOUBT or 1 - detection.confidence < 10 * (1 - before.confidence):
+        return detection
+    if np.abs(detection.quad - before.quad).max() > 3 * _IN_PLACE * sizes(before.quad[None])[0]:
         return before  # Its pattern has not moved, so the locator has slid off it.
-    return replace(before, figures=scan.figures, traces=scan.traces, picture=scan.picture)
+    return replace(before, figures=detection.figures, traces=detection.traces, picture=detection.picture)
 
 
-def _has_plainly_come(cell: Cell, figure: Figure, scan: Scan, before: Scan) -> bool:
+def _has_plainly_come(cell: Cell, figure: Figure, detection: Detection, before: Detection) -> bool:
     """A meeple can hide all that makes a cathedral a tile."""
-    return figure.meeple.certainty > NO_SHADOW and figure.meeple.plain_colour and has_come(cell, figure, scan, before)
+    return (
+        figure.meeple.certainty > NO_SHADOW and figure.meeple.plain_colour and has_come(cell, figure, detection, before)
+    )
 
 
-def _is_still_there(scan: Scan, before: Scan) -> bool:
+def _is_still_there(detection: Detection, before: Detection) -> bool:
     """Less is asked of a tile that was there, even if a meeple now hides one of its sides."""
-    if scan.there > SURE_TILE and any(figure.meeple.sure for figure in scan.figures):
-        return not scan.is_another(before)
-    return scan.there > 0.8 and scan.outline[:4] == before.outline[:4]
+    if detection.confidence > SURE_TILE and any(figure.meeple.sure for figure in detection.figures):
+        return not detection.is_another(before)
+    return detection.confidence > 0.8 and detection.outline[:4] == before.outline[:4]
 
 
-def _is_same(glimpse: Scan, scan: Scan) -> bool:
+def _is_same(glimpse: Detection, detection: Detection) -> bool:
     """Whether a glimpse finds the tile in its place, as it was, with the same meeples where they were."""
-    if glimpse.there < 0.9 or glimpse.nudge > _IN_PLACE or len(glimpse.figures) != len(scan.figures):
+    if glimpse.confidence < 0.9 or glimpse.nudge > _IN_PLACE or len(glimpse.figures) != len(detection.figures):
         return False
-    for new, old in zip(glimpse.figures, scan.figures, strict=True):
+    for new, old in zip(glimpse.figures, detection.figures, strict=True):
         moved = np.hypot(*np.subtract(new.body, old.body)) > 2 * _IN_PLACE
         if moved or new.meeple.colour != old.meeple.colour or new.meeple.sure != old.meeple.sure:
             return False
-    return glimpse.outline == scan.outline
+    return glimpse.outline == detection.outline

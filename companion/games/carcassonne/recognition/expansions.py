@@ -1,4 +1,4 @@
-"""What the expansion namer and the gauge add to a scan: inns, cathedrals, herds, pigsties and meeples' sizes."""
+"""What the expansion namer and the gauge add to a detection: inns, cathedrals, herds, pigsties and meeples' sizes."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,11 +8,17 @@ import numpy as np
 from companion.games.carcassonne.judging.sizes import Size
 from companion.games.carcassonne.recognition import traits as t
 from companion.games.carcassonne.recognition.bare import is_bare
+from companion.games.carcassonne.recognition.detections import (
+    PLAIN_TRAIT,
+    SURE_TILE,
+    Detection,
+    detect_with,
+    without_shadows,
+)
 from companion.games.carcassonne.recognition.figures import Figure
 from companion.games.carcassonne.recognition.grid import foreshortening
 from companion.games.carcassonne.recognition.naming import tile_costs
 from companion.games.carcassonne.recognition.networks import Still, expansion_namer, gauge
-from companion.games.carcassonne.recognition.scans import PLAIN_TRAIT, SURE_TILE, Scan, scan_with, without_shadows
 from companion.games.carcassonne.rules.box import expansion_of
 from companion.games.carcassonne.rules.part import HUT, PIGSTY
 from companion.games.carcassonne.rules.sides import Cell
@@ -25,31 +31,35 @@ _GAUGED_LEAN = 0.6  # the tangent of the lowest view that the gauge was trained 
 
 
 def with_expansions(
-    pyramid: Pyramid, scans: Mapping[Cell, Scan], turns: int = 4, leans: Floats | None = None
-) -> dict[Cell, Scan]:
+    pyramid: Pyramid, detections: Mapping[Cell, Detection], turns: int = 4, leans: Floats | None = None
+) -> dict[Cell, Detection]:
     """A game's namer never saw these expansions and takes a cathedral for a meeple, so it has no say on them."""
-    seconds = scan_with(expansion_namer(), pyramid, {cell: scan.quad for cell, scan in scans.items()}, turns, leans)
+    seconds = detect_with(
+        expansion_namer(), pyramid, {cell: detection.quad for cell, detection in detections.items()}, turns, leans
+    )
     joined = {}
     for cell, second in seconds.items():
-        scan, second = scans[cell], replace(second, extras=tuple((_TRUST * second.extras).tolist()))
+        detection, second = detections[cell], replace(second, extras=tuple((_TRUST * second.extras).tolist()))
         if _is_new(cell, second):
-            hut = min(scan.traits[t.HUT_TRAIT], second.traits[t.HUT_TRAIT])  # A fork's island can pass for one.
-            scan = scan if isinstance(pyramid, Still) else without_shadows(pyramid, {cell: second})[cell]
-            traits = np.where(np.arange(t.TRAITS) == t.HUT_TRAIT, hut, scan.traits)
-            scan = replace(scan, traits=traits, of_expansion=True)
-        elif not (isinstance(pyramid, Still) or is_bare(cell, scan.figures)):
-            scan = replace(scan, second_opinion=second.traits)
-        figures = tuple(_measured(pyramid, cell, scan.quad, figure) for figure in scan.figures)
-        joined[cell] = replace(scan, extras=second.extras, figures=figures)
+            hut = min(detection.traits[t.HUT_TRAIT], second.traits[t.HUT_TRAIT])  # A fork's island can pass for one.
+            detection = detection if isinstance(pyramid, Still) else without_shadows(pyramid, {cell: second})[cell]
+            traits = np.where(np.arange(t.TRAITS) == t.HUT_TRAIT, hut, detection.traits)
+            detection = replace(detection, traits=traits, of_expansion=True)
+        elif not (isinstance(pyramid, Still) or is_bare(cell, detection.figures)):
+            detection = replace(detection, second_opinion=second.traits)
+        figures = tuple(_measured(pyramid, cell, detection.quad, figure) for figure in detection.figures)
+        joined[cell] = replace(detection, extras=second.extras, figures=figures)
     return joined
 
 
-def _is_new(cell: Cell, scan: Scan) -> bool:
+def _is_new(cell: Cell, detection: Detection) -> bool:
     """Whether it is plainly a tile of one of the two expansions, or one with a pigsty."""
-    costs = tile_costs(scan.traits, scan.extras)
-    lead = PLAIN_TRAIT if is_bare(cell, scan.figures) else 0  # Under a meeple little is plain, and its guess is better.
+    costs = tile_costs(detection.traits, detection.extras)
+    lead = (
+        PLAIN_TRAIT if is_bare(cell, detection.figures) else 0
+    )  # Under a meeple little is plain, and its guess is better.
     close = (tile for tile, cost in costs.items() if cost == 0 or (cost < lead and not tile.has(HUT)))
-    return scan.there > SURE_TILE and all(expansion_of(tile) or tile.has(PIGSTY) for tile in close)
+    return detection.confidence > SURE_TILE and all(expansion_of(tile) or tile.has(PIGSTY) for tile in close)
 
 
 def _measured(pyramid: Pyramid, cell: Cell, quad: Floats, figure: Figure) -> Figure:

@@ -7,7 +7,7 @@ from companion.games.carcassonne.recognition.search import FEW
 from companion.games.carcassonne.rules.sides import Cell
 from companion.vision.arrays import Array
 from companion.vision.thumbnails import Thumbnails, sharpness
-from companion.vision.tracker import Look
+from companion.vision.tracker import Keyframe
 
 _AS_SHARP, _BLURRED = 0.9, 0.7  # of the tiles' finest detail
 _LASTING_SECONDS = 10.0  # no focus hunts so long: the view has changed for good, or what it is set against was spoilt
@@ -21,7 +21,7 @@ class Focus:
     def move(self, homography: Array) -> None:
         self._sharp.move(homography)
 
-    def is_blurred(self, look: Look, grid: Grid) -> bool:
+    def is_blurred(self, look: Keyframe, grid: Grid) -> bool:
         now = self._sharp.take(look.pyramid, dict(islice(grid.items(), FEW)))
         detail = sharpness(now.values())
         if not look.covered:

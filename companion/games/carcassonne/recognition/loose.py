@@ -5,7 +5,7 @@ from math import dist
 import cv2
 import numpy as np
 
-from companion.games.carcassonne.recognition.scans import scan_tiles
+from companion.games.carcassonne.recognition.detections import detect_tiles
 from companion.games.carcassonne.recognition.search import SMALLEST_TILE, find_groups, tiles_at
 from companion.referee.plain import Point
 from companion.vision.arrays import Floats
@@ -20,14 +20,16 @@ def loose_tiles(pyramid: Pyramid) -> list[Floats]:
     groups = find_groups(pyramid, most=MOST_TILES, guesses=200)
     # A group's shapes are smoothed towards its first tile's, which is often askew on a sheet without seams.
     groups = [group | tiles_at(pyramid, list(group), np.array(list(group.values()))) for group in groups]
-    outlined = scan_tiles(pyramid, {(index, 0): quad for index, quad in enumerate(_outlines(pyramid))}).values()
-    located = [scan for group in groups for scan in scan_tiles(pyramid, group).values()]
-    located.sort(key=lambda scan: (-scan.plain_sides, -scan.there))
-    plain = [scan.quad for scan in located if scan.plain_sides > 1] or [s.quad for s in outlined if s.plain_sides > 1]
+    outlined = detect_tiles(pyramid, {(index, 0): quad for index, quad in enumerate(_outlines(pyramid))}).values()
+    located = [detection for group in groups for detection in detect_tiles(pyramid, group).values()]
+    located.sort(key=lambda detection: (-detection.plain_sides, -detection.confidence))
+    plain = [detection.quad for detection in located if detection.plain_sides > 1] or [
+        s.quad for s in outlined if s.plain_sides > 1
+    ]
     if not plain:
         return []
     usual, kept = np.median(sizes(np.array(plain[: len(plain) // 2 + 1]))), list[Floats]()
-    for quad in (*(scan.quad for scan in outlined if scan.there > 0.5), *plain):
+    for quad in (*(detection.quad for detection in outlined if detection.confidence > 0.5), *plain):
         width, centre = sizes(quad[None])[0], quad.mean(axis=0)
         if 0.65 < width / usual < 1.55 and all(dist(centre, other.mean(axis=0)) > 0.7 * width for other in kept):
             kept.append(quad)

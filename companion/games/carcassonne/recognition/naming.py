@@ -10,8 +10,8 @@ import numpy as np
 from companion.games.carcassonne.judging.reading import Reading, SeenTile
 from companion.games.carcassonne.recognition import traits as t
 from companion.games.carcassonne.recognition.bare import is_bare
+from companion.games.carcassonne.recognition.detections import BEYOND_DOUBT, NO_EXTRAS, Detection, meeples_on
 from companion.games.carcassonne.recognition.networks import expansion_namer, gauge, locator, namer, photo_namer
-from companion.games.carcassonne.recognition.scans import BEYOND_DOUBT, NO_EXTRAS, Scan, meeples_on
 from companion.games.carcassonne.recognition.taught import Lesson, Taught
 from companion.games.carcassonne.rules.box import LATEST_INNS, expansion_of
 from companion.games.carcassonne.rules.part import HUT
@@ -36,9 +36,9 @@ class Named:
     hut: Point | None
     """Where the players marked the tile's hut, in cells."""
 
-    def placed(self, scan: Scan) -> "Named":
-        corners = tuple((round(x, 1), round(y, 1)) for x, y in scan.quad.tolist())
-        return replace(self, seen=replace(self.seen, at=scan.centre, corners=corners))
+    def placed(self, detection: Detection) -> "Named":
+        corners = tuple((round(x, 1), round(y, 1)) for x, y in detection.quad.tolist())
+        return replace(self, seen=replace(self.seen, at=detection.centre, corners=corners))
 
 
 def warm_up() -> None:
@@ -49,26 +49,28 @@ def warm_up() -> None:
     gauge()(np.zeros((1, t.GAUGE_CROP, t.GAUGE_CROP, 3), np.uint8))
 
 
-def name(cell: Cell, scan: Scan, taught: Taught) -> Named:
+def name(cell: Cell, detection: Detection, taught: Taught) -> Named:
     """What the players taught counts for more than what the network makes of a tile."""
-    costs, hut = tile_costs(_trusted(cell, scan), scan.extras), None
-    if scan.second_opinion is not None:  # The namer cannot rule out a design that it has never seen.
-        theirs = tile_costs(scan.second_opinion, scan.extras).items()
+    costs, hut = tile_costs(_trusted(cell, detection), detection.extras), None
+    if detection.second_opinion is not None:  # The namer cannot rule out a design that it has never seen.
+        theirs = tile_costs(detection.second_opinion, detection.extras).items()
         costs |= {tile: cost for tile, cost in theirs if expansion_of(tile) and cost < costs.get(tile, WORTH_LISTING)}
-    meeples = [(f.body[0] - cell[0], f.body[1] - cell[1]) for f in scan.figures if f.meeple.sure]
-    lesson = taught.recall(scan.picture, meeples)
+    meeples = [(f.body[0] - cell[0], f.body[1] - cell[1]) for f in detection.figures if f.meeple.sure]
+    lesson = taught.recall(detection.picture, meeples)
     if lesson and _may_lack_hut(lesson, meeples) and costs.get(lesson.tile, WORTH_LISTING) > HUT_IN_DOUBT:
         costs, lesson = costs | {lesson.tile: HUT_IN_DOUBT}, None
     if lesson:
         costs = {tile: cost + TAUGHT_LEAD for tile, cost in costs.items()} | {lesson.tile: 0.0}
         hut = lesson.hut and (cell[0] + lesson.hut[0], cell[1] + lesson.hut[1])
-    return Named(SeenTile(scan.centre, costs, lesson is not None, blurred=scan.blurred), hut).placed(scan)
+    return Named(SeenTile(detection.centre, costs, lesson is not None, blurred=detection.blurred), hut).placed(
+        detection
+    )
 
 
-def _trusted(cell: Cell, scan: Scan) -> Floats:
+def _trusted(cell: Cell, detection: Detection) -> Floats:
     """The namer was trained on poor views too, and doubts the sides of a sharp, bare tile more than it need."""
-    traits = scan.traits.copy()
-    if scan.there > BEYOND_DOUBT and not scan.blurred and is_bare(cell, scan.figures):
+    traits = detection.traits.copy()
+    if detection.confidence > BEYOND_DOUBT and not detection.blurred and is_bare(cell, detection.figures):
         traits[t.EDGE_TRAITS] *= PLAIN_VIEW
     return traits
 
@@ -78,15 +80,15 @@ def _may_lack_hut(lesson: Lesson, meeples: list[Point]) -> bool:
     return lesson.tile.has(HUT) and any(not lesson.hut or dist(at, lesson.hut) < ON_HUT for at in meeples)
 
 
-def reading_of(scans: Mapping[Cell, Scan], named: Mapping[Cell, Named], in_photo: bool = False) -> Reading:
+def reading_of(detections: Mapping[Cell, Detection], named: Mapping[Cell, Named], in_photo: bool = False) -> Reading:
     huts = [each.hut for each in named.values() if each.hut]
     meeples = tuple(
         replace(meeple, grounds={kind: cost + TAUGHT_LEAD / 2 for kind, cost in meeple.grounds.items()} | {HUT: 0.0})
         if any(dist(meeple.foot, hut) < ON_HUT for hut in huts)
         else meeple
-        for meeple in meeples_on(scans, in_photo)
+        for meeple in meeples_on(detections, in_photo)
     )
-    return Reading(tiles={cell: named[cell].seen for cell in scans}, meeples=meeples)
+    return Reading(tiles={cell: named[cell].seen for cell in detections}, meeples=meeples)
 
 
 def tile_costs(traits: Floats, extras: tuple[float, ...] = NO_EXTRAS) -> dict[Tile, float]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from companion.games.carcassonne.recognition.detections import detect_tiles
 from companion.games.carcassonne.recognition.grid import Grid, expected, renamed, rim, smoothed
 from companion.games.carcassonne.recognition.light import unshaded
-from companion.games.carcassonne.recognition.scans import scan_tiles
 from companion.games.carcassonne.recognition.search import (
     FEW,
     MOST_TILES,
@@ -21,8 +21,8 @@ from companion.games.carcassonne.recognition.search import (
 from companion.games.carcassonne.rules.sides import SIDES, Cell, beyond
 from companion.referee.words import tr
 from companion.vision.arrays import Floats, distances
+from companion.vision.observation import NoBoard
 from companion.vision.quads import Pyramid, sizes, within
-from companion.vision.sight import NoBoard
 
 _TILE_COLOURED = 0.4  # of a cell: a table has none of the tiles' colours, and the scoring track less than this
 _PARTLY_COLOURED = 0.15  # of a cell: what shows of a tile beside something that lies on it
@@ -38,7 +38,7 @@ _PAST_SIDES = np.array([[[0, -0.58], [0.58, 0], [0, 0.58], [-0.58, 0]]], np.floa
 
 
 @dataclass(frozen=True)
-class Survey:
+class Layout:
     grid: Grid
     """The tiles to be read, from column and row 0."""
     holes: Grid
@@ -51,7 +51,7 @@ class Survey:
     """Lattices larger than the board, whose squares could not be read as tiles."""
 
 
-def survey(pyramid: Pyramid) -> Survey:
+def find_layout(pyramid: Pyramid) -> Layout:
     """Raises NoBoard."""
     groups = ranked(pyramid, find_groups(pyramid))
     strict = Pyramid(pyramid.picture)  # A photo's namer makes tiles out through glare, and so in other games too.
@@ -76,7 +76,7 @@ def survey(pyramid: Pyramid) -> Survey:
             apart.append(group)
     left, top = (min(axis) for axis in zip(*grid, strict=True))
     patterns = [group for group in groups[:first] if len(group) > 2 * len(grid)]
-    return Survey(renamed(grid, 0, (-left, -top)), renamed(holes, 0, (-left, -top)), exits, apart, patterns)
+    return Layout(renamed(grid, 0, (-left, -top)), renamed(holes, 0, (-left, -top)), exits, apart, patterns)
 
 
 def _area(group: Grid) -> float:
@@ -121,19 +121,25 @@ def _round_the_rim(pyramid: Pyramid, grid: Grid, colours: _TileColours) -> tuple
     outside = ((past < 0) | (past > (pyramid.width, pyramid.height))).any(axis=1)
     exits = np.concatenate([past[outside], quads[~held & (shares > _TILE_COLOURED)].mean(axis=1)])
     share = dict(zip(cells, shares.tolist(), strict=True))
-    scans = scan_tiles(pyramid, {cells[i]: quads[i] for i in np.flatnonzero(held)}, turns=1)
+    detections = detect_tiles(pyramid, {cells[i]: quads[i] for i in np.flatnonzero(held)}, turns=1)
     odd = _not_table(pyramid, grid)
-    likely = [cell for cell in scans if cell in odd or share[cell] > _TILE_COLOURED]
-    more = {cell: scans[cell].quad for cell in likely if scans[cell].there > 0.5}
-    pale = [cell for cell, scan in scans.items() if scan.there > _SEEMS_A_TILE and cell not in more]
-    seeming = scan_tiles(pyramid, {cell: scans[cell].quad for cell in pale})
-    more |= {cell: scan.quad for cell, scan in seeming.items() if scan.there > 0.99 and scan.plain_sides > 2}
-    unpeopled = [cell for cell, scan in scans.items() if not any(figure.is_plain for figure in scan.figures)]
+    likely = [cell for cell in detections if cell in odd or share[cell] > _TILE_COLOURED]
+    more = {cell: detections[cell].quad for cell in likely if detections[cell].confidence > 0.5}
+    pale = [cell for cell, detection in detections.items() if detection.confidence > _SEEMS_A_TILE and cell not in more]
+    seeming = detect_tiles(pyramid, {cell: detections[cell].quad for cell in pale})
+    more |= {
+        cell: detection.quad
+        for cell, detection in seeming.items()
+        if detection.confidence > 0.99 and detection.plain_sides > 2
+    }
+    unpeopled = [
+        cell for cell, detection in detections.items() if not any(figure.is_plain for figure in detection.figures)
+    ]
     covered = [cell for cell in odd if cell in unpeopled]
     covered = [cell for cell in covered if len(covered) > 1 or share[cell] > _PARTLY_COLOURED]
     covered += [cell for cell in unpeopled if share[cell] > _TILE_COLOURED]
-    holes = [*covered, *(cell for cell, scan in seeming.items() if scan.there > _SEEMS_A_TILE)]
-    return more, {cell: scans[cell].quad for cell in holes}, exits
+    holes = [*covered, *(cell for cell, detection in seeming.items() if detection.confidence > _SEEMS_A_TILE)]
+    return more, {cell: detections[cell].quad for cell in holes}, exits
 
 
 def _not_table(pyramid: Pyramid, grid: Grid) -> list[Cell]:

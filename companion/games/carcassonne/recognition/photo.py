@@ -12,14 +12,14 @@ from companion.games.carcassonne.judging.likely import CLEAR_LEAD, Ranking, kind
 from companion.games.carcassonne.judging.reading import SURE_DETAIL, Reading, SeenMeeple
 from companion.games.carcassonne.judging.sizes import odds_of_large
 from companion.games.carcassonne.recognition.caveats import caveats
+from companion.games.carcassonne.recognition.detections import Detection, detect_tiles
 from companion.games.carcassonne.recognition.expansions import with_expansions
 from companion.games.carcassonne.recognition.figures import PLAIN_MEEPLE
 from companion.games.carcassonne.recognition.grid import foreshortening
 from companion.games.carcassonne.recognition.light import Daylit
 from companion.games.carcassonne.recognition.naming import name, reading_of
 from companion.games.carcassonne.recognition.networks import Still
-from companion.games.carcassonne.recognition.outskirts import Survey, survey
-from companion.games.carcassonne.recognition.scans import Scan, scan_tiles
+from companion.games.carcassonne.recognition.outskirts import Layout, find_layout
 from companion.games.carcassonne.recognition.search import FEW, GUESSES_PER_SIZE, find_groups, is_convincing
 from companion.games.carcassonne.recognition.second_look import with_second_look
 from companion.games.carcassonne.recognition.taught import Taught
@@ -34,8 +34,8 @@ from companion.games.carcassonne.rules.tile import Tile
 from companion.referee.plain import Json, counted
 from companion.referee.words import listed
 from companion.vision.arrays import Floats
+from companion.vision.observation import Label, Photo
 from companion.vision.quads import SQUARE, Pyramid, sizes, within
-from companion.vision.sight import Label, Photo
 from hardware.camera import Picture
 
 _PLAIN_EMBLEM = 2.0  # nats: gardens, pigsties and glints stay below it
@@ -44,30 +44,34 @@ _PLAIN_EMBLEM = 2.0  # nats: gardens, pigsties and glints stay below it
 def read(picture: Picture, data: Path | None) -> Photo:
     """Raises NoBoard."""
     lamplit, taught = Still(picture), Taught(data)
-    found = _with_other_boards(lamplit, survey(lamplit))
+    found = _with_other_boards(lamplit, find_layout(lamplit))
     pyramid = Daylit(lamplit, found.grid)
     grid = dict(sorted(found.grid.items(), key=lambda item: item[0][::-1]))
     leans, _ = foreshortening(grid)
-    scans = scan_tiles(pyramid, grid, leans=leans)
-    scans = {cell: with_second_look(pyramid, cell, scan) for cell, scan in scans.items()}
-    scans = with_expansions(pyramid, scans, leans=leans)
-    reading = reading_of(scans, {cell: name(cell, scan, taught) for cell, scan in scans.items()}, in_photo=True)
+    detections = detect_tiles(pyramid, grid, leans=leans)
+    detections = {cell: with_second_look(pyramid, cell, detection) for cell, detection in detections.items()}
+    detections = with_expansions(pyramid, detections, leans=leans)
+    reading = reading_of(
+        detections, {cell: name(cell, detection, taught) for cell, detection in detections.items()}, in_photo=True
+    )
     rankings = settle(reading, mixed=True)
-    if not (mixed := len(_foreign(reading, scans, rankings, printed())) > 1):  # One alone may be misread.
+    if not (mixed := len(_foreign(reading, detections, rankings, printed())) > 1):  # One alone may be misread.
         rankings = settle(reading)
-    board = Board({cell: rankings[cell].best for cell in scans})
-    foreign = _foreign(reading, scans, rankings, known_designs())
+    board = Board({cell: rankings[cell].best for cell in detections})
+    foreign = _foreign(reading, detections, rankings, known_designs())
     shown = {expansion_of(tile) for cell, tile in board.items() if not (rankings[cell].doubtful or cell in foreign)}
     expansions = [each for each in EXPANSIONS if each in shown]
     tiles = []
-    for cell, scan in scans.items():
+    for cell, detection in detections.items():
         strange = not (mixed or reading.tiles[cell].taught) and kind_of(board[cell]) not in printed()
-        doubtful = rankings[cell].doubtful or strange or bool(board.clashes(cell, board[cell])) or scan.there < 0.9
+        doubtful = (
+            rankings[cell].doubtful or strange or bool(board.clashes(cell, board[cell])) or detection.confidence < 0.9
+        )
         others = [str(tile) for _, tile in rankings[cell].tiles[1:4]]
         about = {"tile": str(board[cell]), "doubtful": doubtful, "others": others, "unknown": cell in foreign}
-        tiles.append(describe_tile(cell, scan.quad) | about)
+        tiles.append(describe_tile(cell, detection.quad) | about)
     seen = each_once([meeple for meeple in reading.meeples if meeple.sure], dict(zip(grid, leans, strict=True)))
-    seen = with_agreed_colours(seen, _paints(pyramid, seen, scans))
+    seen = with_agreed_colours(seen, _paints(pyramid, seen, detections))
     meeples = _describe_meeples(seen, board)
     if INNS_CATHEDRALS in expansions:
         odds = odds_of_large({index: meeple.size for index, meeple in enumerate(seen) if meeple.size})
@@ -78,7 +82,7 @@ def read(picture: Picture, data: Path | None) -> Photo:
     return Photo(said, "\n".join([_in_words(tiles, meeples, expansions), *warnings]), _labels(tiles, meeples, holes))
 
 
-def _with_other_boards(pyramid: Pyramid, found: Survey) -> Survey:
+def _with_other_boards(pyramid: Pyramid, found: Layout) -> Layout:
     """The best-lit board draws every guess of a search, so another game shows only once that is painted out."""
     quads = np.array([quad for grid in (found.grid, *found.apart) for quad in grid.values()])
     rest = pyramid.picture.copy()
@@ -91,7 +95,7 @@ def _with_other_boards(pyramid: Pyramid, found: Survey) -> Survey:
 
 
 def _foreign(
-    reading: Reading, scans: Mapping[Cell, Scan], rankings: Mapping[Cell, Ranking], usual: Container[Tile]
+    reading: Reading, detections: Mapping[Cell, Detection], rankings: Mapping[Cell, Ranking], usual: Container[Tile]
 ) -> list[Cell]:
     """The untaught tiles that bear an emblem, or plainly have none of the usual designs."""
 
@@ -99,14 +103,14 @@ def _foreign(
         return kind_of(rankings[cell].best) not in usual and not rankings[cell].doubtful
 
     untaught = (cell for cell, seen in reading.tiles.items() if not seen.taught)
-    return [cell for cell in untaught if scans[cell].emblem > _PLAIN_EMBLEM or is_strange(cell)]
+    return [cell for cell in untaught if detections[cell].emblem > _PLAIN_EMBLEM or is_strange(cell)]
 
 
-def _paints(pyramid: Pyramid, meeples: list[SeenMeeple], scans: Mapping[Cell, Scan]) -> Floats:
+def _paints(pyramid: Pyramid, meeples: list[SeenMeeple], detections: Mapping[Cell, Detection]) -> Floats:
     """The colour of each figure where it is better lit, since any paint is black on the side away from a lamp."""
     if not meeples:
         return np.zeros((0, 3), np.float32)
-    square = SQUARE * np.median(sizes(np.array([scan.quad for scan in scans.values()])))
+    square = SQUARE * np.median(sizes(np.array([detection.quad for detection in detections.values()])))
     middles = pyramid.crops(np.array([square + meeple.at for meeple in meeples], np.float32), 0.18, 8)
     return np.asarray(np.percentile(middles, 75, axis=(1, 2)), np.float32)
 

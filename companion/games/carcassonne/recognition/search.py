@@ -8,10 +8,10 @@ import numpy as np
 
 from companion.games.carcassonne.judging.likely import opens_a_game
 from companion.games.carcassonne.recognition import traits as t
+from companion.games.carcassonne.recognition.detections import PLAIN_TRAIT, detect_tiles
 from companion.games.carcassonne.recognition.grid import Grid, expected, rim, smoothed, upright
 from companion.games.carcassonne.recognition.naming import tile_costs
 from companion.games.carcassonne.recognition.networks import expansion_namer, locate, namer_of
-from companion.games.carcassonne.recognition.scans import PLAIN_TRAIT, scan_tiles
 from companion.games.carcassonne.rules.part import CATHEDRAL
 from companion.games.carcassonne.rules.sides import Cell
 from companion.vision.arrays import Array, Floats, chance
@@ -40,8 +40,8 @@ def ranked(pyramid: Pyramid, groups: list[Grid]) -> list[Grid]:
     centre = np.array([pyramid.width, pyramid.height]) / 2
 
     def merit(grid: Grid) -> tuple[int, bool, float]:
-        lone = scan_tiles(pyramid, grid, turns=1).values() if len(grid) == 1 else ()
-        opens = any(opens_a_game(next(iter(tile_costs(scan.traits)))) for scan in lone)
+        lone = detect_tiles(pyramid, grid, turns=1).values() if len(grid) == 1 else ()
+        opens = any(opens_a_game(next(iter(tile_costs(detection.traits)))) for detection in lone)
         return len(grid), opens, -float(np.hypot(*(np.mean(list(grid.values()), axis=(0, 1)) - centre)))
 
     return sorted(filter(None, groups), key=merit, reverse=True)
@@ -51,7 +51,10 @@ def is_convincing(pyramid: Pyramid, grid: Grid) -> bool:
     """Leaves behind a fence may pass for a lattice, but the namer cannot say what is on most of its tiles."""
     sample = dict(list(grid.items())[:: 1 + len(grid) // 12])
     return (
-        sum(scan.plain_sides == 4 and scan.there > _NO_CLOTH for scan in scan_tiles(pyramid, sample).values())
+        sum(
+            detection.plain_sides == 4 and detection.confidence > _NO_CLOTH
+            for detection in detect_tiles(pyramid, sample).values()
+        )
         >= len(sample) / 2
     )
 
@@ -60,8 +63,8 @@ def _without_cloth(pyramid: Pyramid, group: Grid) -> Grid:
     """A lattice can grow on over a checked cloth. Of a small or doubtful one, only the first plain tiles stay."""
     if len(group) > FEW and is_convincing(pyramid, group):
         return group
-    scans = scan_tiles(pyramid, dict(list(group.items())[:FEW]))
-    plain = {cell: scan.quad for cell, scan in scans.items() if scan.is_a_tile(_NO_CLOTH)}
+    detections = detect_tiles(pyramid, dict(list(group.items())[:FEW]))
+    plain = {cell: detection.quad for cell, detection in detections.items() if detection.is_a_tile(_NO_CLOTH)}
     if not plain or len(plain) == len(group):
         return plain
     return tiles_at(pyramid, list(plain), np.array(list(plain.values())))  # The cloth had a say in their shapes.
@@ -117,7 +120,11 @@ def pale_tiles(pyramid: Pyramid, grid: Grid, cells: Sequence[Cell]) -> Grid:
         return {}
     quads = expected(grid, cells)
     guesses = {cell: quad for cell, quad, held in zip(cells, quads, pyramid.holds(quads), strict=True) if held}
-    return {cell: scan.quad for cell, scan in scan_tiles(pyramid, guesses, turns=1).items() if scan.there > 0.9}
+    return {
+        cell: detection.quad
+        for cell, detection in detect_tiles(pyramid, guesses, turns=1).items()
+        if detection.confidence > 0.9
+    }
 
 
 def _confirmed(pyramid: Pyramid, quads: Floats) -> tuple[Floats, Floats]:

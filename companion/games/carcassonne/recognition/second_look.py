@@ -6,16 +6,16 @@ import cv2
 import numpy as np
 
 from companion.games.carcassonne.recognition import traits as t
-from companion.games.carcassonne.recognition.figures import Figure
-from companion.games.carcassonne.recognition.networks import namer_of, photo_namer
-from companion.games.carcassonne.recognition.scans import (
+from companion.games.carcassonne.recognition.detections import (
     PLAIN_TRAIT,
     SURE_TILE,
-    Scan,
-    scan_with,
+    Detection,
+    detect_with,
     side_leads,
     traits_turned_back,
 )
+from companion.games.carcassonne.recognition.figures import Figure
+from companion.games.carcassonne.recognition.networks import namer_of, photo_namer
 from companion.games.carcassonne.rules.sides import Cell
 from companion.vision.arrays import Floats
 from companion.vision.quads import SQUARE, Pyramid
@@ -30,28 +30,32 @@ _OUTSIDE = np.abs(_POINTS).max(axis=2) > 0.5
 _CORNERS = np.min([np.linalg.norm(_POINTS - 0.72 * corner, axis=2) for corner in SQUARE], axis=0) < 0.15
 
 
-def with_second_look(pyramid: Pyramid, cell: Cell, scan: Scan) -> Scan:
-    traits = scan.traits.copy()
-    if scan.there > SURE_TILE and min(*side_leads(traits), abs(traits[t.SHIELD_TRAIT])) < PLAIN_TRAIT:
-        traits[:] = (traits + _from_nearer(pyramid, scan.quad, False) + _from_nearer(pyramid, scan.quad, True)) / 3
-    if scan.figures and abs(traits[t.SHIELD_TRAIT]) < _SLIVER:
-        traits[t.SHIELD_TRAIT] += min(_SLIVER, max(_sliver(pyramid, cell, scan.quad, each) for each in scan.figures))
-    traits[t.SHIELD_TRAIT] -= _against_a_shield(scan)
-    return replace(scan, traits=traits)
+def with_second_look(pyramid: Pyramid, cell: Cell, detection: Detection) -> Detection:
+    traits = detection.traits.copy()
+    if detection.confidence > SURE_TILE and min(*side_leads(traits), abs(traits[t.SHIELD_TRAIT])) < PLAIN_TRAIT:
+        traits[:] = (
+            traits + _from_nearer(pyramid, detection.quad, False) + _from_nearer(pyramid, detection.quad, True)
+        ) / 3
+    if detection.figures and abs(traits[t.SHIELD_TRAIT]) < _SLIVER:
+        traits[t.SHIELD_TRAIT] += min(
+            _SLIVER, max(_sliver(pyramid, cell, detection.quad, each) for each in detection.figures)
+        )
+    traits[t.SHIELD_TRAIT] -= _against_a_shield(detection)
+    return replace(detection, traits=traits)
 
 
-def with_emblem_ruled_out(pyramid: Pyramid, cell: Cell, scan: Scan) -> Scan:
+def with_emblem_ruled_out(pyramid: Pyramid, cell: Cell, detection: Detection) -> Detection:
     """For a game, whose namers take trade goods for shields. Only the photo namer tells them apart."""
-    if scan.traits[t.SHIELD_TRAIT] <= 0:
-        return scan
-    traits, second = scan.traits.copy(), scan_with(photo_namer(), pyramid, {cell: scan.quad}, 4, None)[cell]
+    if detection.traits[t.SHIELD_TRAIT] <= 0:
+        return detection
+    traits, second = detection.traits.copy(), detect_with(photo_namer(), pyramid, {cell: detection.quad}, 4, None)[cell]
     if against := _against_a_shield(second):
         traits[t.SHIELD_TRAIT] = second.traits[t.SHIELD_TRAIT] - against
-    return replace(scan, traits=traits)
+    return replace(detection, traits=traits)
 
 
-def _against_a_shield(scan: Scan) -> float:
-    return max(0.0, scan.emblem - max(0.0, scan.shield)) * _EMBLEM_WEIGHT
+def _against_a_shield(detection: Detection) -> float:
+    return max(0.0, detection.emblem - max(0.0, detection.shield)) * _EMBLEM_WEIGHT
 
 
 def _from_nearer(pyramid: Pyramid, quad: Floats, mirrored: bool) -> Floats:

@@ -12,12 +12,12 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from companion.games.carcassonne.judging.likely import UNHEARD_OF, kind_of, printed, rank
+from companion.games.carcassonne.recognition.detections import detect_tiles
 from companion.games.carcassonne.recognition.expansions import with_expansions
 from companion.games.carcassonne.recognition.loose import MOST_TILES, loose_tiles, tile_round
 from companion.games.carcassonne.recognition.naming import name
 from companion.games.carcassonne.recognition.own_tiles import How, OwnTiles, read_set_name
 from companion.games.carcassonne.recognition.photo import describe_tile
-from companion.games.carcassonne.recognition.scans import scan_tiles
 from companion.games.carcassonne.recognition.search import SMALLEST_TILE
 from companion.games.carcassonne.recognition.sharing import export_set, import_set
 from companion.games.carcassonne.recognition.taught import Lesson, Offset, Taught
@@ -94,8 +94,8 @@ def _pyramid(picture: Picture | None) -> Pyramid:
 def _proposals(pyramid: Pyramid, quads: list[Floats], taught: Taught) -> list[Json]:
     """A set that is laid out does not fit together, so each tile is read alone."""
     grid = {(index, 0): quad for index, quad in enumerate(quads) if pyramid.holds(quad[None]).all()}
-    scans = with_expansions(pyramid, scan_tiles(pyramid, grid))
-    named = {cell: name(cell, scan, taught).seen for cell, scan in scans.items()}
+    detections = with_expansions(pyramid, detect_tiles(pyramid, grid))
+    named = {cell: name(cell, detection, taught).seen for cell, detection in detections.items()}
     of_huts = sum(seen.likeliest.has(HUT) for seen in named.values()) > 2 / 3 * len(named)
     tiles: list[Json] = []
     for cell, seen in named.items():
@@ -133,11 +133,14 @@ def _quads(shown: list[_Shown]) -> Floats:
 def _lessons(pyramid: Pyramid, shown: list[_Shown]) -> list[Lesson]:
     """Cut out at the corners that the players saw. They vouch for the tiles, unless nothing at all is there."""
     quads = _quads(shown)
-    scans = scan_tiles(pyramid, {(index, 0): quad for index, quad in enumerate(quads)})
-    if not pyramid.holds(quads, margin=0).all() or max(scan.there for scan in scans.values()) < _HIDDEN:
+    detections = detect_tiles(pyramid, {(index, 0): quad for index, quad in enumerate(quads)})
+    if (
+        not pyramid.holds(quads, margin=0).all()
+        or max(detection.confidence for detection in detections.values()) < _HIDDEN
+    ):
         raise BadInput(tr("I cannot see that tile just now. Take your hands away and try again."))
     tiles = [read_tile(each.tile) for each in shown]
     return [
-        Lesson(tile, scan.picture, each.hut if tile.has(HUT) else None, of_a_sheet=len(shown) > 1)
-        for tile, scan, each in zip(tiles, scans.values(), shown, strict=True)
+        Lesson(tile, detection.picture, each.hut if tile.has(HUT) else None, of_a_sheet=len(shown) > 1)
+        for tile, detection, each in zip(tiles, detections.values(), shown, strict=True)
     ]

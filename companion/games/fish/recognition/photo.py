@@ -13,7 +13,7 @@ from companion.games.fish.recognition.warnings import warnings
 from companion.games.fish.rules.board import Board
 from companion.referee.plain import counted
 from companion.referee.words import listed
-from companion.vision.sight import NoBoard, Photo
+from companion.vision.observation import NoBoard, Photo
 from hardware.camera import Picture
 
 _PLAIN = 0.8  # the chance that a cell holds what it seems to: odds of four to one, as for its fish

@@ -14,10 +14,10 @@ from companion.games.fish.rules.board import cells
 from companion.games.fish.rules.position import Position
 from companion.referee.match import Match
 from companion.vision.arrays import Array, Floats
+from companion.vision.observation import Label
 from companion.vision.reader import CameraReader
-from companion.vision.sight import Label
 from companion.vision.thumbnails import Thumbnail
-from companion.vision.tracker import BESIDE, BUMPED, SEARCH_SECONDS, Findings, Look
+from companion.vision.tracker import BESIDE, BUMPED, SEARCH_SECONDS, Keyframe, Occlusion
 from hardware.camera import Picture
 
 _SEARCH_SECONDS_AFTER_A_GAME = 7.0  # the next board takes longer than this to lay
@@ -82,33 +82,33 @@ class Tracker:
         if self._track:
             self._track.homography = homography @ self._track.homography
 
-    def classify(self, look: Look, cells: Mapping[int, Thumbnail], covered: Set[int]) -> Findings[int]:
+    def classify(self, keyframe: Keyframe, cells: Mapping[int, Thumbnail], covered: Set[int]) -> Occlusion[int]:
         track, self._classified = self._track, None
-        if track is None or not (cells or (covered and look.still)):
-            return Findings()
+        if track is None or not (cells or (covered and keyframe.still)):
+            return Occlusion()
         playing = self._game is not None and not self._game.over
         altered = {cell for cell in self.tiles if _has_altered(cell, cells)}
         whole_board = self.lost or not playing or len(altered - covered) > BUMPED * len(self.tiles - covered)
-        only = None if whole_board else [*cells, *_flagged(look.cover.reaches(track.at, track.pitch))]
-        found = track.detect(self._spotter, look.pyramid.picture, look.cover, only)
+        only = None if whole_board else [*cells, *_flagged(keyframe.cover.reaches(track.at, track.pitch))]
+        found = track.detect(self._spotter, keyframe.pyramid.picture, keyframe.cover, only)
         over = bool(self._match and self._match.over)
-        if whole_board and look.still and not over and track.seems_shifted(found, look.cover):
+        if whole_board and keyframe.still and not over and track.seems_shifted(found, keyframe.cover):
             just_found = all(thumbnail.before is None for thumbnail in cells.values())
-            if not just_found and self._find_again(look, track, found):
+            if not just_found and self._find_again(keyframe, track, found):
                 self.lost = False
-                return Findings(realigned=True)
+                return Occlusion(realigned=True)
             self.lost = track.is_lost(found)
-        elif look.still:
+        elif keyframe.still:
             self.lost = False
         self._classified = found, cells
-        return self._hands(look, track, found, cells)
+        return self._hands(keyframe, track, found, cells)
 
-    def keep(self, look: Look, hidden: Set[int]) -> Set[int]:
+    def keep(self, keyframe: Keyframe, hidden: Set[int]) -> Set[int]:
         if self._track is None or self._classified is None or self.lost:
             return set()
         found, classified = self._classified
         self._seems_relaid = not hidden and _looks_newly_laid(self._track, found, self._game)
-        if not hidden and not look.covered:
+        if not hidden and not keyframe.covered:
             self._no_hands = found.hands_over(self._no_hands)
         self._track.update(found, classified, hidden)
         return classified.keys() - hidden
@@ -134,21 +134,21 @@ class Tracker:
         # The next board may be laid anywhere, and the camera moved for it.
         return _SEARCH_SECONDS_AFTER_A_GAME if self._game.over else math.inf
 
-    def search(self, look: Look, hidden: Set[int]) -> bool:
-        game, earlier, picture = self._game, self._track, look.pyramid.picture
+    def search(self, keyframe: Keyframe, hidden: Set[int]) -> bool:
+        game, earlier, picture = self._game, self._track, keyframe.pyramid.picture
         found = survey(self._spotter, picture, earlier.pitch if earlier else None)
         if game and not game.over and earlier is None:
             self._track = self._find_game(picture, found, game.position)
         if self._track is earlier and found:
             if earlier and game is None:
                 found = found.with_glared(earlier.laid_tiles)
-            if self._is_new_board(look, found):
+            if self._is_new_board(keyframe, found):
                 self._track, self._newly_laid = Track.of_new_board(found, earlier), True
         self._seems_relaid = False
         self.lost &= self._track is earlier
         return self._track is not earlier
 
-    def report(self, look: Look, hidden: frozenset[int]) -> tuple[Reading | None, tuple[Label, ...]]:
+    def report(self, keyframe: Keyframe, hidden: frozenset[int]) -> tuple[Reading | None, tuple[Label, ...]]:
         track = self._track
         if track is None:
             return None, ()
@@ -171,9 +171,11 @@ class Tracker:
         )
         return reading, labels
 
-    def _hands(self, look: Look, track: Track, found: Detections, cells: Mapping[int, Thumbnail]) -> Findings[int]:
+    def _hands(
+        self, keyframe: Keyframe, track: Track, found: Detections, cells: Mapping[int, Thumbnail]
+    ) -> Occlusion[int]:
         """The spotter marks hands too. With the watch it is believed; either alone only makes a change suspect."""
-        at, cover = track.at, look.cover
+        at, cover = track.at, keyframe.cover
         chances, _ = track.recognise(found, cells)
         holds = chances.argmax(1)
         missing = track.on_ice & (holds == Holds.NOTHING)
@@ -189,14 +191,14 @@ class Tracker:
             # The watch's arm may take in its shadow, where tiles look as they did.
             in_view = {c for c in _flagged(track.on_ice & (found.hand_at(at, 1) < HAND)) if not _has_altered(c, cells)}
             handled = _flagged(cover.reaches(at, BESIDE * track.pitch)) - in_view
-        return Findings(obscured=_flagged(obscured & track.real) - handled, handled=handled)
+        return Occlusion(obscured=_flagged(obscured & track.real) - handled, handled=handled)
 
-    def _find_again(self, look: Look, track: Track, found: Detections) -> bool:
-        picture, game = look.pyramid.picture, self._game
+    def _find_again(self, keyframe: Keyframe, track: Track, found: Detections) -> bool:
+        picture, game = keyframe.pyramid.picture, self._game
         to_beat = track.agreement(found.spots.tiles(), track.on_ice)
         if track.find_again(self._spotter.everywhere(picture, track.pitch).spots.tiles(), to_beat):
             return True
-        if game and to_beat < 0.3 * game.position.ice.bit_count() and not look.covered:  # perhaps at another size
+        if game and to_beat < 0.3 * game.position.ice.bit_count() and not keyframe.covered:  # perhaps at another size
             self._track = self._find_game(picture, survey(self._spotter, picture), game.position) or track
         return self._track is not track
 
@@ -210,9 +212,11 @@ class Tracker:
         pitch = float(np.median(found.tiles.pitch)) if found else min(picture.shape[:2]) / 13
         return Track.of_game(position, self._spotter.everywhere(picture, pitch).spots.tiles())
 
-    def _is_new_board(self, look: Look, found: Survey) -> bool:
+    def _is_new_board(self, keyframe: Keyframe, found: Survey) -> bool:
         near_hand = found.detections.hand_at(found.tiles.at, BESIDE) > HAND
-        being_handled = (look.covered and near_hand.any()) or (found.occupied & (near_hand | (not look.still))).any()
+        being_handled = (keyframe.covered and near_hand.any()) or (
+            found.occupied & (near_hand | (not keyframe.still))
+        ).any()
         if being_handled:
             return False
         if (game := self._game) is None:

@@ -16,8 +16,8 @@ from companion.games.fish.rules.board import Board, cells
 from companion.games.fish.rules.position import Position
 from companion.vision.arrays import Array, Floats, distances, project, scaling
 from companion.vision.lattice import agreement, find_pattern, fit, pitch_at
+from companion.vision.observation import Label
 from companion.vision.quads import SQUARE
-from companion.vision.sight import Label
 from companion.vision.thumbnails import Thumbnail
 from companion.vision.tracker import CLOSE_CALL
 from companion.vision.watch import Region

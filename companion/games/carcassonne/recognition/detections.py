@@ -1,4 +1,4 @@
-"""A scan is what the namer makes of a tile whose place is known: what it shows, and the meeples on it."""
+"""A detection is what the namer makes of a tile whose place is known: what it shows, and the meeples on it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -38,10 +38,10 @@ _UPRIGHT = 1.5  # nats for each unit of lean: from 45 degrees, the upright turn 
 
 
 @dataclass(frozen=True)
-class Scan:
+class Detection:
     quad: Floats
     traits: Floats
-    there: float
+    confidence: float
     """The chance that this is a tile at all."""
     figures: tuple[Figure, ...]
     picture: Picture
@@ -64,11 +64,11 @@ class Scan:
     @property
     def plain_sides(self) -> int:
         """How many of its sides leave no doubt; none unless it is surely a tile. A meeple may hide one."""
-        return int((side_leads(self.traits) > PLAIN_TRAIT).sum()) if self.there > SURE_TILE else 0
+        return int((side_leads(self.traits) > PLAIN_TRAIT).sum()) if self.confidence > SURE_TILE else 0
 
     @cached_property
     def outline(self) -> list[int]:
-        """The likeliest of each trait: enough to tell whether two scans show the same."""
+        """The likeliest of each trait: enough to tell whether two detections show the same."""
         edges = self.traits[t.EDGE_TRAITS].reshape(4, -1).argmax(axis=1)
         return [*edges.tolist(), *(self.traits[t.FLAG_TRAITS] > 0).tolist()]
 
@@ -79,17 +79,17 @@ class Scan:
 
     def is_a_tile(self, least: float = SURE_TILE, sides: int = 3) -> bool:
         """No box has a tile of nothing but grass, but green light on a pale cloth looks like one."""
-        return self.there > least and self.plain_sides >= sides and any(self.outline)
+        return self.confidence > least and self.plain_sides >= sides and any(self.outline)
 
-    def is_another(self, before: "Scan") -> bool:
+    def is_another(self, before: "Detection") -> bool:
         """One side alone may be misread under a meeple."""
         return sum(new != old for new, old in zip(self.outline[:4], before.outline[:4], strict=True)) > 1
 
-    def grounded(self, lean: Floats) -> "Scan":
+    def grounded(self, lean: Floats) -> "Detection":
         figures, traces = (tuple(figure.grounded(lean) for figure in each) for each in (self.figures, self.traces))
         return replace(self, figures=figures, traces=traces)
 
-    def moved(self, homography: Array) -> "Scan":
+    def moved(self, homography: Array) -> "Detection":
         """The same, after the whole view has shifted."""
         figures = []
         for figure in self.figures:
@@ -98,27 +98,27 @@ class Scan:
         return replace(self, quad=project(homography, self.quad).astype(np.float32), figures=tuple(figures))
 
 
-def scan_tiles(
+def detect_tiles(
     pyramid: Pyramid, grid: Mapping[Cell, Floats], turns: int = 4, leans: Floats | None = None
-) -> dict[Cell, Scan]:
+) -> dict[Cell, Detection]:
     """What the picture's namer makes of each tile."""
-    return without_shadows(pyramid, scan_with(namer_of(pyramid), pyramid, grid, turns, leans))
+    return without_shadows(pyramid, detect_with(namer_of(pyramid), pyramid, grid, turns, leans))
 
 
-def without_shadows(pyramid: Pyramid, scans: dict[Cell, Scan]) -> dict[Cell, Scan]:
+def without_shadows(pyramid: Pyramid, detections: dict[Cell, Detection]) -> dict[Cell, Detection]:
     """The plain namer takes long shadows for black meeples, so where it sees one, the photo namer says what figures
     there are besides the plainly painted ones."""
-    dark = {cell: scan.quad for cell, scan in scans.items() if _may_show_a_shadow(scan)}
+    dark = {cell: detection.quad for cell, detection in detections.items() if _may_show_a_shadow(detection)}
     if dark and not isinstance(pyramid, Still):
-        for cell, second in scan_with(photo_namer(), pyramid, dark, 4, foreshortening(dark)[0]).items():
-            painted = [f for f in scans[cell].figures if f.meeple.certainty > NO_SHADOW and not _is_dark(f.meeple)]
+        for cell, second in detect_with(photo_namer(), pyramid, dark, 4, foreshortening(dark)[0]).items():
+            painted = [f for f in detections[cell].figures if f.meeple.certainty > NO_SHADOW and not _is_dark(f.meeple)]
             others = (figure for figure in second.figures if not any(map(figure.is_one_with, painted)))
-            scans[cell] = replace(scans[cell], figures=(*painted, *others), traces=second.traces)
-    return scans
+            detections[cell] = replace(detections[cell], figures=(*painted, *others), traces=second.traces)
+    return detections
 
 
-def _may_show_a_shadow(scan: Scan) -> bool:
-    meeples = [figure.meeple for figure in scan.figures]
+def _may_show_a_shadow(detection: Detection) -> bool:
+    meeples = [figure.meeple for figure in detection.figures]
     plain_and_alone = len(meeples) == 1 and meeples[0].certainty > NO_SHADOW
     return not plain_and_alone and any(map(_is_dark, meeples))
 
@@ -127,9 +127,9 @@ def _is_dark(meeple: SeenMeeple) -> bool:
     return meeple.colours["black"] < PLAIN_TRAIT
 
 
-def scan_with(
+def detect_with(
     namer: Network, pyramid: Pyramid, grid: Mapping[Cell, Floats], turns: int, leans: Floats | None
-) -> dict[Cell, Scan]:
+) -> dict[Cell, Detection]:
     """Shows each tile to the namer in so many of its four turns, and takes the mean of the answers.
 
     Given the tiles' `leans`, the turns in which meeples stand upright count most for them: a photo's namer expects it.
@@ -144,27 +144,29 @@ def scan_with(
     weights = np.ones((turns, len(grid))) if leans is None else np.exp(_UPRIGHT * _UP_IN_TURN @ leans.T)
     weights = (weights / weights.sum(axis=0)).astype(np.float32)[..., None, None, None]
     maps = np.sum([weights[turn] * _spots_turned_back(spots[turn], turn) for turn in range(turns)], axis=0)
-    there = chance(tiles[:, :, t.IS_TILE].mean(axis=0)).tolist()
+    confidence = chance(tiles[:, :, t.IS_TILE].mean(axis=0)).tolist()
     marks = maps[:, t.IS_SHIELD : t.IS_EMBLEM + 1, 1:-1, 1:-1].max(axis=(2, 3)).tolist()
     pictures, nudges = pyramid.crops(quads, taught.SPAN, taught.SIDE), np.abs(tiles[0][:, t.NUDGE]).mean(axis=1)
-    scans = {}
+    detections = {}
     for i, (cell, quad) in enumerate(grid.items()):
         found = figures_in(cell, quad, maps[i])
         figures = tuple(figure for figure in found if figure.meeple.certainty >= FAINT_MEEPLE)
         traces = found[len(figures) :]
-        scans[cell] = Scan(quad, traits[i], there[i], figures, pictures[i], float(nudges[i]), traces, *marks[i])
+        detections[cell] = Detection(
+            quad, traits[i], confidence[i], figures, pictures[i], float(nudges[i]), traces, *marks[i]
+        )
         if extras := tiles[:, i, t.EXTRA_TRAITS].mean(axis=0).tolist():
-            scans[cell] = replace(scans[cell], extras=tuple(extras))
-    return scans
+            detections[cell] = replace(detections[cell], extras=tuple(extras))
+    return detections
 
 
-def meeples_on(scans: Mapping[Cell, Scan], in_photo: bool = False) -> tuple[SeenMeeple, ...]:
+def meeples_on(detections: Mapping[Cell, Detection], in_photo: bool = False) -> tuple[SeenMeeple, ...]:
     """Each meeple once, though it shows in its neighbours' crops too."""
     kept: list[Figure] = []
-    for figure in sorted((f for scan in scans.values() for f in scan.figures), key=lambda f: -f.merit):
+    for figure in sorted((f for detection in detections.values() for f in detection.figures), key=lambda f: -f.merit):
         if not any(figure.is_one_with(other) for other in kept):
             kept.append(figure)
-    return tuple(_less_if_a_shadow(each, kept, in_photo) for each in kept if each.meeple.is_on(scans, OVERHANG))
+    return tuple(_less_if_a_shadow(each, kept, in_photo) for each in kept if each.meeple.is_on(detections, OVERHANG))
 
 
 def _less_if_a_shadow(figure: Figure, all_seen: list[Figure], in_photo: bool) -> SeenMeeple:

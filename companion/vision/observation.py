@@ -1,4 +1,4 @@
-"""What a game's reader offers."""
+"""What a game's reader makes of a frame or of a photo."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ class Label:
 
 
 @dataclass(frozen=True)
-class Sight(Generic[R_co]):
+class Observation(Generic[R_co]):
     """What a reader made of one frame. It keeps the same `cells`, `labels` and `advice` until they change."""
 
     state: Literal["searching", "busy", "clear"]
@@ -58,7 +58,7 @@ class Photo:
 
 
 class Reader(Protocol[P, R_co]):
-    def see(self, frame: Frame, match: Match[P] | None) -> Sight[R_co]:
+    def see(self, frame: Frame, match: Match[P] | None) -> Observation[R_co]:
         """Looks at the next frame.
 
         The match says where to look and what the cells are called, after a restart too. It never decides what is seen:
