@@ -25,6 +25,7 @@ from companion.table.commands import Aside, Command
 from companion.table.names import person, told_apart
 from companion.table.port import TablePort
 from companion.table.status import ledger, turn_line
+from companion.table.switches import permitted
 from companion.table.written import located, rule_remarks
 
 PAGE = 20
@@ -105,7 +106,7 @@ class History:
             "ledger": [dict(vars(line)) for line in ledger(match, lines)],
             "seconds": [round(turn.seconds or 0, 1) for turn in match.turns],
             "open_points": open_points(match),
-            "board": stored.game.view(match.position),
+            "board": permitted(stored.game, match, stored.game.view(match.position)),
         }
 
     def match(self, number: int) -> Match[Any]:

@@ -2,7 +2,10 @@
 
 import pytest
 
+from companion.archive.archive import Archive
+from companion.games.registry import make_games
 from companion.referee.plain import Illegal
+from companion.table.table import Table
 from tests.coach_service.tables import ROW, ROW_PLACINGS, CoachedTable
 from tests.games.carcassonne.games import START, lay
 from tests.web.clients import Site, refusal
@@ -45,3 +48,14 @@ def test_the_fish_game_has_no_hint_reach_or_safe_fish_even_if_they_were_showing(
         table.order("hint")
     table.order("rules", rules={"serious": False})
     assert table.thought()["hints"] and "outlook" in table.thought()
+
+
+def test_history_withholds_the_aids_of_the_game_under_way(tmp_path):
+    games = make_games()
+    with Archive(tmp_path, games) as archive:
+        site = Site(Table(games, "carcassonne", journal=archive.journal), archive.history)
+        deal(site.table, entries=[lay(START, 0, 0), lay("road:EW", 1, 0, "road:E")], serious=True)
+        board = site.player.get("/api/games/1").json["board"]
+        assert [board["if_ended"], board["box"], board["left"], board["players"]["red"]["if_ended"]] == [None] * 4
+        site.send("end")
+        assert site.player.get("/api/games/1").json["board"]["left"] == 70
