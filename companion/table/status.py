@@ -129,7 +129,7 @@ class Status:
     """The game's own for its players, and for other colours those that the table remembers."""
     next_names: Mapping[str, str] = field(default_factory=dict)
     people: tuple[str, ...] = ()
-    """Names from earlier games, the latest first."""
+    """Names from earlier games, the latest first. Only a phone with the key is sent them."""
     game_id: int = 0
     """Changes with each game that comes to the table."""
     history_changes: int = 0

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -63,7 +63,7 @@ class Events:
         self._table, self._key, self._lights, self._clock = table, key, lights, clock
         self._places = threading.BoundedSemaphore(STREAMS)
         self._encoding = threading.Lock()
-        self._encoded: dict[Language | None, tuple[Status, bytes]] = {}
+        self._encoded: dict[tuple[Language | None, bool], tuple[Status, bytes]] = {}
         self._speakers = Speakers()
         self._closed = False
         self._calls: deque[tuple[int, Json]] = deque([(0, {})], _CALLS_KEPT)
@@ -74,12 +74,14 @@ class Events:
         self._closed = True
         self._watchers.close()
 
-    def encode(self, status: Status, language: Language | None = None) -> bytes:
-        """The status as JSON, worked out once for all phones with one language."""
+    def encode(self, status: Status, language: Language | None, trusted: bool) -> bytes:
+        """The status as JSON, worked out once for all phones alike. Names from past games need the key."""
+        readers = language, trusted
         with self._encoding:
-            if language not in self._encoded or self._encoded[language][0] is not status:
-                self._encoded[language] = (status, _json(_told(status.as_json(), language)))
-            return self._encoded[language][1]
+            if readers not in self._encoded or self._encoded[readers][0] is not status:
+                shown = status if trusted else replace(status, people=())
+                self._encoded[readers] = (status, _json(_told(shown.as_json(), language)))
+            return self._encoded[readers][1]
 
     def respond(self, trusted: bool) -> Response:
         asked = checked(_Asked, request.args.to_dict(), "the address")
@@ -103,7 +105,7 @@ class Events:
         status, shown, key = self._table.status, "", self._key.value
         role: Json = {}
         called = self._calls[-1][0]
-        yield b"retry: 500\n" + _event("status", self.encode(status, listener.language))
+        yield b"retry: 500\n" + _event("status", self.encode(status, listener.language, listener.trusted))
         while not (self._closed or listener.gone()) and (now := self._clock()) - began < LIFETIME_SECONDS:
             if self._lights and (colours := self._lights().tobytes().hex()) != shown:
                 shown = colours
@@ -123,7 +125,7 @@ class Events:
                 if listener.sounds and (cue := cue_for(status, newest)):
                     yield _event("tune", _json({"cue": cue.kind, "notes": tune_for(cue)}))
                 status = newest
-                yield _event("status", self.encode(status, listener.language))
+                yield _event("status", self.encode(status, listener.language, listener.trusted))
             for number, call in calls:
                 called = number
                 yield _event("call", _json(translated(call, listener.language) if listener.language else call))

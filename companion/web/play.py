@@ -39,7 +39,7 @@ def play_routes(table: TablePort, access: Access, events: Events) -> Blueprint:
 
     @routes.get("/status")
     def status() -> Response:
-        return Response(events.encode(table.status, asked_language()), mimetype="application/json")
+        return Response(events.encode(table.status, asked_language(), access.trusted), mimetype="application/json")
 
     @routes.get("/events")
     def stream() -> Response:

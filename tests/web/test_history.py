@@ -28,6 +28,14 @@ def test_a_game_is_listed_and_can_be_stepped_through(site, scores):
     assert site.player.get("/api/games?before=1").json["games"] == []
 
 
+@pytest.mark.parametrize("path", ["/api/status", "/api/status?lang=de", "/api/events"])
+def test_the_names_from_past_games_need_the_key(site, scores, path):
+    site.send("names", names={"red": "", "blue": ""})
+    for client, told in ((site.player, True), (site.watcher, False), (site.player, True)):
+        with client.get(path) as answer:
+            assert (b"=1+1" in next(answer.iter_encoded())) == told
+
+
 def test_an_exported_game_comes_back_whole(site, scores):
     record = site.player.get("/api/games/1/record")
     assert record.headers["Content-Disposition"] == "attachment; filename=game-1.json"
