@@ -16,7 +16,7 @@ NAME = "tabletop-companion"
 EXAMPLE = Path(__file__).with_name("example.toml")
 SYSTEM_FILE = Path("/etc") / NAME / "settings.toml"
 
-_WEB_ADDRESS = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[!-~]*)?", re.ASCII)
+_WEB_ADDRESS = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(?::(?P<port>[0-9]{1,5}))?(/[!-~]*)?", re.ASCII)
 _Text = Annotated[str, StringConstraints(max_length=1000, pattern=r"^\P{Cc}*$")]
 
 
@@ -44,8 +44,11 @@ class WebSettings(Section):
     @field_validator("webhook")
     @classmethod
     def _web_address(cls, url: str) -> str:
-        if url and not _WEB_ADDRESS.fullmatch(url):
-            raise ValueError("it must be an http:// or https:// address, with no spaces and no user name")
+        found = _WEB_ADDRESS.fullmatch(url)
+        if url and not (found and int(found["port"] or 0) <= 65535):
+            raise ValueError(
+                "it must be an http:// or https:// address, with no spaces, no user name and no port above 65535"
+            )
         return url
 
 

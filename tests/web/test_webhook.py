@@ -111,7 +111,15 @@ def test_a_receiver_that_hangs_is_given_up_and_reported(receiver, hook, monkeypa
 
 
 @pytest.mark.parametrize(
-    "url", ["localhost:8123/a", "file:///a", "http://", "http://localhost/a b", "http://a:b@localhost/"]
+    "url",
+    [
+        "localhost:8123/a",
+        "file:///a",
+        "http://",
+        "http://localhost/a b",
+        "http://a:b@localhost/",
+        "http://localhost:81234/",
+    ],
 )
 def test_the_setting_takes_only_web_addresses(tmp_path, url):
     (tmp_path / "settings.toml").write_text(f'[web]\nwebhook = "{url}"')
