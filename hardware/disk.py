@@ -7,7 +7,7 @@ from pathlib import Path
 
 def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
     """Replaces a file in one step, so that a failure leaves the old one or the new. Raises OSError."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    draft = path.parent / f".{path.name}.{secrets.token_hex(4)}"
     draft.touch(0o600 if private else 0o666, exist_ok=False)
     try:
         with draft.open("wb") as file:
