@@ -1,5 +1,6 @@
 """Each person's results."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -74,4 +75,4 @@ def _care(name: str) -> tuple[bool, int, str]:
 def _row(name: str, game: str, games: list[Json]) -> Json:
     scores = [each["score"] for each in games]
     totals = {"played": len(games), "won": sum(each["won"] for each in games), "best": max(scores)}
-    return {"name": name, "game": game, **totals, "average": int(10 * sum(scores) / len(scores) + 0.5) / 10}
+    return {"name": name, "game": game, **totals, "average": math.floor(10 * sum(scores) / len(scores) + 0.5) / 10}

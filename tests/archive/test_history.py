@@ -125,3 +125,10 @@ def test_any_game_can_be_deleted_but_the_one_under_way(home):
 def test_an_accent_written_apart_from_its_letter_names_the_same_player(home):
     home.history.take_in(lines(*({**RECORD, "names": {"red": name}} for name in ("Zoe\u0308", "Zo\u00eb"))))
     assert {row["name"]: row["played"] for row in home.history.standings()} == {"Zo\u00eb": 2, "Blue": 2}
+
+
+def test_an_average_below_zero_is_rounded_like_any_other(home):
+    player, score = next(iter(GAME.position.scores.items()))
+    penalty = {"points": -score - 2, "player": player}
+    home.history.take_in(lines({**RECORD, "moves": [*MOVES[:9], penalty, *MOVES[9:]], "names": {player: "Ann"}}))
+    assert next(row["average"] for row in home.history.standings() if row["name"] == "Ann") == -2
