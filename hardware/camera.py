@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from hardware.jpeg import Jpeg
+from hardware.jpeg import Jpeg, encoded
 
 Picture = NDArray[np.uint8]
 """Rows of blue, green, red pixels, as OpenCV has them."""
@@ -47,7 +46,7 @@ class Frame:
         """A JPEG for storing or sharing. It is the camera's own, if that is suitable."""
         if isinstance(self.picture, Jpeg) and self.picture.is_fit_to_keep:
             return self.picture.data
-        return cv2.imencode(".jpg", self.pixels, (cv2.IMWRITE_JPEG_QUALITY, _QUALITY))[1].tobytes()
+        return encoded(self.pixels, _QUALITY)
 
 
 class CameraError(Exception):

@@ -1,6 +1,8 @@
 """A camera's JPEG. Most frames are only glanced at, and decoding them small takes half the time."""
 
+from base64 import b64encode
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
@@ -49,3 +51,12 @@ class Jpeg:
         if pixels is None:
             raise ValueError("not a JPEG that can be read")
         return np.asarray(pixels, np.uint8)
+
+
+def encoded(pixels: NDArray[Any], quality: int = 95) -> bytes:
+    return cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()
+
+
+def data_url(pixels: NDArray[Any]) -> str:
+    """For a picture within JSON."""
+    return f"data:image/jpeg;base64,{b64encode(encoded(pixels)).decode()}"

@@ -26,10 +26,7 @@ def standings(results: Iterable[tuple[str, list[Json]]]) -> list[Json]:
 
 def seat_of(name: str, players: list[Json]) -> Json | None:
     """The player whom the standings know by this name."""
-    for player, called in _called(players):
-        if person(called) == person(name):
-            return player
-    return None
+    return next((player for player, called in _called(players) if person(called) == person(name)), None)
 
 
 def opponents(games: Iterable[tuple[Json, list[Json]]]) -> list[Json]:

@@ -2,6 +2,7 @@ import re
 import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
@@ -16,7 +17,7 @@ from companion.appliance.calibrated import CalibratedCamera
 from companion.cli import options
 from companion.cli.output import say
 from companion.cli.setup import settings_from
-from companion.files.kinds import unwritable
+from companion.files.kinds import writing
 from companion.files.lock import claim, make_folder
 from companion.files.pictures import write_picture
 from companion.games.kit import watched
@@ -54,12 +55,9 @@ def command(
     picture: Path | None,
     template: Path | None,
     tile_mm: int,
-    camera: str | None,
-    leds: str | None,
     game: str | None,
-    data: Path | None,
-    config: Path | None,
     as_json: bool,
+    **flags: Any,
 ) -> None:
     """Fit a wide lens, and find where each LED lies.
 
@@ -70,7 +68,7 @@ def command(
         _write_template(template, tile_mm, as_json)
         return
     dragged = _read_corners(corners) if corners is not None else None
-    settings = settings_from(config, data=data, leds=leds, camera=camera)
+    settings = settings_from(**flags)
     folder = make_folder(settings.data_folder)
     read = watched(make_game(game or settings.table.game, folder)).read
     has_strip = Driver.parse(settings.leds.driver).on(Pi()).is_real
@@ -142,8 +140,6 @@ def _write_view(camera: CalibratedCamera, path: Path) -> None:
 
 
 def _write_template(path: Path, tile_mm: int, as_json: bool) -> None:
-    try:
+    with writing(path):
         count = write_template(path, tile_mm)
-    except OSError as fault:
-        raise unwritable(path, fault) from None
     say(as_json, {"step": "template", "ok": True, "leds": count}, f"Wrote {path}: {count} LEDs for {tile_mm} mm tiles.")

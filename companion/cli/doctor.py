@@ -1,5 +1,6 @@
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -23,22 +24,12 @@ _COLOURS = {"ok": "green", "note": "yellow", "fail": "red"}
 @options.data
 @options.config
 @options.as_json
-def command(
-    test_leds: bool,
-    bundle: Path | None,
-    camera: str | None,
-    leds: str | None,
-    host: str | None,
-    port: int | None,
-    data: Path | None,
-    config: Path | None,
-    as_json: bool,
-) -> None:
+def command(test_leds: bool, bundle: Path | None, as_json: bool, **flags: Any) -> None:
     """Say what works, what does not, and how to mend it.
 
     The exit status is 1 if anything failed.
     """
-    settings = settings_from(config, data=data, leds=leds, camera=camera, host=host, port=port)
+    settings = settings_from(**flags)
     findings = []
     for finding in examine(settings, Pi(), test_leds=test_leds):
         result = click.style(f"{finding.result:4}", fg=_COLOURS[finding.result], bold=True)

@@ -7,7 +7,7 @@ from companion.cli import options
 from companion.cli.output import say_invitation
 from companion.cli.running import running_table
 from companion.cli.setup import settings_from
-from companion.files.kinds import unwritable
+from companion.files.kinds import writing
 from companion.files.lock import make_folder
 from companion.settings import Settings
 from companion.settings.hotspot import load_hotspot
@@ -54,7 +54,5 @@ def _write_card(path: Path, key: str, port: int, settings: Settings) -> None:
     wanted, hotspot = settings.network.hotspot, None
     if Pi().model if wanted == "auto" else wanted:
         hotspot = {**asdict(load_hotspot(settings.data_folder)), "address": HOTSPOT_ADDRESS}
-    try:
+    with writing(path):
         write_whole(path, render_card(key, port, hotspot).encode())
-    except OSError as fault:
-        raise unwritable(path, fault) from None

@@ -32,7 +32,7 @@ def say(as_json: bool, found: Json, text: str) -> None:
 
 
 def say_call(as_json: bool, game: Game[Any], call: Call, t: float) -> None:
-    say(as_json, {"event": call.event, "t": round(t, 3), **call.details}, f"{when(t)}  {_call_words(game, call)}")
+    say(as_json, call.as_json(t), f"{when(t)}  {_call_words(game, call)}")
 
 
 def when(t: float) -> str:

@@ -1,6 +1,7 @@
 import os
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -29,25 +30,14 @@ from hardware.cameras import is_auto, is_live
 @click.option("--https-port", type=click.IntRange(0, 65535), metavar="N", help="For a camera phone.  [default: 8443]")
 @options.serving
 def command(
-    camera: str | None,
-    record: Path | None,
-    https_port: int | None,
-    game: str | None,
-    rules: str | None,
-    host: str | None,
-    port: int | None,
-    data: Path | None,
-    config: Path | None,
-    leds: str | None,
-    browser: bool,
-    as_json: bool,
+    record: Path | None, game: str | None, rules: str | None, browser: bool, as_json: bool, **flags: Any
 ) -> None:
     """Referee a real table, and serve its page to phones.
 
     The game that was under way is resumed; between games, it finds out which is on the table.
     With no camera, a phone can be one, or a game is scored by taps.
     """
-    settings = settings_from(config, data=data, leds=leds, camera=camera, host=host, port=port, https_port=https_port)
+    settings = settings_from(**flags)
     with assembled(settings, settings.data_folder) as parts:
         appliance, asked = parts.appliance, settings.camera.source
         source = first_source(parts.table, asked)

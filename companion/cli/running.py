@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
-from companion.files.lock import claim
+from companion.files.lock import is_claimed
 from companion.referee.plain import BadInput
 from companion.referee.shapes import checked
 from companion.settings import WebSettings
@@ -37,14 +37,6 @@ def running_table(data: Path) -> WebSettings | None:
     for folder in (data, data / SIMULATION_FOLDER):
         with suppress(OSError, ValueError, RecursionError, BadInput):
             web = checked(_Note, json.loads((folder / _NOTE).read_bytes()), _NOTE)
-            if _in_use(folder):  # a table that was killed has left its note behind
+            if is_claimed(folder):  # a table that was killed has left its note behind
                 return web
     return None
-
-
-def _in_use(folder: Path) -> bool:
-    try:
-        with claim(folder):
-            return False
-    except BadInput:
-        return True

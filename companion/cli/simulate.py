@@ -1,6 +1,6 @@
 import random
 from contextlib import closing
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -32,19 +32,15 @@ def command(
     led_grid: bool,
     game: str | None,
     rules: str | None,
-    host: str | None,
-    port: int | None,
-    data: Path | None,
-    config: Path | None,
-    leds: str | None,
     browser: bool,
     as_json: bool,
+    **flags: Any,
 ) -> None:
     """Referee a virtual table, and serve its page to phones.
 
     It needs no hardware, and keeps its games apart from the real ones.
     """
-    settings = settings_from(config, data=data, leds=leds, host=host, port=port)
+    settings = settings_from(**flags)
     chosen = game or settings.table.game
     simulated(made := make_game(chosen))
     check_seats(made, players)

@@ -22,7 +22,7 @@ from companion.games.kit import Coached, coached
 from companion.referee.coach import Analyst, Coach, Guide, Opponent, Outlook
 from companion.referee.log import Play
 from companion.referee.match import Match
-from companion.referee.plain import BadInput, Illegal, Json, Mark, who
+from companion.referee.plain import BadInput, Illegal, Json, Mark, not_playing
 from companion.referee.words import tr
 from companion.table.commands import Command
 from companion.table.port import TablePort
@@ -120,7 +120,7 @@ class CoachService:
                 raise Illegal("game-over", tr("Start the next game, then seat the computer."))
             players = match.position.players if match else ()
             if command.colour not in players and not self._seats_open:
-                raise BadInput(tr("{player} is not in this game.", player=who(command.colour)))
+                raise not_playing(command.colour)
             if command.colour not in players and len({*players, *levels, command.colour}) > max(game.seats):
                 raise BadInput(tr("{game} has only {seats} seats.", game=game.title, seats=max(game.seats)))
             levels[command.colour] = command.level

@@ -1,6 +1,8 @@
 """Opens a file that a user has named, and tells its kind by its first bytes rather than by its name."""
 
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, Literal, TypeAlias
 
@@ -50,8 +52,13 @@ def unreadable(path: Path, fault: OSError) -> BadInput:
     return BadInput(f"{path} cannot be read: {cause(fault)}.")
 
 
-def unwritable(path: Path, fault: OSError) -> BadInput:
-    return BadInput(f"{path} cannot be written: {cause(fault)}.")
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns a failure to write into a BadInput that names the path."""
+    try:
+        yield
+    except OSError as fault:
+        raise BadInput(f"{path} cannot be written: {cause(fault)}.") from None
 
 
 def too_large(name: str, limit: int) -> BadInput:

@@ -30,3 +30,11 @@ def claim(folder: Path) -> Iterator[None]:
         raise BadInput(f"The folder {folder} cannot be used: it cannot be locked ({cause(fault)}).") from None
     with held:
         yield
+
+
+def is_claimed(folder: Path) -> bool:
+    try:
+        with claim(folder):
+            return False
+    except BadInput:
+        return True

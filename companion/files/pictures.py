@@ -12,7 +12,7 @@ import cv2
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from companion.files.boxes import is_cut_short
-from companion.files.kinds import HEAD_BYTES, kind_of, open_file, too_large, unreadable, unwritable
+from companion.files.kinds import HEAD_BYTES, kind_of, open_file, too_large, unreadable, writing
 from companion.files.limits import (
     MAX_DECODING_BYTES,
     MAX_FRAME_PIXELS,
@@ -85,10 +85,8 @@ def decode_frame(jpeg: bytes) -> Picture:
 def write_picture(path: Path, picture: Picture) -> None:
     if path.suffix.lower() not in _WRITTEN_SUFFIXES:
         raise BadInput(f"{path} cannot be written: give it a name that ends in .png or .jpg.")
-    try:
+    with writing(path):
         Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(path, compress_level=1)
-    except OSError as fault:
-        raise unwritable(path, fault) from None
 
 
 def time_taken(path: Path) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from companion.files.kinds import HEAD_BYTES, kind_of, open_file, too_large, unreadable, unwritable
+from companion.files.kinds import HEAD_BYTES, kind_of, open_file, too_large, unreadable, writing
 from companion.files.limits import MAX_TEXT_BYTES
 from companion.referee.plain import BadInput
 from hardware.disk import write_whole
@@ -25,15 +25,13 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
-    try:
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, text.encode())
-    except OSError as fault:
-        raise unwritable(path, fault) from None
 
 
-def decode_text(data: bytes, name: str, limit: int = MAX_TEXT_BYTES) -> str:
-    return "".join(text_lines(io.BytesIO(data), name, limit, limit))
+def decode_text(data: bytes, name: str) -> str:
+    return "".join(text_lines(io.BytesIO(data), name, MAX_TEXT_BYTES, MAX_TEXT_BYTES))
 
 
 def text_lines(file: BinaryIO, name: str, limit: int, line_limit: int) -> Iterator[str]:

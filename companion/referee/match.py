@@ -79,6 +79,11 @@ class Match(Generic[P]):
         """The position after so many turns."""
         return self.turns[number - 1].after if number else self.opening
 
+    def turns_shared_with(self, other: Match[P]) -> int:
+        """How many turns, from the first, are the same in both."""
+        pairs = list(zip(self.turns, other.turns, strict=False))
+        return next((index for index, (ours, theirs) in enumerate(pairs) if ours.entry != theirs.entry), len(pairs))
+
     def account(self, number: int) -> Account:
         entry = self.turns[number - 1].entry
         if number == 1 and self.header.get("joined") and "table" in entry:

@@ -93,19 +93,19 @@ class Model(ABC, Generic[P, R]):
     def put_away(self, match: Match[P]) -> Match[P] | None:
         """The game, now that its board has gone for good; None to ask the players."""
 
+    @abstractmethod
+    def patience(self, story: Story[P]) -> float:
+        """For how many seconds the table must have shown a story before it is acted on."""
+
+    @abstractmethod
+    def due(self, story: Story[P]) -> Match[P]:
+        """As much of a story as is complete."""
+
     def occupied(self) -> set[Site]:
         return {site for site, label in self.evidence.labels().items() if label != self.empty}
 
     def begin(self) -> None:
         """Hears that a new game has been opened on the latest reading."""
-
-    def patience(self, story: Story[P]) -> float:
-        """For how many seconds the table must have shown a story before it is acted on."""
-        return 0.0
-
-    def due(self, story: Story[P]) -> Match[P]:
-        """As much of a story as is complete."""
-        return story.match
 
     def is_played_out(self, story: Story[P]) -> bool:
         """Whether the game has come to an end that its rules cannot know of."""

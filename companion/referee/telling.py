@@ -22,7 +22,7 @@ def tell(model: Model[P, Any], old: Match[P], new: Match[P]) -> Ruling:
     if new is old:
         return Ruling()
     new = with_points_kept(old, new)
-    kept = _kept(old, new)
+    kept = old.turns_shared_with(new)
     first = kept if kept == len(old.turns) and old.opening.players == new.opening.players else 0
     said, saying = (
         [call for number in range(first, len(match.turns)) for call in model.calls(match, number + 1)]
@@ -39,7 +39,7 @@ def choice(model: Model[P, Any], name: str, label: Words, old: Match[P], new: Ma
 def events_between(old: Match[P], new: Match[P]) -> tuple[Event, ...]:
     edits = {key: value for key, value in new.header.items() if old.header.get(key) != value}
     edits |= dict.fromkeys(old.header.keys() - new.header.keys())
-    edit, kept = (Edit(edits),) if edits else (), _kept(old, new)
+    edit, kept = (Edit(edits),) if edits else (), old.turns_shared_with(new)
     if kept == len(old.turns) == len(new.turns) and old.closed == new.closed:
         return edit
     changed = sum(was.entry != now.entry for was, now in zip(old.turns, new.turns, strict=False))
@@ -51,12 +51,6 @@ def events_between(old: Match[P], new: Match[P]) -> tuple[Event, ...]:
         events += [*[TakeBack()] * (len(old.turns) - kept), *edit]
     events += [Play(turn.entry, turn.corrected) for turn in new.turns[kept:]]
     return (*events, Close(new.closed)) if new.closed else tuple(events)
-
-
-def _kept(old: Match[P], new: Match[P]) -> int:
-    """How many turns, from the first, are the same in both."""
-    pairs = enumerate(zip(old.turns, new.turns, strict=False))
-    return next((index for index, (was, now) in pairs if was.entry != now.entry), min(len(old.turns), len(new.turns)))
 
 
 def _can_amend(old: Match[P], new: Match[P], edit: tuple[Event, ...], index: int) -> bool:

@@ -21,6 +21,9 @@ class Call:
     event: str
     details: Json = field(default_factory=dict)
 
+    def as_json(self, t: float) -> Json:
+        return {"event": self.event, "t": round(t, 3), **self.details}
+
 
 @dataclass(frozen=True)
 class Choice:

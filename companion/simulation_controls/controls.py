@@ -7,7 +7,6 @@ from typing import Annotated, Any, TypeAlias
 import numpy as np
 from pydantic import Field, FiniteFloat, StrictBool
 
-from companion.files.documents import compact
 from companion.games.kit import Game, simulated
 from companion.referee.plain import BadInput, Header, Illegal, Json, Point
 from companion.referee.shapes import Colour, check_distinct
@@ -23,7 +22,7 @@ from companion.simulation_controls.leds import Lights, VirtualLeds
 from companion.table.commands import Command
 from companion.table.port import TablePort
 from companion.table.status import Status
-from companion.table.switches import options_of
+from companion.table.switches import check_switches
 from companion.table.written import check_seats, game_named
 
 PixelMap: TypeAlias = Callable[[Floats], Floats]
@@ -109,7 +108,7 @@ class Controls:
         simulated(game)
         check_seats(game, len(command.players))
         check_distinct(command.players)
-        _check_rules(game, command.rules)
+        check_switches(game, command.rules)  # First, so that bad rules do not cost the game under way.
         self._chosen, self._players = command.model_copy(update={"game": game.name}), len(command.players)
         self._table.send({"command": "new", "game": game.name})
         self._table.send({"command": "rules", "rules": command.rules})
@@ -248,15 +247,3 @@ def _is_calibrating(status: Status) -> bool:
 
 def _lens(fields: Json) -> Lens:
     return Lens(**{**fields, "size": tuple(fields["size"]), "aim": tuple(fields["aim"])})
-
-
-def _check_rules(game: Game[Any], rules: Json) -> None:
-    """Checked first, so that bad rules do not cost the game under way."""
-    options = {option.key: option for option in options_of(game)}
-    for key, value in rules.items():
-        option = options.get(key)
-        allowed = [compact(each) for each, _ in option.values] if option else []
-        chosen = value if option and option.several else [value]
-        fits = isinstance(chosen, list) and len(chosen) <= len(allowed) and all(compact(v) in allowed for v in chosen)
-        if not option or not (fits or value is None):
-            raise BadInput(f'{game.title.rstrip("!")} cannot be played with "{key[:40]}" as {compact(value)[:40]}.')

@@ -70,13 +70,12 @@ class Clock:
         seconds = self._shared_out(before, after)
         timed = [Timed(index + 1, rounded) for index, each in seconds.items() if (rounded := round(each, 1))]
         changed = "allowance" in before.header and not before.over and out != after.header.get("out_of_time", [])
-        return [*timed, *[Edit({"out_of_time": out or None})] * changed]
+        return [*timed, Edit({"out_of_time": out or None})] if changed else [*timed]
 
     def _shared_out(self, before: Match[Any], after: Match[Any]) -> dict[int, float]:
         """The seconds of each new or changed turn, by its index. The running time goes to the turn that it was for."""
         old, new, player, running = before.turns, after.turns, before.position.turn, self._running
-        pairs = enumerate(zip(old, new, strict=False))
-        kept = next((index for index, (was, now) in pairs if was.entry != now.entry), min(len(old), len(new)))
+        kept = before.turns_shared_with(after)
         seconds = {index: new[index].seconds or 0 for index in range(kept, len(new))}
         redone = before.undone[0].entry if before.undone else None
         played = (i for i in range(len(old), len(new)) if new[i].seconds is None or new[i].entry == redone)

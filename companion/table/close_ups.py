@@ -11,6 +11,7 @@ from companion.referee.plain import Json
 from companion.vision.arrays import distances
 from companion.vision.observation import Observation
 from hardware.camera import Frame
+from hardware.jpeg import encoded
 
 NOTE = "close-ups"
 _AROUND = 1.8  # cells round the marked ones, by which people find the place on their table
@@ -47,4 +48,4 @@ def _close_up(frame: Frame, observation: Observation[Any], cells: Sequence[str])
     picture = cv2.resize(frame.pixels[top:bottom, left:right], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     for x, y in ((spots - (left, top)) * scale).astype(int).tolist():
         cv2.circle(picture, (x, y), round(0.7 * pitch * scale), _RING, 2, cv2.LINE_AA)
-    return b64encode(cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY))[1].tobytes()).decode()
+    return b64encode(encoded(picture, _JPEG_QUALITY)).decode()

@@ -5,20 +5,20 @@ from typing import Any
 
 from companion.files.documents import compact
 from companion.files.limits import MAX_RECORD_BYTES
-from companion.games.kit import Dealt, Game
+from companion.games.kit import Dealt
 from companion.referee.adjustments import write_adjustment
 from companion.referee.amending import amending, before_the_end, correction, editing, reverting
 from companion.referee.log import Close, Edit, Event, Open, Play, Reverted, TakeBack
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Entry, GivePoints, GiveTurn, Header, Illegal, Json
 from companion.referee.record import MAX_MOVES, write_record
-from companion.referee.words import listed, tr
+from companion.referee.words import tr
 from companion.table import commands
 from companion.table.carrying import carry_scores
 from companion.table.current_game import CurrentGame
 from companion.table.dispatcher import Dispatcher
 from companion.table.names import person, renamed
-from companion.table.switches import options_of
+from companion.table.switches import check_switches
 from companion.table.written import SEATS_OPEN, check_seats, game_named
 
 _NOT_OF_THE_HEADER = (
@@ -121,8 +121,10 @@ class Corrections:
     def _undo(self, command: commands.Command) -> None:
         """Undoing the entry that the latest correction added counts as reverting that correction."""
         match = self._match
-        reverts = match.corrections[-1:] == (correction(match.apply(TakeBack()), match),)
-        self._current.correct(TakeBack(), *[Reverted()] * reverts)
+        if match.corrections[-1:] == (correction(match.apply(TakeBack()), match),):
+            self._current.correct(TakeBack(), Reverted())
+        else:
+            self._current.correct(TakeBack())
 
     def _redo(self, command: commands.Command) -> None:
         match = self._current.match
@@ -143,8 +145,7 @@ class Corrections:
 
     def _rules(self, command: commands.SetRules) -> None:
         current, match = self._current, self._current.match
-        for key, value in command.rules.items():
-            _check_switch(current.game, key, value)
+        check_switches(current.game, command.rules)
         under_way = match is not None and not match.over
         keeps_its_rules = command.later and match is not None and bool(match.turns)
         if under_way and not keeps_its_rules:
@@ -176,18 +177,6 @@ class Corrections:
         self._current.correct(*events)
 
 
-def offered_switches(game: Game[Any], switches: Header) -> Json:
-    """The rule switches, less whatever the game no longer offers, such as a set of tiles that was removed."""
-    kept = {}
-    for option in options_of(game):
-        allowed, chosen = [value for value, _ in option.values], switches.get(option.key)
-        if option.several and chosen is not None:
-            kept[option.key] = [value for value in chosen if value in allowed]
-        elif chosen is not None and chosen in allowed:
-            kept[option.key] = chosen
-    return kept
-
-
 def _for_the_nameless(names: dict[str, str], given: dict[str, str]) -> dict[str, str]:
     """People often type their names once the game is over. That may fill a gap in it, but never moves a result."""
     taken = set(map(person, given.values()))
@@ -204,18 +193,3 @@ def _check_size(match: Match[Any]) -> None:
     """A game must stay within what a record may hold, or it could be exported but not imported."""
     if len(match.turns) > MAX_MOVES or len(compact(write_record(match))) > MAX_RECORD_BYTES // 2:
         raise BadInput(tr("That would make the game too large to be stored."))
-
-
-def _check_switch(game: Game[Any], key: str, value: object) -> None:
-    options = {option.key: option for option in options_of(game)}
-    if key not in options:
-        raise BadInput(f'{game.title} has no rule switch "{key[:40]}"; it has {listed(list(options))}.')
-    if value is None:
-        return
-    # Compared as JSON, in which true is not 1.
-    allowed = [compact(each) for each, _ in options[key].values if each is not None]
-    if not options[key].several:
-        if compact(value) not in allowed:
-            raise BadInput(f'"{key}" must be null or one of: {", ".join(allowed)}.')
-    elif not isinstance(value, list) or len(value) > len(allowed) or any(compact(v) not in allowed for v in value):
-        raise BadInput(f'"{key}" must be a list of any of: {", ".join(allowed)}.')

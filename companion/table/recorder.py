@@ -7,7 +7,7 @@ from typing import Any
 
 from companion.files.documents import compact
 from companion.files.folder import list_pictures
-from companion.files.kinds import cause, unwritable
+from companion.files.kinds import cause, writing
 from companion.files.limits import MEGABYTE
 from companion.files.lock import make_folder
 from companion.referee.plain import BadInput
@@ -39,11 +39,9 @@ class Recorder:
         self._begun = bool(pictures)
         if not read_about(folder) and any(not path.name.startswith(".") for path in folder.iterdir()):
             raise BadInput(f"{folder} has other files in it; record into a new or empty folder.")
-        try:
-            if not self._begun:
+        if not self._begun:
+            with writing(folder):
                 write_whole(folder / ABOUT, self._about())
-        except OSError as fault:
-            raise unwritable(folder, fault) from None
         vision.listeners.append(self._keep_picture)
         table.calls.append(self._keep_call)
         table.listen(self._keep_game)

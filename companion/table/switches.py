@@ -2,10 +2,11 @@
 
 from typing import Any, Protocol, runtime_checkable
 
+from companion.files.documents import compact
 from companion.games.kit import Game, Option
 from companion.referee.match import Match
-from companion.referee.plain import Json
-from companion.referee.words import tr, trn
+from companion.referee.plain import BadInput, Header, Json
+from companion.referee.words import listed, tr, trn
 
 _TIMES = (
     (60 * minutes, trn("{n} minute each", "{n} minutes each", minutes))
@@ -37,3 +38,32 @@ def is_serious(match: Match[Any] | None) -> bool:
 def permitted(game: Game[Any], match: Match[Any] | None, shown: Json, question: Json | None = None) -> Json:
     """What anybody may see of a view or an answer about this game."""
     return game.unaided(shown, question) if is_serious(match) and isinstance(game, Aided) else shown
+
+
+def offered_switches(game: Game[Any], switches: Header) -> Json:
+    """The rule switches, less whatever the game no longer offers, such as a set of tiles that was removed."""
+    kept = {}
+    for option in options_of(game):
+        allowed, chosen = [value for value, _ in option.values], switches.get(option.key)
+        if option.several and chosen is not None:
+            kept[option.key] = [value for value in chosen if value in allowed]
+        elif chosen is not None and chosen in allowed:
+            kept[option.key] = chosen
+    return kept
+
+
+def check_switches(game: Game[Any], switches: Header) -> None:
+    """Raises BadInput for a key or a value that the game does not offer."""
+    options = {option.key: option for option in options_of(game)}
+    for key, value in switches.items():
+        if key not in options:
+            raise BadInput(f'{game.title} has no rule switch "{key[:40]}"; it has {listed(list(options))}.')
+        if value is None:
+            continue
+        # Compared as JSON, in which true is not 1.
+        allowed = [compact(each) for each, _ in options[key].values if each is not None]
+        if not options[key].several:
+            if compact(value) not in allowed:
+                raise BadInput(f'"{key}" must be null or one of: {", ".join(allowed)}.')
+        elif not isinstance(value, list) or len(value) > len(allowed) or any(compact(v) not in allowed for v in value):
+            raise BadInput(f'"{key}" must be a list of any of: {", ".join(allowed)}.')

@@ -17,13 +17,14 @@ from companion.referee.words import joined, quoted, tr
 from companion.table import close_ups
 from companion.table.clock import Clock
 from companion.table.commands import Command, Teach
-from companion.table.corrections import Corrections, offered_switches
+from companion.table.corrections import Corrections
 from companion.table.current_game import CurrentGame
 from companion.table.dispatcher import Dispatcher
 from companion.table.guards import Faults
 from companion.table.journal import Journal, Memory
 from companion.table.port import Snapshot
 from companion.table.status import Status
+from companion.table.switches import offered_switches
 from companion.table.visibility import FrameReport, Visibility
 from companion.table.worker import Worker
 from companion.vision.observation import Observation

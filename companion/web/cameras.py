@@ -1,9 +1,7 @@
 """Routes by which a phone becomes the camera, and by which one of the table's own is picked."""
 
-import base64
 import threading
 
-import cv2
 from flask import Blueprint, request
 from pydantic import BaseModel, Field
 from werkzeug.exceptions import TooManyRequests, UnsupportedMediaType
@@ -23,6 +21,7 @@ from companion.web.bodies import json_body, limit_body
 from companion.web.limits import FRAME_BYTES, FRAMES_AT_ONCE
 from companion.web.uploads import PhotoUploads
 from hardware.camera import Frame, Picture
+from hardware.jpeg import data_url
 
 _THUMBNAIL_PIXELS = 400
 
@@ -115,5 +114,4 @@ def _no_board(advice: tuple[str, ...]) -> NoBoard:
 
 
 def _thumbnail(picture: Picture) -> str:
-    _, jpeg = cv2.imencode(".jpg", shrink(picture, min(1, _THUMBNAIL_PIXELS / max(picture.shape[:2]))))
-    return f"data:image/jpeg;base64,{base64.b64encode(jpeg.tobytes()).decode()}"
+    return data_url(shrink(picture, min(1, _THUMBNAIL_PIXELS / max(picture.shape[:2]))))

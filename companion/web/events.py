@@ -19,7 +19,6 @@ from companion.feedback.sounds import tune_for
 from companion.languages.translating import calls_by_sight, translated
 from companion.referee.plain import Json
 from companion.referee.shapes import checked
-from companion.referee.verdict import Call
 from companion.referee.words import Language, tr
 from companion.table.port import TablePort
 from companion.table.status import Status
@@ -68,7 +67,7 @@ class Events:
         self._closed = False
         self._calls: deque[tuple[int, Json]] = deque([(0, {})], _CALLS_KEPT)
         """The latest, numbered. A slow reader skips statuses, but must get every call."""
-        table.calls.append(lambda call, t: self._calls.append((self._calls[-1][0] + 1, call_json(call, t))))
+        table.calls.append(lambda call, t: self._calls.append((self._calls[-1][0] + 1, call.as_json(t))))
 
     def close(self) -> None:
         self._closed = True
@@ -129,10 +128,6 @@ class Events:
             for number, call in calls:
                 called = number
                 yield _event("call", _json(translated(call, listener.language) if listener.language else call))
-
-
-def call_json(call: Call, t: float) -> Json:
-    return {"event": call.event, "t": round(t, 3), **call.details}
 
 
 def _told(status: Json, language: Language | None) -> Json:

@@ -1,13 +1,11 @@
 """Routes for the page itself, and for what it needs to know before it can start."""
 
 import gzip
-import io
 import re
 import time
 from dataclasses import asdict
 from typing import Any
 
-import segno
 from flask import Blueprint, Response, current_app, make_response, render_template, request
 from werkzeug.exceptions import NotFound
 
@@ -19,11 +17,11 @@ from companion.referee.words import ENGLISH, tr
 from companion.table.port import TablePort
 from companion.table.switches import options_of
 from companion.web.access import Access
-from companion.web.address import invitation, works_for_others
 from companion.web.assets import STATIC, serve, serve_file
 from companion.web.card import render_card
 from companion.web.languages import asked_language, chosen_code, keep_choice, page_language, page_script
 from companion.web.limits import UPLOAD_BYTES
+from companion.web.qr_codes import qr_code
 
 _WORDS = {
     "lights": tr("The table's lights"),
@@ -99,16 +97,10 @@ def page_routes(table: TablePort, access: Access, keeps_history: bool) -> Bluepr
         }
 
     @routes.get("/api/invitation.svg")
-    def qr_code() -> Response:
+    def code_to_play_by() -> Response:
         access.require_key()
-        if works_for_others(request.headers["Host"]) and not request.is_secure:
-            link = f"http://{request.headers['Host']}/?key={access.key.value}"
-        else:
-            link = invitation(request.environ["SERVER_NAME"], int(request.environ["SERVER_PORT"]), access.key.value)
-        link += "#/camera" if request.args.get("camera") == "1" else ""
-        drawing = io.BytesIO()
-        segno.make_qr(link).save(drawing, kind="svg", omitsize=True, light="white")
-        return Response(drawing.getvalue(), mimetype="image/svg+xml")
+        screen = "#/camera" if request.args.get("camera") == "1" else ""
+        return qr_code(f"?key={access.key.value}{screen}")
 
     @routes.get("/api/card")
     def card() -> str:

@@ -23,6 +23,7 @@ from companion.web.bodies import json_object
 from companion.web.languages import asked_language
 from companion.web.uploads import PhotoUploads
 from hardware.camera import Frame
+from hardware.jpeg import encoded
 
 _VIEW_PIXELS = 1280
 _JPEG_QUALITY = 70
@@ -47,8 +48,7 @@ class CameraView:
                 picture: MatLike = close_up(whole, observation.labels) if close else whole
                 if (scale := _VIEW_PIXELS / max(picture.shape[:2])) < 1:
                     picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-                _, encoded = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY))
-                self._newest[kind] = (frame, encoded.tobytes())
+                self._newest[kind] = (frame, encoded(picture, _JPEG_QUALITY))
             return self._newest[kind][1]
 
 

@@ -1,10 +1,8 @@
 """Routes for the game under way."""
 
-import io
 from typing import Any
 
-import segno
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 from pydantic import BaseModel
 from werkzeug.exceptions import NotFound
 
@@ -16,10 +14,10 @@ from companion.referee.words import tr
 from companion.table.port import TablePort
 from companion.table.switches import permitted
 from companion.web.access import Access
-from companion.web.address import address, works_for_others
 from companion.web.bodies import json_body
 from companion.web.events import Events
 from companion.web.languages import asked_language
+from companion.web.qr_codes import qr_code
 
 
 class Question(BaseModel):
@@ -48,12 +46,7 @@ def play_routes(table: TablePort, access: Access, events: Events) -> Blueprint:
     @routes.get("/watch.svg")
     def code_to_watch_by() -> Response:
         """The page's address without the key, since anybody may see a television."""
-        link = address(request.environ["SERVER_NAME"], int(request.environ["SERVER_PORT"]))
-        if works_for_others(request.headers["Host"]) and not request.is_secure:
-            link = f"http://{request.headers['Host']}/"
-        drawing = io.BytesIO()
-        segno.make_qr(link).save(drawing, kind="svg", omitsize=True, light="white")
-        return Response(drawing.getvalue(), mimetype="image/svg+xml")
+        return qr_code()
 
     @routes.post("/commands")
     def commands() -> Json:

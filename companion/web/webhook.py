@@ -14,7 +14,6 @@ from urllib.parse import urlsplit
 from companion.referee.verdict import Call
 from companion.referee.words import tr
 from companion.table.port import TablePort
-from companion.web.events import call_json
 
 _PATIENCE_SECONDS = 3.0
 _STALE_SECONDS = 10.0
@@ -40,7 +39,7 @@ class Webhook:
         self._waiting.put(None)
 
     def _hear(self, call: Call, t: float) -> None:
-        self._waiting.put((self._clock(), json.dumps(call_json(call, t))))
+        self._waiting.put((self._clock(), json.dumps(call.as_json(t))))
 
     def _serve(self) -> None:
         while item := self._waiting.get():

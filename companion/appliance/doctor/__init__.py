@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from companion.appliance.doctor import devices, health, system
 from companion.appliance.doctor.finding import Finding
-from companion.files.lock import claim
-from companion.referee.plain import BadInput
+from companion.files.lock import is_claimed
 from companion.settings import Settings
 from hardware.pi import Pi
 from hardware.wifi import Wifi
@@ -22,18 +21,10 @@ def examine(settings: Settings, pi: Pi, *, test_leds: bool = False) -> Iterator[
     yield from system.check_calibration(settings.leds, folder)
     yield from system.check_name(pi)
     yield from system.check_wifi(pi, Wifi())
-    if disk[0].result != "fail" and _in_use(settings):
+    if disk[0].result != "fail" and is_claimed(folder):
         yield from devices.ask_running_table(web.host, web.port)
         return
     yield from system.check_port(web.host, web.port)
     yield from devices.check_camera(settings.camera)
     yield from devices.check_leds(settings.leds, pi, test=test_leds)
     yield from devices.check_gpio(settings, pi, test=test_leds)
-
-
-def _in_use(settings: Settings) -> bool:
-    try:
-        with claim(settings.data_folder):
-            return False
-    except BadInput:
-        return True

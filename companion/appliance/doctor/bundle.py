@@ -15,7 +15,7 @@ from typing import Any
 
 from calibration import saved
 from companion.appliance.doctor.finding import Finding
-from companion.files.kinds import unwritable
+from companion.files.kinds import writing
 from companion.settings import NAME, Settings
 from hardware.disk import write_whole
 from hardware.pi import Pi
@@ -59,10 +59,8 @@ def write_bundle(path: Path, findings: Iterable[Finding], settings: Settings, pi
         for name, text in texts.items():
             if text:
                 bundle.writestr(name, text.encode(errors="replace"))
-    try:
+    with writing(path):
         write_whole(path, packed.getvalue())
-    except OSError as fault:
-        raise unwritable(path, fault) from None
 
 
 def _cleaned(value: Any, secrets: list[str]) -> Any:

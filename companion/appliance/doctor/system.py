@@ -46,8 +46,8 @@ def check_boot(leds: LedSettings, pi: Pi) -> Iterator[Finding]:
     needs = boot_needs(leds, pi)
     problems = []
     if missing := missing_from_config(needs, pi):
-        danger = any(line.startswith("core_freq") for line in missing)
-        problems.append(f"config.txt lacks {listed(missing)}{', so the strip may go full white' * danger}.")
+        danger = ", so the strip may go full white" if any(line.startswith("core_freq") for line in missing) else ""
+        problems.append(f"config.txt lacks {listed(missing)}{danger}.")
     if pi.spi_buffer < needs.spi_buffer:
         problems.append(f"{leds.count} LEDs need spidev.bufsiz={needs.spi_buffer} in cmdline.txt.")
     if "dtparam=audio=off" in needs.config and (pi.root / "sys/module/snd_bcm2835").exists():

@@ -1,13 +1,11 @@
 """Lessons from the phone: what the tiles in a picture are, so that the camera knows them from then on."""
 
-import base64
 from collections import Counter
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-import cv2
 import numpy as np
 from pydantic import BaseModel, Field
 
@@ -30,6 +28,7 @@ from companion.referee.words import tr
 from companion.vision.arrays import Floats
 from companion.vision.quads import SQUARE, Pyramid, sizes
 from hardware.camera import Picture
+from hardware.jpeg import data_url
 
 CLOSE_UP = 256  # pixels
 _HIDDEN = 0.3  # the namer's chance of a tile: well below that of any which is proposed
@@ -116,9 +115,7 @@ def _close_up(pyramid: Pyramid, quads: Floats) -> Json:
 
 
 def _for_the_page(picture: Picture) -> Json:
-    _, jpeg = cv2.imencode(".jpg", picture)
-    url = f"data:image/jpeg;base64,{base64.b64encode(jpeg.tobytes()).decode()}"
-    return {"picture": url, "size": [picture.shape[1], picture.shape[0]]}
+    return {"picture": data_url(picture), "size": [picture.shape[1], picture.shape[0]]}
 
 
 def _quads(shown: list[_Shown]) -> Floats:
