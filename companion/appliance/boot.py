@@ -28,7 +28,7 @@ def boot_needs(leds: LedSettings, pi: Pi) -> BootNeeds:
     if pi.generation is None or not driver.is_wired or driver.misfit(pi, leds.pin):
         return BootNeeds()
     if kind == "pio":
-        overlay = f"{pio.OVERLAY},gpio={leds.pin},num_leds={leds.count}" + ",rgbw" * ("W" in leds.order)
+        overlay = f"{pio.OVERLAY},gpio={leds.pin},num_leds={leds.count}" + (",rgbw" if "W" in leds.order else "")
         return BootNeeds(("dtparam=spi=off", overlay) if leds.pin in SPI_PINS else (overlay,))
     if kind == "ws281x" and leds.pin != ws281x.SPI_PIN:
         return BootNeeds(("dtparam=audio=off",) if leds.pin in ws281x.PWM_CHANNELS else (), root=True)

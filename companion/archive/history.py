@@ -280,10 +280,11 @@ def _storable(number: int) -> int:
 
 def _players(row: sqlite3.Row, named: Collection[str] = ()) -> list[Json]:
     """A row has "Red" for a player with no name, which is then told in the reader's language."""
-    return [
-        each | {"name": who(colour)} if each["name"] == who(colour := each["colour"]) and colour not in named else each
-        for each in _loaded(row["players"])
-    ]
+    players: list[Json] = _loaded(row["players"])
+    for player in players:
+        if player["colour"] not in named and player["name"] == who(player["colour"]):
+            player["name"] = who(player["colour"])
+    return players
 
 
 def _loaded(text: str) -> Any:

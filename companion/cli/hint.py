@@ -47,4 +47,4 @@ def _hint(game: Game[Any], match: Match[Any], seconds: float, given: Json) -> tu
         return {"move": None, "exact": True}, "The game is over."
     move = hint.entry if isinstance(hint.entry, str) else compact(hint.entry)
     found = {"move": hint.entry, "exact": hint.exact, "reason": hint.reason}
-    return found, f"{move}{' (proved best)' * hint.exact}. {hint.reason}"
+    return found, f"{move}{' (proved best)' if hint.exact else ''}. {hint.reason}"

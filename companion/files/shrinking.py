@@ -32,7 +32,7 @@ def shrunk(image: Image.Image, file: BinaryIO, name: str, side: int, memory: int
     # A JPEG is decoded at a half, a quarter or an eighth of its size, where that is nearly enough.
     image.draft(None, _fitted(image.size, _NEARLY * side))
     held = image.format in _HELD_WHOLE or isinstance(file, io.BytesIO)
-    needed = _bytes_to_decode(image, width * height) + held * file.seek(0, os.SEEK_END)
+    needed = _bytes_to_decode(image, width * height) + (file.seek(0, os.SEEK_END) if held else 0)
     if needed > memory:
         raise BadInput(
             tr(

@@ -52,8 +52,9 @@ def _parse(text: str) -> Json:
         document = tomllib.loads(text.replace("\xa0", " "))
     except tomllib.TOMLDecodeError as fault:
         what = str(fault)[0].lower() + str(fault)[1:]
-        hint = "; text goes in plain quotes, and true and false in small letters" * what.startswith("invalid value")
-        raise _Unusable(f"this is not valid TOML: {what}{hint}.") from None
+        if what.startswith("invalid value"):
+            what += "; text goes in plain quotes, and true and false in small letters"
+        raise _Unusable(f"this is not valid TOML: {what}.") from None
     except (RecursionError, ValueError):
         raise _Unusable("a value is too large or is nested too deeply.") from None
     try:

@@ -82,7 +82,8 @@ class Decider(Generic[P]):
         lead = next(other.cost for other in self.stories if not other.steps) - story.cost
         patience = model.patience(story)
         if not model.reading.snapshot:
-            patience = max(patience, THINKING_SECONDS * (lead < SURE_OF_TURN))
+            if lead < SURE_OF_TURN:
+                patience = max(patience, THINKING_SECONDS)
             if story.has_foul and self._is_faint(story):
                 patience = max(patience, SECOND_LOOK_SECONDS)
         return evidence.age(*story.sites) >= patience
@@ -105,7 +106,9 @@ class Decider(Generic[P]):
                 return asked or self._explained(nothing, before)
         stand = choice(self.model, "stand", tr("Let it stand"), before, story.match, guess=later > 1)
         stand = replace(stand, unconfirmed=choice(self.model, "", "", before, with_doubt(story.match, "unconfirmed")))
-        verdict = replace(step.objection, choices=(stand,) * story.steps[-1].can_stand + step.objection.choices)
+        verdict = step.objection
+        if story.steps[-1].can_stand:
+            verdict = replace(verdict, choices=(stand, *verdict.choices))
         if close:
             misread = choice(self.model, "misread", tr("It was right; you missed something"), before, innocent.match)
             verdict = replace(verdict, choices=(*verdict.choices, misread))

@@ -76,9 +76,11 @@ class Judge(Generic[P, R]):
             return self._open()
         if match is None or phase is Phase.NO_BOARD:
             return Ruling()
-        return {Phase.JOINING: self._join, Phase.PACKING_UP: self._pack_up, Phase.OVER: self._reopen}.get(
-            phase, self._play
-        )(match)
+        if phase is Phase.JOINING:
+            return self._join(match)
+        if phase is Phase.PACKING_UP:
+            return self._pack_up(match)
+        return self._reopen(match) if phase is Phase.OVER else self._play(match)
 
     def _phase(self, match: Match[P] | None) -> Phase:
         shows = self._shows
@@ -222,7 +224,7 @@ class Judge(Generic[P, R]):
         return replace(tell(model, match, ended), remember=self._keeping(Memory(swept=match)))
 
     def _reopen(self, match: Match[P]) -> Ruling:
-        """A game goes on if its board comes back as it was, or if something is added to it. Packing up only takes."""
+        """A game goes on if its board comes back as it was, or if a piece is added, which packing up never does."""
         model, memory = self._model, self._memory
         if memory.swept and not model.evidence.hidden and not self._stories(memory.swept)[0].differences:
             back = not self._stories(memory.swept)[0].steps

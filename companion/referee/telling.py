@@ -43,7 +43,7 @@ def events_between(old: Match[P], new: Match[P]) -> tuple[Event, ...]:
     if kept == len(old.turns) == len(new.turns) and old.closed == new.closed:
         return edit
     changed = sum(was.entry != now.entry for was, now in zip(old.turns, new.turns, strict=False))
-    events: list[Event] = [TakeBack()] * bool(old.closed)
+    events: list[Event] = [TakeBack()] if old.closed else []
     if changed == 1 and len(new.turns) >= len(old.turns) and _can_amend(old, new, edit, kept):
         events += [*edit, Amend(kept + 1, new.turns[kept].entry, new.turns[kept].corrected)]
         kept = len(old.turns)

@@ -22,7 +22,7 @@ def tiles_in(labels: Iterable[Label]) -> int:
     return sum(bool(label.outline) for label in labels)
 
 
-def one_look(game: Game[Any], frame: Frame, match: Match[Any] | None = None) -> Observation[Any]:
+def observe_once(game: Game[Any], frame: Frame, match: Match[Any] | None = None) -> Observation[Any]:
     """Reads one frame with a fresh reader."""
     return GuardedReader(game).see(replace(frame, snapshot=True), match)
 
@@ -31,7 +31,7 @@ def tiles_by_game(games: Iterable[Game[Any]], frame: Frame) -> Counter[str]:
     """Tiles for each game that is seen. Stops at the first game with PLENTY."""
     seen: Counter[str] = Counter()
     for game in games:
-        seen[game.name] = tiles_in(one_look(game, frame).labels)
+        seen[game.name] = tiles_in(observe_once(game, frame).labels)
         if seen[game.name] >= PLENTY:
             break
     return +seen

@@ -50,7 +50,7 @@ def steepness(quads: Floats) -> float:
 
 def advise(pyramid: Pyramid, tiles: Floats) -> tuple[str, ...]:
     """Advice on a picture, and on the board in it by the quads of its tiles."""
-    advice = [TOO_DARK] * too_dark(pyramid.picture)
+    advice = [TOO_DARK] if too_dark(pyramid.picture) else []
     if not len(tiles):
         return tuple(advice)
     centres, pitch = tiles.mean(axis=1), float(np.median(sizes(tiles)))

@@ -31,7 +31,7 @@ def draw_overlay(picture: Picture, labels: Iterable[Label]) -> Picture:
         colour = _DOUBTFUL if label.doubtful else _FIGURE if label.colour else _SURE
         if label.outline:
             cv2.polylines(canvas, [np.rint(label.outline).astype(np.int32)], True, colour, line, cv2.LINE_AA)
-        text = label.text + "?" * label.doubtful
+        text = f"{label.text}?" if label.doubtful else label.text
         (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, line)
         x, y = round(label.at[0] - width / 2), round(label.at[1] + height / 2)
         cv2.rectangle(canvas, (x - 2, y - height - 2), (x + width + 2, y + 3), _INK, cv2.FILLED)

@@ -1,4 +1,4 @@
-"""Decides which frames are worth the cost of a look, and which cells are worth a second one."""
+"""Decides which frames become keyframes, and which cells are classified again."""
 
 import math
 from collections.abc import Set
@@ -33,7 +33,7 @@ class Schedule:
         return idle and not frame.snapshot and frame.t - self._watched_at < _WATCH_WHILE_IDLE
 
     def next_keyframe(self, frame: Frame, watch: Watch, wanted: bool, partial: bool, anywhere: bool) -> Region | None:
-        """What arms cover, if this frame is to be looked at.
+        """What arms cover, if this frame is to be read.
 
         A look may be `wanted` though nothing has changed. `partial` says that the last one left cells unseen, and
         `anywhere` that a change off the board matters too.

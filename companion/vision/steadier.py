@@ -15,7 +15,7 @@ _FLOW_ERROR = 0.03  # small pixels
 
 
 class Steadier:
-    """Lines each frame up with a key frame, by the corners that the key frame has."""
+    """Lines each frame up with a reference frame, by the corners that the reference frame has."""
 
     def __init__(self, frame: Frame) -> None:
         width, height = frame.size
@@ -45,7 +45,7 @@ class Steadier:
         self._renew_key(small)
 
     def is_disturbed(self, small: Array) -> bool:
-        """Whether most corners differ from the key frame's: the camera has moved, or its focus has."""
+        """Whether most corners differ from the reference frame's: the camera has moved, or its focus has."""
         return self._misfit(small) > _DISTURBED
 
     def align(self, frame: Frame, small: Array) -> Array:

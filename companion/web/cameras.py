@@ -12,7 +12,7 @@ from companion.files.pictures import decode_frame
 from companion.referee.plain import BadInput, Illegal, Json
 from companion.referee.shapes import checked
 from companion.referee.words import joined, tr
-from companion.table.finding import one_look, tiles_by_game
+from companion.table.finding import observe_once, tiles_by_game
 from companion.table.port import TablePort
 from companion.vision.arrays import shrink
 from companion.vision.observation import NoBoard
@@ -102,7 +102,7 @@ def _admit_photo(table: TablePort, cameras: CameraSwitch, picture: Picture) -> N
         raise Illegal("by-taps", tr("This game is being scored by taps."))
     if status.by_taps or not cameras.by_photos:
         frame, others = Frame(picture, 0), (game for game in table.games.values() if game is not current.game)
-        observation = one_look(current.game, frame, None if status.by_taps else current.match)
+        observation = observe_once(current.game, frame, None if status.by_taps else current.match)
         if observation.state == "searching" and (playing or not tiles_by_game(others, frame)):
             raise _no_board(observation.advice)
     if status.by_taps:

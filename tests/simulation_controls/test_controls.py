@@ -170,7 +170,7 @@ def test_a_new_table_has_the_chosen_players_and_rules():
     [
         ({"players": ["red"]}, "2 to 4 players"),
         ({"players": ["red", "red"]}, "same colour"),
-        ({"rules": {"rules": "mine"}}, '"rules" as "mine"'),
+        ({"rules": {"rules": "mine"}}, '"rules" must be null or one of: "casual", "printed"'),
         ({"rules": {"farmers": None}}, '"farmers"'),
     ],
 )

@@ -68,7 +68,7 @@ def check_leds(settings: LedSettings, pi: Pi, *, test: bool) -> Iterator[Finding
         if driver.http_port:
             options = replace(options, count=min(wled.ask_count(driver.host, driver.http_port), MAX_LEDS))
         with closing(open_strip(settings.driver, options, pi)) as strip:
-            for seconds in np.arange(0, patterns.TEST_SECONDS * test, TEST_STEP_SECONDS).tolist():
+            for seconds in np.arange(0, patterns.TEST_SECONDS if test else 0, TEST_STEP_SECONDS).tolist():
                 strip.show(patterns.wiring_test(options.count, seconds))
                 time.sleep(TEST_STEP_SECONDS)
             # Twice, as a lost packet is only reported when the next is sent.

@@ -52,5 +52,5 @@ def _throttling(pi: Pi) -> int | None:
     for sensor in (pi.root / "sys/class/hwmon").glob("hwmon*"):
         folder = sensor.relative_to(pi.root)
         if pi.text(f"{folder}/name").strip() == "rpi_volt":
-            return UNDER_VOLTAGE * (pi.text(f"{folder}/in0_lcrit_alarm").strip() == "1")
+            return UNDER_VOLTAGE if pi.text(f"{folder}/in0_lcrit_alarm").strip() == "1" else 0
     return None

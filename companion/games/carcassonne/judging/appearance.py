@@ -77,7 +77,7 @@ class Landscape:
         scored = {m for turn in match.turns for award in turn.after.awards for m in award.meeples}
         absence = dict.fromkeys(scored, 0.0)
         # Where the tile is hidden or has dropped out of sight, nothing is known of its meeple.
-        absence |= {m: MISREAD * (m.at in self.tiles and not self.over) for m in position.meeples}
+        absence |= {m: MISREAD if m.at in self.tiles and not self.over else 0.0 for m in position.meeples}
         pairs = [
             (cost - self.occupied.get(stand, 0) - absent, index, cost, meeple, stand)
             for index, (meeple, absent) in enumerate(absence.items())
@@ -112,7 +112,7 @@ class Landscape:
             near = sorted(self.tiles, key=self.sightings.meeples[stand].beyond)[:2]
             offered = (cost for at in near for cost in self._place_costs(stand, at, self.tiles[at]).values())
             self._best_place[stand] = min(offered, default=0.0)
-        # The ground and the tile are read from the same pixels, so the ground gives no other tile a second vote.
+        # Costs are relative to the best place. The ground is read from the tile's own pixels, and must not count twice.
         best = self._best_place[stand]
         costs = {part: max(0.0, cost - best) for part, cost in self._place_costs(stand, cell, tile).items()}
         unseen = cell in self.tiles and not self.tiles[cell].has(MONASTERY)
@@ -138,7 +138,7 @@ class Landscape:
         evidence = self.evidence
         place = self.place_costs(stand, meeple.at, tile)[meeple.part]
         with_a_newer_tile = evidence.since(meeple.at) < self._newest <= evidence.since(stand)
-        moved = ANOTHER_FIGURE * (with_a_newer_tile and evidence.since(stand.cell) == self._newest)
+        moved = ANOTHER_FIGURE if with_a_newer_tile and evidence.since(stand.cell) == self._newest else 0.0
         return evidence.cost(stand, meeple.player) + min(place + moved, KNOCKED)
 
 

@@ -72,7 +72,9 @@ def printed() -> Mapping[Tile, int]:
 def rarity(tile: Tile, left: Mapping[Tile, int]) -> float:
     """The prior of drawing a tile, in nats. `left` has the copies not yet laid of every kind in the game."""
     copies = left.get(kind_of(tile))
-    return UNHEARD_OF if copies is None else USED_UP * (copies <= 0)
+    if copies is None:
+        return UNHEARD_OF
+    return 0.0 if copies > 0 else USED_UP
 
 
 def rank(seen: SeenTile, needs: Needs, left: Mapping[Tile, int]) -> Ranking:

@@ -58,7 +58,7 @@ def meeple_steps(story: Story[Position], land: Landscape, overruled: set[Stand])
 def places(match: Game, land: Landscape, stand: Stand) -> list[tuple[float, Cell, Part]]:
     """Where on the board a figure may be standing, the likeliest first."""
     position, found = match.position, []
-    unplayed = {GARDEN: MISREAD * (not position.setup.abbot), RIVER: TURN * (not position.setup.fishermen)}
+    unplayed = {GARDEN: 0 if position.setup.abbot else MISREAD, RIVER: 0 if position.setup.fishermen else TURN}
     for cell in sorted(position.board, key=land.sightings.meeples[stand].beyond)[:2]:
         tile = position.board[cell]
         for index, cost in land.place_costs(stand, cell, tile).items():

@@ -136,10 +136,15 @@ class CarcassonneModel(Model[Position, Reading]):
             self._land = (self.evidence.revision, self._over), Landscape(self._sightings, self._over)
         return self._land[1]
 
+    @property
+    def _excused(self) -> set[Stand]:
+        """Where the players have said that a figure does not count."""
+        return self._strangers.union(*self._overruled.values())
+
     def _steps(self, story: Story[Position]) -> Iterator[Step[Position]]:
         for step in tile_steps(story, self.land, self.reading):
             yield replace(step, answers=partial(self._answers, story.match, step)) if step.objection else step
-        for step in meeple_steps(story, self.land, self._strangers.union(*self._overruled.values())):
+        for step in meeple_steps(story, self.land, self._excused):
             if step.objection and isinstance(stand := step.sites[0], Stand):
                 step = replace(step, objection=replace(step.objection, choices=(self._stranger(stand),)))
             yield step
@@ -150,7 +155,7 @@ class CarcassonneModel(Model[Position, Reading]):
     def _misfit(self, match: Game) -> dict[Site, float]:
         """What the players have vouched for is right, whatever the camera makes of it."""
         misfit = self.land.misfit(match)
-        for stand in self._strangers.union(*self._overruled.values()):
+        for stand in self._excused:
             misfit.pop(stand, None)
         for site in list(misfit) if self._accounted_for else ():
             if isinstance(site, Stand | Meeple):
@@ -252,8 +257,7 @@ class CarcassonneModel(Model[Position, Reading]):
         calm = self.reading.snapshot or evidence.age(*evidence.sites) >= REMINDER_SECONDS
         again = self._reviewed and self._reviewed[0] is match and self._reviewed[1:] == (evidence.revision, calm)
         if story and board and (story.steps or calm) and not again:
-            excused = self._strangers.union(*self._overruled.values())
-            match = Review(match, self.land, self.reading, calm, excused).revised(self._details_of(match))
+            match = Review(match, self.land, self.reading, calm, self._excused).revised(self._details_of(match))
             self._reviewed = (match, evidence.revision, calm)
         return match
 
@@ -265,7 +269,7 @@ class CarcassonneModel(Model[Position, Reading]):
         if any(step.objection and step.objection.reason in STRAY for step in fouls):
             return SECOND_LOOK_SECONDS
         only_taken = all(step.kind == "takeback" for step in story.steps)
-        return THINKING_SECONDS * (only_taken and _is_nearly_over(story.start.position))
+        return THINKING_SECONDS if only_taken and _is_nearly_over(story.start.position) else 0.0
 
     def _details_of(self, match: Game) -> Details:
         if not self._details or self._details.match is not match:

@@ -176,7 +176,8 @@ def _free_points(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
     text = tr("This tile finished a free {feature}. Did its player take the points?", feature=KINDS[free.feature.kind])
     if not answers:  # Nobody has put down a meeple yet, so there are no colours.
         return plain_question(match, point, text) if unwatched else None
-    return Question(point, text, (*answers, Answer("no", tr("No points"), match)), offer=free.points * (not unwatched))
+    answers.append(Answer("no", tr("No points"), match))
+    return Question(point, text, tuple(answers), offer=0 if unwatched else free.points)
 
 
 def _detail(match: Game, point: OpenPoint, cell: Cell) -> Question | None:

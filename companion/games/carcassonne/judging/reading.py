@@ -137,14 +137,16 @@ class SeenMeeple:
             nearest_of_kind = min(other_gap for other, other_gap in gaps.items() if other.kind == part.kind)
             astray = _ASTRAY * (gap - nearest_of_kind + max(0.0, gap - _REACH.get(part.kind, math.inf)))
             astray += _ON_THE_ROAD.get(part.kind, 0) * (on_through_road if part.kind == HUT else on_road)
-            astray -= _HIDDEN_HUT * (part.kind == HUT)
+            if part.kind == HUT:
+                astray -= _HIDDEN_HUT
             ground = grounds.get(part.kind, RULED_OUT)
             if MONASTERY in kinds and ROAD in kinds and RIVER not in kinds:
                 outside = math.hypot(*point) - _DOORSTEP
                 off = -outside if part.kind == ROAD else outside * (part.kind == MONASTERY and on_road)
                 astray += min(_MOST_AT_THE_DOOR, 2 * _ASTRAY * max(0.0, off))
                 if part.kind == MONASTERY and outside < 0 and tile.sides.count(ROAD) > 1:
-                    ground = min(ground, grounds.get(ROAD, RULED_OUT))  # Hidden, it leaves a road that runs through.
+                    # With a meeple hiding the monastery, the namer sees one road that runs through the tile.
+                    ground = min(ground, grounds.get(ROAD, RULED_OUT))
             places.append((ground + astray, part))
         return sorted(places, key=lambda place: place[0])
 

@@ -48,7 +48,7 @@ TileStep = Step[Position]
 def tile_steps(story: Story[Position], land: Landscape, reading: Reading) -> Iterator[TileStep]:
     match, board = story.match, story.match.position.board
     new = [cell for cell in land.tiles if not board.at(cell)]
-    # What is undone or put right is told first. Told later it would be the same story, and each telling is dear.
+    # Take-backs and revisions come first in a story. Other orders give the same result, and cost time to search.
     if nothing_added := all(step.kind == "takeback" or step.kind == "revision" for step in story.steps):
         yield from _take_back(match, land)
         yield from _mended_late(story, land)
@@ -102,7 +102,8 @@ def _lays(
     totals = {tile: prior + land.evidence.cost(cell, tile.plain) for tile, prior in priors.items()}
     fitting = sorted((tile for tile in totals if not match.position.board.clashes(cell, tile)), key=totals.__getitem__)
     for tile in sorted(totals, key=totals.__getitem__):
-        cost = TURN + priors[tile] + TURN * (not match.position.board and not opens_a_game(tile))
+        odd_start = not match.position.board and not opens_a_game(tile)
+        cost = TURN + priors[tile] + (TURN if odd_start else 0)
         try:
             laid = played(match, Lay(tile, cell), confirmed=seen.taught)
         except Illegal as foul:

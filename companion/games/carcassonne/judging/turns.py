@@ -87,8 +87,9 @@ def played(match: Game, move: Move, confirmed: bool = False) -> Game:
     notes: dict[str, object] = {CONFIRMED: True} if confirmed else {}
     if isinstance(move, Lay):
         setup, source = match.position.setup, len(move.tile.river) == 1 and not match.position.board
-        needed = ["fish-huts"] * (move.tile.has(HUT) and not setup.fish_huts)
-        needed += ["river"] * (source and not (setup.starts_with_river or setup.fishermen))
+        needed = ["fish-huts"] if move.tile.has(HUT) and not setup.fish_huts else []
+        if source and not (setup.starts_with_river or setup.fishermen):
+            needed.append("river")
         edits = {}
         if name := brought_by(move.tile, setup):
             needed.append(name)

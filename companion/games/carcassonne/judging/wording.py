@@ -85,15 +85,15 @@ def in_words(tile: Tile) -> Text:
     words = [part_in_words(part) for part in tile.plain.parts if part.kind != FIELD]
     if [part.kind for part in tile.plain.parts] == [CITY, FIELD, FIELD] and len(tile.parts[0].edges) == 1:
         words.append(tr("its tip parting two fields"))
-    return joined(*words, *[tr("pig herd")] * tile.has(HERD), between=", ") or tr("grass")
+    return joined(*words, tr("pig herd") if tile.has(HERD) else "", between=", ") or tr("grass")
 
 
 def part_in_words(part: Part) -> Text:
     feature = KINDS[part.kind]
     # Translators: what a city or a road has, after "with".
-    things = [tr("a shield")] * (part.shields > 0) + [
-        tr("an inn") if part.kind == ROAD else tr("a cathedral")
-    ] * part.star
+    things = [tr("a shield")] if part.shields else []
+    if part.star:
+        things.append(tr("an inn") if part.kind == ROAD else tr("a cathedral"))
     if things:
         feature = tr("{feature} with {things}", feature=feature, things=listed(things))
     sides = listed(SIDE_NAMES[side] for side in dict.fromkeys(edge[0] for edge in part.edges))

@@ -21,7 +21,7 @@ _UNDERFOOT, _NEARBY = 0.085, 0.17  # tiles: the radius of a meeple's foot, and o
 _ON_THE_EDGE = 0.03  # tiles: a foot so near a side may be on either tile
 _BUILT_ON = 0.3  # of the spot underfoot: so much that is not grass is a road, a wall or a roof
 _NEW_THING = 0.2  # as a logarithm: a change that light does not make, and so bears out a faint meeple
-_NO_PRINT = 0.998  # for a plain figure of a plain paint, once the bare tile shows that it is no roof or cathedral
+_NO_PRINT = 0.998  # the certainty of a clear figure, once the bare tile shows that it is no printed roof
 _HINT, _HUT_HINT = 3.5, 2.0  # nats: enough to settle a close call, and not to overrule the namer
 
 
@@ -48,11 +48,8 @@ def has_lost_its_hut(detection: Detection, bare: Detection) -> bool:
 
 def with_hindsight(cell: Cell, detection: Detection, bare: Detection) -> tuple[Figure, ...]:
     """The figures, with those on the tile checked against its picture from before they came."""
-    grass, change, on_hut = (
-        _grass(_logarithm(bare.picture)),
-        _change(detection, bare),
-        has_lost_its_hut(detection, bare),
-    )
+    grass, change = _grass(_logarithm(bare.picture)), _change(detection, bare)
+    on_hut = has_lost_its_hut(detection, bare)
     return tuple(
         _weighed(cell, figure, grass, change, on_hut) if figure.meeple.beyond(cell) < -_ON_THE_EDGE else figure
         for figure in detection.figures
@@ -75,7 +72,8 @@ def has_come(cell: Cell, figure: Figure, detection: Detection, before: Detection
 def _weighed(cell: Cell, figure: Figure, grass: Array, change: Array, on_hut: bool) -> Figure:
     meeple = figure.meeple
     grounds = dict(meeple.grounds)
-    grounds[HUT] -= _HUT_HINT * on_hut
+    if on_hut:
+        grounds[HUT] -= _HUT_HINT
     if 1 - grass[_within(cell, meeple.foot, _UNDERFOOT)].mean() > _BUILT_ON:
         grounds[FIELD] += _HINT
     elif grass[_within(cell, meeple.foot, _NEARBY)].mean() > 0.9 and grass.mean() < 0.98:  # glare looks all grass

@@ -14,7 +14,7 @@ from companion.games.carcassonne.recognition.detections import (
     detect_with,
 )
 from companion.games.carcassonne.recognition.expansions import with_expansions
-from companion.games.carcassonne.recognition.figures import NO_SHADOW, Figure
+from companion.games.carcassonne.recognition.figures import NO_SHADOW
 from companion.games.carcassonne.recognition.grid import Grid, back_in_line, foreshortening, rim, smoothed
 from companion.games.carcassonne.recognition.networks import expansion_namer
 from companion.games.carcassonne.recognition.search import pale_tiles, tiles_at
@@ -40,29 +40,21 @@ def classify_tiles(
     pyramid: Pyramid, tracked: Mapping[Cell, Detection], cells: Mapping[Cell, Thumbnail]
 ) -> dict[Cell, Detection | None]:
     """Cells that had a tile. A glimpse settles most of those that have changed; the others are classified in full."""
-    # Once the locator has slid off a tile, it would only slide further.
+    # A quad that has drifted off its tile is put back first, since the locator would only drift further from there.
     slipped = back_in_line(_grid(tracked), cells)
     tracked = {**tracked, **{cell: replace(tracked[cell], quad=quad) for cell, quad in slipped.items()}}
     seen: dict[Cell, Detection | None] = {cell: tracked[cell] for cell in cells}
     glimpses = _glimpses(pyramid, {cell: tracked[cell] for cell in cells if cells[cell].before is not None})
     rechecked = {cell for cell in glimpses if not cells[cell].has_changed(has_tile=True)}
-    doubted = [cell for cell, glimpse in glimpses.items() if cell in rechecked or not _is_same(glimpse, tracked[cell])]
-    # A pale tile gives the locator little to hold, so the namer's word is enough for one that was there.
-    found = {cell: tracked[cell].quad for cell in doubted if glimpses[cell].confidence > 0.99}
-    # Blur, dim light or a meeple can put both networks off a tile. One that is lifted takes its pattern with it.
-    staying = {cell for cell in doubted if tracked[cell].confidence > 0.99 and not _is_new(cells[cell])}
-    staying -= {cell for cell in doubted if glimpses[cell].confidence < _BARE_TABLE}  # Under glare it had no pattern.
-    astray = [cell for cell in doubted if cell not in found or glimpses[cell].nudge > _IN_PLACE / 2]
-    found |= tiles_at(pyramid, astray, _stacked([tracked[cell].quad for cell in astray]))
-    found |= {cell: tracked[cell].quad for cell in staying - found.keys()}
-    staying |= {cell for cell in rechecked if glimpses[cell].confidence > 0.5}
+    doubted = {cell: each for cell, each in glimpses.items() if cell in rechecked or not _is_same(each, tracked[cell])}
+    unmoved = {cell for cell in doubted if _has_kept_its_pattern(tracked[cell], doubted[cell], cells[cell])}
+    staying = unmoved | {cell for cell in rechecked if glimpses[cell].confidence > 0.5}
     seen |= {cell: None for cell in doubted if cell not in staying}
+    found = _relocated(pyramid, tracked, doubted, unmoved)
     for cell, detection in _closely(pyramid, tracked, found).items():
         if detection.is_a_tile() or _is_still_there(detection, tracked[cell]):
             seen[cell] = detection if _is_new(cells[cell]) else _by_the_better_look(detection, tracked[cell])
-        elif cell in staying and any(
-            _has_plainly_come(cell, each, detection, tracked[cell]) for each in detection.figures
-        ):
+        elif cell in staying and _has_a_new_meeple(cell, detection, tracked[cell]):
             seen[cell] = replace(tracked[cell], figures=detection.figures, picture=detection.picture)
     return seen
 
@@ -98,6 +90,24 @@ def classify_empty_cells(
         elif detection.confidence > 0.5 and (laid or (cell in beside and cells[cell].is_replaced)):
             unread.add(cell)
     return seen, unread
+
+
+def _has_kept_its_pattern(before: Detection, glimpse: Detection, cell: Thumbnail) -> bool:
+    """Blur, dim light or a meeple can make both networks miss a tile, but only lifting it changes the cell's pattern.
+
+    Under glare there was no pattern to change, so a glimpse of bare table overrules that.
+    """
+    return before.confidence > _PALE_TILE and not _is_new(cell) and glimpse.confidence >= _BARE_TABLE
+
+
+def _relocated(
+    pyramid: Pyramid, tracked: Mapping[Cell, Detection], glimpses: Mapping[Cell, Detection], unmoved: set[Cell]
+) -> Grid:
+    """Where these tiles lie now. The locator often misses a pale one, which then keeps its quad."""
+    plain = {cell: tracked[cell].quad for cell, glimpse in glimpses.items() if glimpse.confidence > _PALE_TILE}
+    astray = [cell for cell, glimpse in glimpses.items() if cell not in plain or glimpse.nudge > _IN_PLACE / 2]
+    found = plain | tiles_at(pyramid, astray, _stacked([tracked[cell].quad for cell in astray]))
+    return found | {cell: tracked[cell].quad for cell in unmoved if cell not in found}
 
 
 def _glimpses(pyramid: Pyramid, tracked: Mapping[Cell, Detection]) -> dict[Cell, Detection]:
@@ -152,11 +162,10 @@ def _by_the_better_look(detection: Detection, before: Detection) -> Detection:
     return replace(before, figures=detection.figures, traces=detection.traces, picture=detection.picture)
 
 
-def _has_plainly_come(cell: Cell, figure: Figure, detection: Detection, before: Detection) -> bool:
-    """A meeple can hide all that makes a cathedral a tile."""
-    return (
-        figure.meeple.certainty > NO_SHADOW and figure.meeple.plain_colour and has_come(cell, figure, detection, before)
-    )
+def _has_a_new_meeple(cell: Cell, detection: Detection, before: Detection) -> bool:
+    """A meeple can hide so much of a cathedral that the namer no longer takes it for a tile."""
+    plain = (each for each in detection.figures if each.meeple.certainty > NO_SHADOW and each.meeple.plain_colour)
+    return any(has_come(cell, figure, detection, before) for figure in plain)
 
 
 def _is_still_there(detection: Detection, before: Detection) -> bool:

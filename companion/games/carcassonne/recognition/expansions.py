@@ -33,7 +33,7 @@ _GAUGED_LEAN = 0.6  # the tangent of the lowest view that the gauge was trained 
 def with_expansions(
     pyramid: Pyramid, detections: Mapping[Cell, Detection], turns: int = 4, leans: Floats | None = None
 ) -> dict[Cell, Detection]:
-    """A game's namer never saw these expansions and takes a cathedral for a meeple, so it has no say on them."""
+    """A game's namer never saw these expansions and takes a cathedral for a meeple, so this namer decides those."""
     seconds = detect_with(
         expansion_namer(), pyramid, {cell: detection.quad for cell, detection in detections.items()}, turns, leans
     )
@@ -41,7 +41,8 @@ def with_expansions(
     for cell, second in seconds.items():
         detection, second = detections[cell], replace(second, extras=tuple((_TRUST * second.extras).tolist()))
         if _is_new(cell, second):
-            hut = min(detection.traits[t.HUT_TRAIT], second.traits[t.HUT_TRAIT])  # A fork's island can pass for one.
+            # The island in The River II's fork looks like a hut, so both namers must see one.
+            hut = min(detection.traits[t.HUT_TRAIT], second.traits[t.HUT_TRAIT])
             detection = detection if isinstance(pyramid, Still) else without_shadows(pyramid, {cell: second})[cell]
             traits = np.where(np.arange(t.TRAITS) == t.HUT_TRAIT, hut, detection.traits)
             detection = replace(detection, traits=traits, of_expansion=True)
@@ -55,9 +56,8 @@ def with_expansions(
 def _is_new(cell: Cell, detection: Detection) -> bool:
     """Whether it is plainly a tile of one of the two expansions, or one with a pigsty."""
     costs = tile_costs(detection.traits, detection.extras)
-    lead = (
-        PLAIN_TRAIT if is_bare(cell, detection.figures) else 0
-    )  # Under a meeple little is plain, and its guess is better.
+    # Under a meeple no design leads by much, so the expansion namer's best guess is enough.
+    lead = PLAIN_TRAIT if is_bare(cell, detection.figures) else 0
     close = (tile for tile, cost in costs.items() if cost == 0 or (cost < lead and not tile.has(HUT)))
     return detection.confidence > SURE_TILE and all(expansion_of(tile) or tile.has(PIGSTY) for tile in close)
 

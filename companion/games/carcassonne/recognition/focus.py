@@ -1,4 +1,4 @@
-"""Whether a look is out of focus, as against the last sharp picture of the first few tiles."""
+"""Whether a keyframe is out of focus, as against the last sharp picture of the first few tiles."""
 
 from itertools import islice
 
@@ -10,7 +10,7 @@ from companion.vision.thumbnails import Thumbnails, sharpness
 from companion.vision.tracker import Keyframe
 
 _AS_SHARP, _BLURRED = 0.9, 0.7  # of the tiles' finest detail
-_LASTING_SECONDS = 10.0  # no focus hunts so long: the view has changed for good, or what it is set against was spoilt
+_LASTING_SECONDS = 10.0  # no focus hunts so long: the view has changed for good, or the sharp picture was a bad one
 
 
 class Focus:
@@ -21,12 +21,12 @@ class Focus:
     def move(self, homography: Array) -> None:
         self._sharp.move(homography)
 
-    def is_blurred(self, look: Keyframe, grid: Grid) -> bool:
-        now = self._sharp.take(look.pyramid, dict(islice(grid.items(), FEW)))
+    def is_blurred(self, keyframe: Keyframe, grid: Grid) -> bool:
+        now = self._sharp.take(keyframe.pyramid, dict(islice(grid.items(), FEW)))
         detail = sharpness(now.values())
-        if not look.covered:
-            self._soft_since = look.frame.t if self._soft_since is None else self._soft_since
-            if detail > _AS_SHARP or look.frame.t - self._soft_since > _LASTING_SECONDS:
+        if not keyframe.covered:
+            self._soft_since = keyframe.frame.t if self._soft_since is None else self._soft_since
+            if detail > _AS_SHARP or keyframe.frame.t - self._soft_since > _LASTING_SECONDS:
                 self._sharp.keep(now)
                 self._soft_since = None
         return detail < _BLURRED

@@ -9,11 +9,9 @@ from companion.vision.arrays import Array, Floats
 from companion.vision.quads import Pyramid
 from hardware.camera import Picture
 
-_BRIGHT, _WHITE = 6, 30  # per cent: of the tiles' pixels those are roads, walls and yellow meeples; of those, roads
-_CAST = (
-    1.25,
-    1.6,
-)  # between two channels of white: the namer takes the first in its stride, and a lamp makes the second
+_BRIGHT, _WHITE = 6, 30  # per cent: the brightest pixels are roads, walls and meeples; the bluest of them, roads
+_CAST = (1.25, 1.6)
+"""Ratios between two channels of white: the namer copes with the first, and a warm lamp makes the second."""
 _MOST_GAIN = 2.5  # beyond it, a channel holds little but noise
 
 

@@ -23,9 +23,8 @@ def loose_tiles(pyramid: Pyramid) -> list[Floats]:
     outlined = detect_tiles(pyramid, {(index, 0): quad for index, quad in enumerate(_outlines(pyramid))}).values()
     located = [detection for group in groups for detection in detect_tiles(pyramid, group).values()]
     located.sort(key=lambda detection: (-detection.plain_sides, -detection.confidence))
-    plain = [detection.quad for detection in located if detection.plain_sides > 1] or [
-        s.quad for s in outlined if s.plain_sides > 1
-    ]
+    plain = [each.quad for each in located if each.plain_sides > 1]
+    plain = plain or [each.quad for each in outlined if each.plain_sides > 1]
     if not plain:
         return []
     usual, kept = np.median(sizes(np.array(plain[: len(plain) // 2 + 1]))), list[Floats]()

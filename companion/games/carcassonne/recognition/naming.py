@@ -62,9 +62,8 @@ def name(cell: Cell, detection: Detection, taught: Taught) -> Named:
     if lesson:
         costs = {tile: cost + TAUGHT_LEAD for tile, cost in costs.items()} | {lesson.tile: 0.0}
         hut = lesson.hut and (cell[0] + lesson.hut[0], cell[1] + lesson.hut[1])
-    return Named(SeenTile(detection.centre, costs, lesson is not None, blurred=detection.blurred), hut).placed(
-        detection
-    )
+    seen = SeenTile(detection.centre, costs, lesson is not None, blurred=detection.blurred)
+    return Named(seen, hut).placed(detection)
 
 
 def _trusted(cell: Cell, detection: Detection) -> Floats:

@@ -83,7 +83,7 @@ def read(picture: Picture, data: Path | None) -> Photo:
 
 
 def _with_other_boards(pyramid: Pyramid, found: Layout) -> Layout:
-    """The best-lit board draws every guess of a search, so another game shows only once that is painted out."""
+    """A search spends all its guesses on the best-lit board, so it is painted out before the search for others."""
     quads = np.array([quad for grid in (found.grid, *found.apart) for quad in grid.values()])
     rest = pyramid.picture.copy()
     for quad in within(quads, 1.5 * SQUARE[None]):

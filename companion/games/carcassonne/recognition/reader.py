@@ -103,9 +103,7 @@ class Tracker:
             keyframe.pyramid, tracked, self.quads(), empty, self._board, self._glimpsed
         )
         seen = self._classified = seen | new
-        fresh = {
-            cell: detection for cell, detection in seen.items() if detection and detection is not tracked.get(cell)
-        }
+        fresh = {cell: each for cell, each in seen.items() if each and each is not tracked.get(cell)}
         gone = {cell for cell in cells if cell in tracked and not seen[cell]}
         if blurred := bool(fresh or gone) and self._focus.is_blurred(keyframe, self._tracked.grid):
             seen |= {cell: replace(detection, blurred=True) for cell, detection in fresh.items()}
@@ -119,10 +117,8 @@ class Tracker:
         return Occlusion(obscured, bare, grazed | unclear, plain)
 
     def keep(self, keyframe: Keyframe, hidden: Set[Cell]) -> Set[Cell]:
-        seen, tracked = (
-            {cell: each for cell, each in self._classified.items() if cell not in hidden},
-            self._tracked.detections,
-        )
+        seen = {cell: each for cell, each in self._classified.items() if cell not in hidden}
+        tracked = self._tracked.detections
         strange = sum(not each or each.is_another(tracked[cell]) for cell, each in seen.items() if cell in tracked)
         self.lost = strange > len(tracked) / 2
         if self.lost:
@@ -176,7 +172,7 @@ class Tracker:
 
     def report(self, keyframe: Keyframe, hidden: frozenset[Cell]) -> tuple[Reading, tuple[Label, ...]]:
         reading = self._tracked.reading()
-        # Called empty now, such a tile would later seem to have come with no hand.
+        # A tile that cannot be read yet counts as hidden. As empty, it would later seem to have come with no hand.
         hidden |= {cell for cell, since in self._glimpsed.items() if keyframe.frame.t - since < PATIENCE}
         if missing := [cell for cell in self._board if cell not in reading.tiles]:
             hidden |= set(
@@ -197,14 +193,11 @@ class Tracker:
 
     def _adds_plainly(self, cell: Cell, detection: Detection) -> bool:
         """A new tile or its meeple shows even beside a hand. Anything else there may be the work of a fingertip."""
-        if not (
-            detection.is_a_tile(0.999, sides=4) and all(figure.meeple.plain_colour for figure in detection.figures)
-        ):
+        if not (detection.is_a_tile(0.999, sides=4) and all(each.meeple.plain_colour for each in detection.figures)):
             return False
-        before = self._tracked.detections.get(cell)
-        return not before or (
-            cell == next(reversed(self._tracked.detections)) and len(detection.figures) > len(before.figures)
-        )
+        tracked = self._tracked.detections
+        before = tracked.get(cell)
+        return not before or (cell == next(reversed(tracked)) and len(detection.figures) > len(before.figures))
 
     def _learn_confirmed(self, match: Match[Position], hidden: Set[Cell]) -> None:
         """Keeps a picture of each unusual tile that the players vouched for, once no meeple hides any of it."""

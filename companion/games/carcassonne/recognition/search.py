@@ -50,13 +50,10 @@ def ranked(pyramid: Pyramid, groups: list[Grid]) -> list[Grid]:
 def is_convincing(pyramid: Pyramid, grid: Grid) -> bool:
     """Leaves behind a fence may pass for a lattice, but the namer cannot say what is on most of its tiles."""
     sample = dict(list(grid.items())[:: 1 + len(grid) // 12])
-    return (
-        sum(
-            detection.plain_sides == 4 and detection.confidence > _NO_CLOTH
-            for detection in detect_tiles(pyramid, sample).values()
-        )
-        >= len(sample) / 2
+    plain = sum(
+        each.plain_sides == 4 and each.confidence > _NO_CLOTH for each in detect_tiles(pyramid, sample).values()
     )
+    return plain >= len(sample) / 2
 
 
 def _without_cloth(pyramid: Pyramid, group: Grid) -> Grid:
@@ -67,7 +64,7 @@ def _without_cloth(pyramid: Pyramid, group: Grid) -> Grid:
     plain = {cell: detection.quad for cell, detection in detections.items() if detection.is_a_tile(_NO_CLOTH)}
     if not plain or len(plain) == len(group):
         return plain
-    return tiles_at(pyramid, list(plain), np.array(list(plain.values())))  # The cloth had a say in their shapes.
+    return tiles_at(pyramid, list(plain), np.array(list(plain.values())))  # Their quads were smoothed with the cloth's.
 
 
 def find_groups(
@@ -102,16 +99,16 @@ def tiles_at(pyramid: Pyramid, cells: Sequence[Cell], guesses: Floats) -> Grid:
     quads = guesses[kept]
     for least in (0.1, 0.3):
         if len(kept):
-            quads, there, _ = locate(pyramid, quads)
+            quads, confidence, _ = locate(pyramid, quads)
             stray = np.hypot(*(quads - guesses[kept]).mean(axis=1).T) / sizes(guesses[kept])
-            good = (there > least) & (stray < STRAY) & (np.abs(np.log(sizes(quads) / sizes(guesses[kept]))) < 0.25)
+            good = (confidence > least) & (stray < STRAY) & (np.abs(np.log(sizes(quads) / sizes(guesses[kept]))) < 0.25)
             kept, quads = kept[good], quads[good]
     if not len(kept):
         return {}
-    quads, there = _confirmed(pyramid, quads)
-    if (refused := there <= 0.5).any():
-        there[refused] = _chance_of_cathedral(pyramid, quads[refused])
-    return {cells[index]: quad for index, quad, p in zip(kept.tolist(), quads, there, strict=True) if p > 0.5}
+    quads, confidence = _confirmed(pyramid, quads)
+    if (refused := confidence <= 0.5).any():
+        confidence[refused] = _chance_of_cathedral(pyramid, quads[refused])
+    return {cells[index]: quad for index, quad, p in zip(kept.tolist(), quads, confidence, strict=True) if p > 0.5}
 
 
 def pale_tiles(pyramid: Pyramid, grid: Grid, cells: Sequence[Cell]) -> Grid:
@@ -120,11 +117,7 @@ def pale_tiles(pyramid: Pyramid, grid: Grid, cells: Sequence[Cell]) -> Grid:
         return {}
     quads = expected(grid, cells)
     guesses = {cell: quad for cell, quad, held in zip(cells, quads, pyramid.holds(quads), strict=True) if held}
-    return {
-        cell: detection.quad
-        for cell, detection in detect_tiles(pyramid, guesses, turns=1).items()
-        if detection.confidence > 0.9
-    }
+    return {cell: each.quad for cell, each in detect_tiles(pyramid, guesses, turns=1).items() if each.confidence > 0.9}
 
 
 def _confirmed(pyramid: Pyramid, quads: Floats) -> tuple[Floats, Floats]:
@@ -134,7 +127,7 @@ def _confirmed(pyramid: Pyramid, quads: Floats) -> tuple[Floats, Floats]:
 
 
 def _chance_of_cathedral(pyramid: Pyramid, quads: Floats) -> Floats:
-    """It has no grass and no wall, and the plain namer has never seen one."""
+    """A cathedral tile has no grass and no wall, and the plain namer has never seen one."""
     answers, _ = expansion_namer()(pyramid.crops(quads, t.NAMER_SPAN, t.CROP))
     cathedral = answers[:, t.EXTRA_TRAITS][:, t.EXTRAS.index(CATHEDRAL)]
     return chance(np.minimum(answers[:, t.IS_TILE], cathedral) - PLAIN_TRAIT)
@@ -148,16 +141,16 @@ def _seeds(pyramid: Pyramid, guesses: int, bare: Pyramid | None) -> list[Floats]
     for share in (0.5, 0.6, 0.7, 1, 1):
         if not len(quads):
             return []
-        quads, there, aligned = locate(pyramid, quads)
-        merit = there * (0.2 + aligned) * _is_squarish(quads) * pyramid.holds(quads)
+        quads, confidence, aligned = locate(pyramid, quads)
+        merit = confidence * (0.2 + aligned) * _is_squarish(quads) * pyramid.holds(quads)
         best = np.argsort(-merit)[: int(share * len(quads)) + 1]
         best = best[merit[best] > 0.04]
         quads, aligned = quads[best], aligned[best]
     quads = quads[aligned > 0.6]
     if not len(quads):
         return []
-    quads, there = _confirmed(pyramid, quads)
-    return [*quads[there > _NO_CLOTH], *quads[(there > 0.9) & (there <= _NO_CLOTH)]]
+    quads, confidence = _confirmed(pyramid, quads)
+    return [*quads[confidence > _NO_CLOTH], *quads[(confidence > 0.9) & (confidence <= _NO_CLOTH)]]
 
 
 def _guesses(pyramid: Pyramid, size: float, count: int, bare: Pyramid | None) -> Floats:

@@ -33,9 +33,8 @@ _CORNERS = np.min([np.linalg.norm(_POINTS - 0.72 * corner, axis=2) for corner in
 def with_second_look(pyramid: Pyramid, cell: Cell, detection: Detection) -> Detection:
     traits = detection.traits.copy()
     if detection.confidence > SURE_TILE and min(*side_leads(traits), abs(traits[t.SHIELD_TRAIT])) < PLAIN_TRAIT:
-        traits[:] = (
-            traits + _from_nearer(pyramid, detection.quad, False) + _from_nearer(pyramid, detection.quad, True)
-        ) / 3
+        nearer, mirrored = (_from_nearer(pyramid, detection.quad, flip) for flip in (False, True))
+        traits[:] = (traits + nearer + mirrored) / 3
     if detection.figures and abs(traits[t.SHIELD_TRAIT]) < _SLIVER:
         traits[t.SHIELD_TRAIT] += min(
             _SLIVER, max(_sliver(pyramid, cell, detection.quad, each) for each in detection.figures)

@@ -39,6 +39,7 @@ def export_set(name: str, own: OwnTiles, taught: Taught) -> Json:
         raise BadInput(f"You have no set called {name}.")
     lessons = [lesson for lesson in reversed(taught.lessons) if lesson.tile.design in tiles]
     designs = [lesson.tile.design for lesson in lessons]
+    # The newest picture of every design first, then the second newest, and so on.
     in_turn = sorted(range(len(lessons)), key=lambda index: designs[:index].count(designs[index]))
     return {
         "kind": KIND,

@@ -131,10 +131,7 @@ def _lessons(pyramid: Pyramid, shown: list[_Shown]) -> list[Lesson]:
     """Cut out at the corners that the players saw. They vouch for the tiles, unless nothing at all is there."""
     quads = _quads(shown)
     detections = detect_tiles(pyramid, {(index, 0): quad for index, quad in enumerate(quads)})
-    if (
-        not pyramid.holds(quads, margin=0).all()
-        or max(detection.confidence for detection in detections.values()) < _HIDDEN
-    ):
+    if not pyramid.holds(quads, margin=0).all() or max(each.confidence for each in detections.values()) < _HIDDEN:
         raise BadInput(tr("I cannot see that tile just now. Take your hands away and try again."))
     tiles = [read_tile(each.tile) for each in shown]
     return [

@@ -94,7 +94,8 @@ class TrackedTiles:
     def _dated(self, cell: Cell, figure: Figure, detection: Detection, before: Detection) -> Figure:
         if old := next(filter(figure.is_one_with, before.figures), None):
             return replace(figure, came_after=old.came_after)
-        return replace(figure, came_after=self._standing.get(cell, ()) * has_come(cell, figure, detection, before))
+        came_after = self._standing.get(cell, ()) if has_come(cell, figure, detection, before) else ()
+        return replace(figure, came_after=came_after)
 
     def _weighed(self, cell: Cell, detection: Detection, overlooked: tuple[Figure, ...]) -> Detection:
         """The detection with all its meeples, in the light of the tile as it was without them."""

@@ -114,7 +114,7 @@ def sets_in_play(position: Position, own: Mapping[str, TileSet] = NO_SETS) -> li
     if setup.river:
         sets.append(_river(position, own))
     for name in filter(setup.has, (RIVER_2, INNS_CATHEDRALS)):
-        sets.append(_joined(name + "-old" * (setup.art == "old"), own, name))
+        sets.append(_joined(f"{name}-old" if setup.art == "old" else name, own, name))
     if setup.fishermen:
         sets.append(_joined("fishermen", own, "fishermen"))
     if setup.fish_huts:

@@ -43,7 +43,7 @@ def best_haul(position: Position, penguins: int, steps: int = STEPS) -> Haul:
 def haul_within(position: Position, penguins: int, free: int, budget: Budget) -> Haul:
     """The same, from the tiles `free` alone."""
     ice, collect = ice_of(position.board), position.switches.collect_last_tiles
-    fish = bound = position.board.worth(penguins) * collect
+    fish = bound = position.board.worth(penguins) if collect else 0
     solver, walk = FloeSolver(ice, collect, budget), []
     floes = solver.split(ice.pack(free), ice.pack(penguins))
     for number, (tiles, walkers) in enumerate(floes):

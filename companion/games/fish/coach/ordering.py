@@ -114,9 +114,8 @@ class Ordering:
             tuple(moves),
             richest=arena.slide(tile, ends[0]) if ends else (0, 0, 0),
             priority=8 * arena.fish[ends[0]] - exits.bit_count() if ends else 0,
-            only_exit=exits
-            if arena.collect and exits.bit_count() == 1
-            else 0,  # otherwise the two moves gain different fish
+            # Where last tiles are not collected, the two moves gain different fish, and neither is left out.
+            only_exit=exits if arena.collect and exits.bit_count() == 1 else 0,
             landing=_BASE + _FISH * arena.fish[tile] + round(_LANDING * own) << 8 * tile,
             blocking=blocking,
             harming=harming,

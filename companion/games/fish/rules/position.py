@@ -103,7 +103,7 @@ class Position:
 
     def banked(self, seat: int) -> int:
         """The fish that a seat has, with those under its penguins if they will count."""
-        tiles = self.won[seat] | self.penguins[seat] * self.switches.collect_last_tiles
+        tiles = self.won[seat] | self.penguins[seat] if self.switches.collect_last_tiles else self.won[seat]
         return self.board.worth(tiles) + self._off_the_board(self.players[seat])
 
     def seated(self, players: Sequence[str]) -> Position:
@@ -223,7 +223,8 @@ class Position:
         """Takes penguins off for good. Their tiles leave the game too, to their owner if last tiles are collected."""
         penguins, won = list(self.penguins), list(self.won)
         penguins[seat] &= ~lifted
-        won[seat] |= lifted * self.switches.collect_last_tiles
+        if self.switches.collect_last_tiles:
+            won[seat] |= lifted
         return replace(
             self, ice=self.ice & ~lifted, penguins=tuple(penguins), won=tuple(won), stood=self.stood | lifted
         )
