@@ -135,12 +135,15 @@ class History:
         rows = self._rows(f"SELECT number, players FROM games WHERE state = 'ended' AND game = ? {_NEWEST_FIRST}", game)
         results = {row["number"]: _players(row) for row in rows}
         seats = {number: seat for number, players in results.items() if (seat := seat_of(name, players))}
-        latest = list(seats)[:PAGE]
+        latest = []
+        for number in list(seats)[:PAGE]:
+            with suppress(BadInput, Illegal):  # A game that cannot be read any more keeps its result.
+                latest.append((seats[number]["colour"], self.match(number)))
         return {
             "played": len(seats),
             "games": [self._summary(self._row(number, _SUMMARY)) for number in list(seats)[:_BATCH]],
             "opponents": opponents((seat, results[number]) for number, seat in seats.items()),
-            "kinds": points_by_kind([(seats[number]["colour"], self.match(number)) for number in latest]),
+            "kinds": points_by_kind(latest),
             "kinds_from": len(latest),
         }
 

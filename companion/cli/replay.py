@@ -36,10 +36,10 @@ def command(source: Path, game: str | None, rules: str | None, data: Path | None
     """
     cv2.setNumThreads(1)  # The work on one frame is too small to gain from more threads.
     with unzipped(source) as opened:
-        _replay(opened, game, rules, data, as_json)
+        _replay(opened, source, game, rules, data, as_json)
 
 
-def _replay(source: Path, game: str | None, rules: str | None, data: Path | None, as_json: bool) -> None:
+def _replay(source: Path, named: Path, game: str | None, rules: str | None, data: Path | None, as_json: bool) -> None:
     known, house_rules, start = _as_recorded(source, game, data)
     if known is None:
         with closing(open_recording(source)) as recording:
@@ -57,7 +57,7 @@ def _replay(source: Path, game: str | None, rules: str | None, data: Path | None
                 clear()
                 say_call(as_json, chosen, call, t)
     except NoBoard as fault:
-        no_board(source, known, str(fault))
+        no_board(named, known, str(fault))
 
 
 def _as_recorded(source: Path, game: str | None, data: Path | None) -> tuple[Game[Any] | None, Json, Match[Any] | None]:

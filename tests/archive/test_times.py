@@ -92,3 +92,12 @@ def test_a_person_has_their_games_opponents_and_points_by_kind(home):
     assert [game["number"] for game in ann["games"]] == [4, 3, 2, 1]
     assert [list(each.values()) for each in ann["opponents"]] == [["Ben", 3, 2, 0, 1], ["Cem", 1, 0, 0, 1]]
     assert sum(kind["points"] for kind in ann["kinds"]) == 2 * sum(scores.values())
+
+
+def test_a_game_that_cannot_be_read_leaves_a_person_their_page(home):
+    first, second = GAME.position.players
+    home.history.take_in(lines(*({**RECORD, "names": {first: "Ann", second: other}} for other in ("Ben", "Cem"))))
+    with home.archive.database.writing() as connection:
+        connection.execute("UPDATE games SET record = json_set(record, '$.game', 'chess') WHERE number = 1")
+    ann = home.history.person("Ann", "fish")
+    assert (ann["played"], ann["kinds_from"]) == (2, 1)

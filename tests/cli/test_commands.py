@@ -3,6 +3,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -105,6 +106,13 @@ def test_no_board_is_status_1(companion, tmp_path, game, size, caplog):
         assert (result.exit_code, result.stdout) == (1, "")
         assert "no board found" in result.stderr
     assert not caplog.records
+
+
+def test_no_board_in_a_zip_names_the_zip(companion, tmp_path):
+    (tmp_path / "photos").mkdir()
+    save_grey(tmp_path / "photos/1.png", 128, (8, 8))
+    packed = shutil.make_archive(tmp_path / "report", "zip", tmp_path / "photos")
+    assert companion("replay", packed).stderr.splitlines()[-1].startswith(f"{packed}: no board found")
 
 
 def test_no_board_says_which_games_were_looked_for(companion, tmp_path):
