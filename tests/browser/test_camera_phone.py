@@ -12,7 +12,7 @@ from companion.files.recordings import open_recording
 from companion.games.fish.game import Fish
 from companion.table.replay import replay
 from tests.browser.checks import accessible
-from tests.browser.filming import FILM, as_fake_camera, camera_address, camera_phone
+from tests.browser.filming import FILM, camera_address, camera_phone, projected
 from tests.cli.processes import flags_for, started
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
@@ -33,32 +33,40 @@ def run(tmp_path):
 
 
 @pytest.mark.long
-def test_a_filmed_game_goes_on_through_a_dropped_connection_and_a_restart(
-    shared, tmp_path, playwright, run, phone, tolerated
-):
+def test_a_filmed_game_goes_on_through_a_dropped_connection_and_a_restart(shared, playwright, run, phone, tolerated):
     tolerated.append("ERR_")
     with closing(open_recording(shared / FILM)) as film:
-        calls = [call for call, _ in takewhile(lambda each: each[1] < 60, replay(film, Fish(), {"rules": "printed"}))]
-    turns = [call.details["text"] for call in calls if call.event in ("place", "move")]
-    [foul] = [call.details["text"] for call in calls if call.event == "foul"]
-    fake_camera, table = as_fake_camera(shared / FILM, 104, tmp_path), run()
+        calls = list(takewhile(lambda each: each[1] < 60, replay(film, Fish(), {"rules": "printed"})))
+    told = [(call.event, call.details["text"], t) for call, t in calls if call.event in ("place", "move", "foul")]
+    assert [event for event, _, _ in told].count("foul") == 1
+    table = run()
     watcher, https_port = phone(table, key=False), table.ask("/api/table")["https_port"]
     listed, verdict = watcher.locator(".turns ol .words"), watcher.locator(".verdict .ruling")
-    with camera_phone(playwright, fake_camera) as camera:
+    with camera_phone(playwright) as camera, projected(camera, shared / FILM) as play:
+
+        def follow(calls):
+            for event, text, t in calls:
+                play(until=t)
+                expect(verdict if event == "foul" else listed.first).to_have_text(text)
+
         camera.goto(camera_address(table))
+        play(until=0)
         camera.get_by_role("button", name="Start the camera").click()
-        expect(listed.last).to_have_text(turns[0])
+        table.until(lambda status: status["board"])
+        follow(told[:1])
+
         camera.context.set_offline(True)
         expect(verdict).to_have_text(SILENT)
+        play(until=told[1][2])
         camera.context.set_offline(False)
-        expect(verdict).to_have_text(foul)
-        expect(watcher.locator(".turns ol")).to_contain_text(turns[8])
+        expect(listed.first).to_have_text(told[1][1])
+        follow(told[2:10])
 
         assert table.stop(signal.SIGTERM) == (0, b"")
         table = run("--port", table.url.port, "--https-port", https_port)
-        expect(watcher.locator(".turns ol")).to_contain_text(turns[-1])
-        assert listed.all_inner_texts()[::-1][: len(turns)] == turns
-    fake_camera.unlink()
+        table.until(lambda status: status["camera"]["cells"])
+        follow(told[10:])
+        assert listed.all_inner_texts()[::-1] == [text for event, text, _ in told if event != "foul"]
 
 
 @pytest.mark.long
