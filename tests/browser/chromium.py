@@ -5,6 +5,7 @@ import shutil
 
 PHONE = (360, 740)
 TABLET = (820, 1180)
+LAPTOP = (1366, 740)
 TELEVISION = (1920, 1080)
 
 

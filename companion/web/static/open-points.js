@@ -1,22 +1,26 @@
 // The open points: what the referee has not seen, as questions that can be answered at any time.
+import { offerRevert } from "./page/amending.js";
 import { send } from "./page/api.js";
 import { camera } from "./page/camera.js";
 import { fill, html, useStyles, whenChanged } from "./page/dom.js";
 import { boardModule } from "./page/modules.js";
 import { badge } from "./page/players.js";
 import { preference } from "./page/preferences.js";
-import { dialog } from "./page/sheets.js";
+import { dialog, toast } from "./page/sheets.js";
+import { Stage } from "./page/stage.js";
 import { call, table } from "./page/table.js";
 import { tr, trn } from "./page/words.js";
 
 /** @typedef {{id: string, label: string, cell: string | null}} Choice */
 /** @typedef {{id: string, kind: string, player: string | null, text: string, points: number | null}} Asked */
-/** @typedef {Asked & {timely: boolean, choices: Choice[]}} Point */
+/** @typedef {Asked & {timely: boolean, cells: string[], choices: Choice[]}} Point */
 /** @typedef {{size: number[] | null, cells: Record<string, number[]>}} View */
 /** @typedef {{game: string, game_id: number, open_points: Point[], camera: View}} Status */
+/** @typedef {{send: import("./page/amending.js").Send, say: (text: string) => string}} Host */
 
 useStyles(new URL("open-points.css", import.meta.url));
 
+const LIVE = /** @type {Host} */ ({ send, say: call });
 const status = () => /** @type {Status} */ (/** @type {unknown} */ (table.status));
 /** @type {((points: Point[]) => void) | null} */
 let redrawSheet = null;
@@ -27,31 +31,49 @@ let redrawSheet = null;
  */
 export function reminder(points) {
   const timely = points.filter((point) => point.timely).at(-1);
-  const all = trn("{n} open question", "{n} open questions", points.length);
-  return [
-    timely && card(timely),
-    points.length > Number(Boolean(timely)) && html("button", { "data-key": "open-points", onclick: openSheet }, all),
-  ];
+  const all = html("button", { "data-key": "open-points", onclick: openSheet }, counted(points));
+  return timely ? card(timely, points.length > 1 && all) : all;
 }
+
+/** @param {Point[]} points */
+export const counted = (points) => trn("{n} open question", "{n} open questions", points.length);
 
 /** @param {Point[]} points */
 export const follow = (points) => redrawSheet?.(points);
 
-async function openSheet() {
+export async function openSheet() {
   await dialog(tr("Open questions"), (/** @type {() => void} */ close) => {
     const list = html("div.stack");
-    const draw = (/** @type {Point[]} */ points) => (points.length ? fill(list, points.map(card)) : close());
-    redrawSheet = whenChanged(draw);
+    const cardOf = (/** @type {Point} */ point) => card(point, stake(point));
+    redrawSheet = whenChanged((/** @type {Point[]} */ all) => (all.length ? fill(list, all.map(cardOf)) : close()));
     follow(status().open_points);
     return list;
   });
   redrawSheet = null;
 }
 
+/**
+ * A stored game has no pictures, so the place is marked on its board.
+ * @type {(point: Point, game: {game: string, board: object, header: object}, host: Host) => Promise<unknown>}
+ */
+export function askStored(point, { game, board, header }, host) {
+  const stage = new Stage(host);
+  stage.tools.remove();
+  stage.show(game, { board, header, marks: point.cells.map((cell) => ({ cell, role: "differs" })) });
+  return dialog(tr("A question"), (/** @type {() => void} */ close) => [
+    point.cells.length > 0 && stage.sea,
+    html("p", {}, point.player && badge(point.player), " ", host.say(point.text), " ", stake(point)),
+    html("div.row.even", { onclick: () => close() }, buttons(point, point.choices, game, host)),
+  ]);
+}
+
 /** @param {Point} point */
-function card(point) {
-  const stake = point.points && trn("{n} point hangs on it.", "{n} points hang on it.", point.points);
-  const words = html("p", {}, point.player && badge(point.player), call(point.text), " ", html("span.soft", {}, stake));
+export const stake = ({ points }) =>
+  points !== null && html("span.soft", {}, trn("{n} point hangs on it.", "{n} points hang on it.", points));
+
+/** @type {(point: Point, after: unknown) => Element} */
+function card(point, after) {
+  const words = html("p", {}, point.player && badge(point.player), call(point.text), " ", after);
   return html("div.open-point", {}, words, answers(point));
 }
 
@@ -59,25 +81,32 @@ function card(point) {
  * The point's picture, and a button for each answer.
  * @param {Point} point
  */
-export function answers({ id, kind, choices }) {
+export function answers(point) {
   const { game, game_id, camera: view } = status();
-  const placed = choices.filter(({ cell }) => cell && view.cells[cell]);
-  const buttons = choices
-    .filter((choice) => !placed.includes(choice))
-    .map((choice) => {
-      const picture = boardModule(game)?.choicePicture?.(choice.id.slice(id.length + 1), kind, preference("rotation"));
-      return html("button", answering(choice), picture || call(choice.label));
-    });
-  const src = `/api/open-points/${encodeURIComponent(id)}.jpg?game=${game_id}`;
+  const placed = point.choices.filter(({ cell }) => cell && view.cells[cell]);
+  const others = point.choices.filter((choice) => !placed.includes(choice));
+  const src = `/api/open-points/${encodeURIComponent(point.id)}.jpg?game=${game_id}`;
   const closeUp = html("img", { src, alt: tr("What the camera saw"), onerror: () => closeUp.remove() });
-  return html("div.point-answers", {}, placed.length ? places(placed, view) : closeUp, html("div.row", {}, buttons));
+  const row = html("div.row", {}, buttons(point, others, game, LIVE));
+  return html("div.point-answers", {}, placed.length ? places(placed, view) : closeUp, row);
 }
 
+/** @type {(point: Point, choices: Choice[], game: string, host: Host) => Element[]} */
+const buttons = ({ id, kind }, choices, game, host) =>
+  choices.map((choice) => {
+    const picture = boardModule(game)?.choicePicture?.(choice.id.slice(id.length + 1), kind, preference("rotation"));
+    return html("button", answering(choice, host), picture || host.say(choice.label));
+  });
+
 /** @param {Choice} choice */
-const answering = ({ id, label }) => ({
+const answering = ({ id, label }, host = LIVE) => ({
   "data-key": id,
-  "aria-label": call(label),
-  onclick: () => send("answer", { choice: id }),
+  "aria-label": host.say(label),
+  async onclick() {
+    if (!(await host.send("answer", { choice: id }))) return;
+    offerRevert(host);
+    toast(tr("Your answer is noted."));
+  },
 });
 
 /**

@@ -1,11 +1,13 @@
 // Changes an earlier turn or takes a correction back, on the table or in a stored game, and finds a way on if refused.
 import { html } from "./dom.js";
-import { confirm, toast } from "./sheets.js";
+import { confirm, keepToast, toast } from "./sheets.js";
 import { tr } from "./words.js";
 
 /** @typedef {{error: string, turn?: number}} Refusal */
 /** @typedef {(command: string, fields: object, excuse?: (refusal: Refusal) => boolean) => Promise<any>} Send */
 /** @typedef {{send: Send, say: (text: string) => string, last: number, canRedo: boolean}} Game */
+
+const SECOND_THOUGHTS = 10000; // milliseconds
 
 /**
  * Gives the reply, or null if nothing was done.
@@ -63,6 +65,7 @@ export function offerRevert(game) {
   setTimeout(() => {
     if (!message() || message() === earlier) toast(tr("The game is corrected."));
     message()?.append(html("button.revert", { onclick: () => revert(game) }, tr("Take it back")));
+    keepToast(SECOND_THOUGHTS);
   });
 }
 

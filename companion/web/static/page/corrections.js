@@ -5,7 +5,7 @@ import { send } from "./api.js";
 import { fill, html, whenChanged } from "./dom.js";
 import { icon } from "./icons.js";
 import { askForPoints } from "./joined.js";
-import { boardModule } from "./modules.js";
+import { boardModule, panelModule } from "./modules.js";
 import { newGame } from "./new-game.js";
 import { askForNames } from "./people.js";
 import { canReport, offerReport } from "./report.js";
@@ -70,10 +70,12 @@ function undoOnce() {
 
 async function chooseFix(begin) {
   const { status } = table;
-  const { game, turns, by_taps, phase, joined, doubts, players, can_revert } = status;
+  const { game, turns, by_taps, phase, joined, doubts, players, can_revert, open_points } = status;
+  const asking = open_points.length > 0 && panelModule("open-points");
   const fixing = status.board && boardModule(game)?.fixing;
   const choices = [
     can_revert && { label: tr("Take back the last correction"), value: () => revert({ send, say }) },
+    asking && { label: asking.counted(open_points), value: asking.openSheet },
     turns.length > 0 && { label: tr("Change an earlier turn"), value: () => chooseTurn(begin) },
     status.board && !by_taps && phase !== "over" && { label: tr("Enter a turn by hand"), value: () => begin({ mode: "play" }) },
     status.board && table.hasCamera && {

@@ -148,13 +148,7 @@ function replayOf(game, about, reload, discard, startAt) {
     const rename = () => askForNames(game, table.status.people, (given) => correct("names", { names: given }));
     const checked = () => correct("edit", { header: { doubts: null } });
     const seated = { ...own, status: { players, turn: null }, send: correct };
-    async function settle({ text, choices }) {
-      const choice = await choose(
-        say(text),
-        choices.map(({ id, label }) => ({ value: id, label: say(label) })),
-      );
-      if (choice) correct("answer", { choice });
-    }
+    const settle = async (point) => (await import("../open-points.js")).askStored(point, game, boardHost);
     return [
       ...game.open_points.map((point) => ({ label: say(point.text), value: () => settle(point) })),
       game.can_revert && { label: tr("Take back the last correction"), value: () => revert(seated) },

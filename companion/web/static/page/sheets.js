@@ -15,8 +15,12 @@ export function toast(text, tone = "plain") {
   const shelf = document.getElementById("toast");
   ([...document.querySelectorAll("dialog[open]")].pop() ?? document.body).append(shelf); // else a dialog hides it
   fill(shelf, html("p", { class: tone }, text));
+  keepToast(3000 + 40 * text.length);
+}
+
+export function keepToast(milliseconds) {
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(shelf), 3000 + 40 * text.length);
+  toastTimer = setTimeout(() => fill(document.getElementById("toast")), milliseconds);
 }
 
 /** `content(close)` gives the sheet's elements. The promise gives what `close` got, or null. */

@@ -4,6 +4,7 @@ import { called, fill, html, whenChanged } from "./dom.js";
 import { boardModule, panelModule } from "./modules.js";
 import { owl } from "./owl.js";
 import { pictogram } from "./pictogram.js";
+import { badge } from "./players.js";
 import { preference } from "./preferences.js";
 import { openPage } from "./router.js";
 import { call, name, say, table } from "./table.js";
@@ -25,12 +26,13 @@ export function verdictCard() {
   const element = html("section.verdict", { "aria-label": tr("The referee") }, face, words, next, answers);
 
   const showFace = whenChanged((mood) => fill(face, owl(mood)));
-  const showWords = whenChanged((heading, [text, mend]) =>
+  const showWords = whenChanged((heading, [text, mend], point) =>
     fill(
       words,
       heading && html("h2", {}, heading),
       html("p.ruling", {}, called(...text)),
       mend[0] && html("p.mend", {}, called(...mend)),
+      point?.points && html("p", {}, point.player && badge(point.player), " ", panelModule("open-points").stake(point)),
     ),
   );
   const showAnswers = whenChanged((choices, pages, trusted, game, reason, rotation, point) => {
@@ -47,13 +49,15 @@ export function verdictCard() {
     const blame = verdict.kind === "foul" && verdict.player && tr("Foul by {player}", { player: name(verdict.player) });
     element.dataset.kind = verdict.kind;
     element.classList.toggle("wordy", call(verdict.text).length + call(verdict.mend).length > MANY_LETTERS);
-    showFace(status.paused ? "asleep" : verdict.kind);
+    const point = status.open_points.find(({ id }) => id === verdict.detail?.open_point && panelModule("open-points"));
+    const kind = verdict.reason === "open-point" ? "question" : verdict.kind;
+    showFace(status.paused ? "asleep" : kind);
     showWords(
-      blame || HEADINGS[verdict.kind],
+      blame || (kind === verdict.kind && HEADINGS[kind]),
       [verdict.text, verdict.mend].map((text) => [call(text), say(text)]),
+      point,
     );
     picture.show(status);
-    const point = status.open_points.find(({ id }) => id === verdict.detail?.open_point && panelModule("open-points"));
     const others = verdict.choices.filter(({ id }) => !point?.choices.some((choice) => choice.id === id));
     showAnswers(
       others.map(({ id, label }) => [id, call(label)]),
