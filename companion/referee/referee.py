@@ -92,7 +92,7 @@ class Referee(Generic[P, R]):
     def answer(self, choice_id: str) -> list[Call]:
         """To the verdict, or to any open point."""
         if self.match and (settled := answered(self.match, choice_id)):
-            events = events_between(self.match, settled)
+            events = events_between(self.match, settled.apply(*summing_up(settled)))
             return self._apply((*events, correction(self.match, self.match.apply(*events))), ()) + self._rule()
         choice = next((choice for choice in self.verdict.choices if choice.id == choice_id), None)
         if choice is None:

@@ -41,6 +41,15 @@ def test_settling_a_point_can_be_taken_back(opened, settling):
     assert (after.doubts, after.open_points, after.board) == (before.doubts, before.open_points, before.board)
 
 
+def test_answers_are_taken_back_one_by_one_while_other_points_stay_open(opened):
+    before = opened.send("edit", header={"open_points": [POINT, POINT | {"cells": ["C1"], "options": ["3"]}]})
+    between = opened.send("answer", choice="tile-value@A1/fish-3")
+    opened.send("answer", choice="tile-value@C1/fish-1")
+    for earlier in (between, before):
+        now = opened.send("revert")
+        assert (now.doubts, now.open_points, now.board) == (earlier.doubts, earlier.open_points, earlier.board)
+
+
 def test_a_stored_game_keeps_its_doubt_until_the_point_is_answered(opened):
     assert not opened.send("end").winners
     assert opened.send("answer", choice="leave").winners
