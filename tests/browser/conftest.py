@@ -11,6 +11,14 @@ from tests.browser.chromium import PHONE, find_chromium, launch
 from tests.web.tables import ToldFish
 
 PATIENCE_MILLISECONDS = 40_000
+UNHURRIED = """{
+    let taps = 0;
+    addEventListener("click", (event) => {
+        const alone = { detail: { value: 1 }, timeStamp: { value: event.timeStamp + 1000 * (taps += 1) } };
+        if (event.pointerType === "touch") Object.defineProperties(event, alone);
+    }, true);
+}"""
+"""A test taps faster than a person, and the page would take two of its taps near one spot for a double tap."""
 
 
 @pytest.fixture(scope="session")
@@ -83,6 +91,7 @@ def phone(browser, serve, tolerated):
         page = context.new_page()
         page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
         page.on("pageerror", lambda fault: errors.append(fault.stack or fault.message))
+        page.add_init_script(UNHURRIED)
         if script:
             page.add_init_script(script)
         page.goto(server.invitation if key else server.address)

@@ -4,6 +4,13 @@ from tests.browser.checks import accessible
 from tests.browser.fingers import expect, expect_scores, expect_turns, press, ruling, tap, visit
 from tests.web.tables import BOARD, PLACINGS, show
 
+SAFARI_DOUBLE_TAP = """(button) => {
+    const taps = [1, 2].map(() => new MouseEvent("click", { bubbles: true, detail: 1 }));
+    button.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true, pointerType: "touch" }));
+    button.dispatchEvent(taps[0]);
+    document.querySelector("dialog .danger").dispatchEvent(taps[1]);
+}"""
+
 
 def under_the_camera(table, *entries):
     show(table, Open({"game": "fish", "board": BOARD, "players": ["red", "blue"]}), *map(Play, entries))
@@ -148,3 +155,11 @@ def test_a_double_tap_does_a_thing_once(table, server, phone):
     expect(page.get_by_role("dialog")).to_be_visible()
     expect(page.locator("#toast")).to_be_empty()
     assert (len(table.status.turns), table.status.paused, table.status.phase) == (7, True, "playing")
+
+
+def test_a_double_tap_that_safari_does_not_count_misses_the_sheet_that_it_opened(table, server, phone):
+    under_the_camera(table, *PLACINGS)
+    page = phone(server)
+    page.get_by_role("button", name="End", exact=True).evaluate(SAFARI_DOUBLE_TAP)
+    press(page, "End it and count the score")
+    expect(page.locator(".won")).to_have_count(1)
