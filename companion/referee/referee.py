@@ -20,7 +20,13 @@ ANSWER_SECONDS = 90.0
 """After so long with no answer to the open points, the winner is named in doubt: the table may have no phone."""
 OPEN_POINT = "open-point"
 """The reason of the verdict with which a game that is over waits for answers, before it names a winner."""
-_UNDECIDED = {"settling": "unconfirmed", "packing-up": "packed-up", "gone": "packed-up", "last-tile": None}
+_UNDECIDED = {
+    "settling": "unconfirmed",
+    "take-tile": "unconfirmed",
+    "packing-up": "packed-up",
+    "gone": "packed-up",
+    "last-tile": None,
+}
 """By reason, the doubt that a verdict leaves if the game ends while it is up. So does any other foul or question."""
 
 

@@ -20,7 +20,7 @@ _LONGEST_FRAME_GAP = 10.0
 _STORE_SECONDS, _STORE_SHARE = 10.0, 0.1
 """A power cut loses this much of a turn. The share spares the SD card when a game is left standing."""
 _DRIFT_SECONDS = 1.0
-_WAITING_FOR_PLAYERS = (None, "hands", "take-tile")
+_WAITING_FOR_PLAYERS = (None, "hands", "take-tile", "tile-left")
 """With any other reason for waiting, the referee is in doubt, cannot see or has been paused."""
 
 

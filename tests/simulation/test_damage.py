@@ -21,3 +21,7 @@ def test_a_damaged_game_is_right_or_in_doubt_and_its_events_add_up(play, fault):
 def test_an_undamaged_game_is_right_and_in_no_doubt(play):
     outcome = play(0)
     assert outcome.right and outcome.folds and not outcome.doubted
+
+
+def test_a_last_move_whose_tile_stays_is_not_dropped_in_silence():
+    assert damage.fish(20049, "tile-stays").doubted

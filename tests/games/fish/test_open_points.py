@@ -50,6 +50,15 @@ def test_a_foul_that_is_up_when_the_game_is_ended_leaves_a_doubt():
     assert table.referee.doubts == ["unconfirmed"]
 
 
+@pytest.mark.parametrize(("played_on", "doubts"), [([], ["unconfirmed"]), (["F1-F2"], [])])
+def test_a_move_that_waits_for_its_tile_when_the_game_is_ended_leaves_a_doubt(played_on, doubts):
+    table = KitchenTable.after_placing()
+    table.slide("D1", "D2").look()
+    table.move(*played_on).look()
+    table.referee.correct(Close("ended"))
+    assert table.referee.doubts == doubts
+
+
 def test_a_legal_move_in_progress_is_no_extra_penguin():
     table = KitchenTable.after_placing()
     assert table.move("D1-D3").look(hidden=["D1"]) == [] and table.verdict.text == "A turn is under way."

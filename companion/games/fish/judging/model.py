@@ -113,10 +113,11 @@ class FishModel(Model[Position, Reading]):
         share = PACKING_SHARE * (self.evidence.age(*story.differences) >= SETTLING_SECONDS or not changes.left)
         if gone > max(OPEN_TURNS / 2, share * position.free.bit_count()) and not changes.arrived:
             return PACKING_UP
-        if changes.forgotten and not match.over:
+        if changes.forgotten and not (due := self.due(story)).over:
             played_on = changes.forgotten & ~match.after(len(match.turns) - 1).ice
             overdue = self.evidence.age(*cells(changes.forgotten)) >= REMINDER_SECONDS or bool(played_on)
-            return wording.tile_not_taken(position, changes.forgotten, overdue)
+            reminder = wording.tile_not_taken(position, changes.forgotten, overdue)
+            return replace(reminder, reason="tile-left") if due is match else reminder
         return None
 
     def review(self, match: Match[Position], story: Story[Position] | None) -> Match[Position]:
