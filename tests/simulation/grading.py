@@ -40,7 +40,8 @@ def grade(watched, same_tile=lambda deed, said: True):
     _grade_turns(result, watched, colour_of, same_tile)
     _grade_meeples(result, watched, colour_of)
     _grade_fouls(result, watched, colour_of)
-    _grade_score(result, watched, colour_of)
+    if any(deed.kind in ("end", "packed") for deed in watched.deeds):
+        _grade_score(result, watched, colour_of)
     result.counts["games with several false fouls"] += result.counts["false foul"] > 1
     result.faults.sort()
     return result

@@ -31,12 +31,14 @@ class Watched:
     watching_seconds: float = 0
 
 
-def watch(game, scene, house_rules, on_frame=lambda frame, observation, referee: None, misread=None):
+def watch(
+    game, scene, house_rules, on_frame=lambda frame, observation, referee: None, misread=None, enough=lambda: False
+):
     """Plays the scene's first game until it is packed away. Questions get the judge's best guess, as in a replay."""
     camera, reader = VirtualCamera(scene, speed=None), game.reader()
     referee = Referee(game.rules, game.judge(), house_rules)
     watched, stage = Watched(), scene.stage
-    while not any(deed.kind == "packed" for deed in stage.deeds):
+    while not (enough() or any(deed.kind == "packed" for deed in stage.deeds)):
         began = time.process_time()
         frame = camera.read()
         drawn = time.process_time()
