@@ -25,3 +25,7 @@ def test_an_undamaged_game_is_right_and_in_no_doubt(play):
 
 def test_a_last_move_whose_tile_stays_is_not_dropped_in_silence():
     assert damage.fish(20049, "tile-stays").doubted
+
+
+def test_a_last_placing_in_another_colour_than_its_team_leaves_a_doubt():
+    assert damage.fish(30609, "colour").doubted

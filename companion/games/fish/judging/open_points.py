@@ -73,7 +73,8 @@ def with_penguins(match: Game, ice: Ice) -> Game:
     found = [OpenPoint(kind=UNSEEN, cells=(names[c],), player=_owner(position, c), turn=n) for c, n in turns if n]
     still = {*(point.cells for point in found), *((names[cell],) for cell in cells(ice.hidden))}
     match = revised(match, found, [point for point in unsettled(match, UNSEEN) if point.cells not in still])
-    odd = [(cell, player) for player in position.players for cell in ice.miscoloured(player) if position.placing]
+    nobody_has_moved = position.placed == len(match.turns)
+    odd = [(cell, player) for player in position.players for cell in ice.miscoloured(player) if nobody_has_moved]
     return revised(match, (OpenPoint(kind="whose-figure", cells=(names[c],), player=player) for c, player in odd))
 
 
