@@ -71,9 +71,9 @@ class Ice:
         """The penguins that the game has where none has ever shown, those of retired players too."""
         return self.unshown & (sum(position.penguins) | position.stood)
 
-    def miscoloured(self, player: str) -> dict[int, set[str]]:
+    def miscoloured(self, position: Position, player: str) -> dict[int, set[str]]:
         """The player's penguins that have only ever shown in other colours, with these."""
-        own = self.start.penguins[self.start.players.index(player)] if player in self.start.players else 0
+        own = position.penguins[position.players.index(player)] if player in position.players else 0
         return {cell: self._colours[cell] for cell in cells(own & self.ever_shown) if player not in self._colours[cell]}
 
     def was_stirred(self, cell: int, after: float, until: float) -> bool:
@@ -124,9 +124,8 @@ class Ice:
 
     def _penguin_costs(self, player: str, stuck: bool) -> tuple[int, dict[int, float]]:
         if (key := (player, stuck)) not in self._as_penguin:
-            looks = {
-                Contents(True, other): KNOWN_MISREAD for each in self.miscoloured(player).values() for other in each
-            }
+            others = self.miscoloured(self.start, player).values()
+            looks = {Contents(True, other): KNOWN_MISREAD for each in others for other in each}
             looks |= {Contents(True, player): 0, Contents(False, player): HALF_DONE}
             looks |= {GAP: 0, TILE: HALF_DONE} if stuck else {}
             self._as_penguin[key] = self._costs(looks, penguin=ODD_PENGUIN)

@@ -74,7 +74,7 @@ def with_penguins(match: Game, ice: Ice) -> Game:
     still = {*(point.cells for point in found), *((names[cell],) for cell in cells(ice.hidden))}
     match = revised(match, found, [point for point in unsettled(match, UNSEEN) if point.cells not in still])
     nobody_has_moved = position.placed == len(match.turns)
-    odd = [(cell, player) for player in position.players for cell in ice.miscoloured(player) if nobody_has_moved]
+    odd = [(c, player) for player in position.players for c in ice.miscoloured(position, player) if nobody_has_moved]
     return revised(match, (OpenPoint(kind="whose-figure", cells=(names[c],), player=player) for c, player in odd))
 
 
