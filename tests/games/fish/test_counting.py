@@ -1,6 +1,6 @@
 import numpy as np
 
-from companion.games.fish.recognition.counting import SURE, count_fish, evidence, table_evidence
+from companion.games.fish.recognition.counting import SURE, count_fish, evidence
 
 BOX = np.repeat([1, 2, 3], [30, 20, 10])
 
@@ -29,11 +29,3 @@ def test_the_box_overrules_a_glance_but_not_a_plain_sight():
     assert count_fish(seen)[0][0] == 1
     mixed = np.repeat([1, 2, 3], 20)
     assert (count_fish(plainly(mixed))[0] == mixed).all()
-
-
-def test_the_colour_of_the_fish_tells_a_half_hidden_tile_only_where_the_edition_has_colours():
-    chances = np.eye(3)[BOX - 1] + 0.001
-    chances[55] = (0, 0.8, 0.2)
-    black_purple_orange = np.array([[0.1, 0.1, 0.1], [0.12, 0.2, 0.08], [0.3, 0.15, 0.01]])
-    assert table_evidence(chances, black_purple_orange[BOX - 1])[55].argmax() == 2
-    assert table_evidence(chances, BOX[:, None] * np.array([0.1, 0.1, 0.05]))[55].argmax() == 1

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.games.fish.recognition.flock import name_together, strangers
+from companion.games.fish.recognition.flock import name_together
 from companion.games.fish.recognition.photo import read
 from companion.games.fish.recognition.spotter import Spotter
 from companion.games.fish.recognition.survey import survey
@@ -98,11 +98,6 @@ def test_five_of_a_colour_are_doubtful():
 def test_a_lone_colour_is_doubtful_beside_a_team_of_three_but_not_while_placing():
     assert named("red", "red", "red", "grey")[-1] == ("grey", True)
     assert named("red", "red", "orange")[-1] == ("orange", False)
-
-
-def test_a_faint_figure_of_a_colour_of_its_own_is_a_shadow():
-    colours = np.array([named_colour(name) for name in ("red", "red", "blue", "blue", "grey", "green")])
-    assert strangers(colours, np.array([5, 500, 500, 500, 5, 500])).tolist() == [False] * 4 + [True, False]
 
 
 def test_a_fifth_colour_joins_the_nearest_team_in_doubt():

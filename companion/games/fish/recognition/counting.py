@@ -8,26 +8,12 @@ from companion.games.fish.rules.board import BOX
 from companion.vision.arrays import Array
 
 _WORTH_OVERRULING = 5.0  # nats: the box overrules only a doubtful tile, since people mix boxes and leave tiles out
-_TINT_COUNTS = 1.5  # a weight, so that colour decides a half-hidden tile and not a plain one
 SURE = 1.4  # nats: odds of four to one
 
 
 def evidence(chances: Array) -> Array:
     """Log odds for 1, 2 and 3 fish, a row a tile, from the spotter's chances."""
     return np.asarray(np.log(chances / (chances.sum(1, keepdims=True) + 1e-9) + 1e-4))
-
-
-def table_evidence(chances: Array, inks: Array) -> Array:
-    """The same, helped by this table's edition: where each count has a colour, that tells a half-hidden tile."""
-    seen, amounts = evidence(chances), inks.sum(1)
-    tints = inks / (amounts[:, None] + 1e-6)
-    kinds = [(seen[:, kind] > np.log(0.9)) & (amounts > 0.03) for kind in range(3)]
-    if min(kind.sum() for kind in kinds) < 2:
-        return seen
-    misses = np.linalg.norm(tints[:, None] - np.array([np.median(tints[kind], 0) for kind in kinds]), axis=2)
-    spread = 0.03 + np.median(np.concatenate([misses[kind, index] for index, kind in enumerate(kinds)]))
-    likeness = -_TINT_COUNTS * np.log1p((misses / spread) ** 2) * (amounts / 0.1).clip(max=1)[:, None]
-    return evidence(np.exp(seen + likeness - likeness.max(1, keepdims=True)))
 
 
 def count_fish(seen: Array) -> tuple[Array, Array]:

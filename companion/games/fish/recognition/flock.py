@@ -19,8 +19,7 @@ _SAME = 0.52  # shade and glare change one figure by less
 _SAME_BY_NAME = 0.85  # the same, where both have one name
 _FOREIGN = 1.25  # once the seats are taken, a new colour has to be further than this from every player's
 _NATS = 6.0  # for each unit of distance: a neighbouring colour is mistaken about once in 400 looks
-_STRANGER = 3.0  # nats: what is like no other figure of this game is more often a shadow than a penguin
-_UNSEATED = 6.0  # nats: the same in play, for a foreign colour, and a share of it for one that is half like a team's
+_UNSEATED = 6.0  # nats: for a foreign colour in play, and a share of it for one that is half like a team's
 _REMEMBERED = 12  # measurements of each player's colour, so that it follows the light
 
 
@@ -72,12 +71,6 @@ class Flock:
             gaps = sorted([*gaps, (too_far, colour_name(colour.tolist(), self._colours))])
         self._colours.setdefault(gaps[0][1], colour)
         return {name: round(_NATS * (gap - gaps[0][0]), 1) for gap, name in gaps}
-
-
-def strangers(colours: Array, odds: Array) -> Array:
-    """Which of a picture's figures, given the odds on each, are likelier shadows since no other has their colour."""
-    alike = np.array([sum(colour_distance(one, other) < _SAME for other in colours) for one in colours])
-    return np.asarray((alike == 1) & (odds < np.exp(_STRANGER)) & (len(colours) > MOST_TEAMS))
 
 
 def name_together(colours: Array) -> list[tuple[str, bool]]:

@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from companion.games.fish.recognition.counting import SURE, count_fish, table_evidence
-from companion.games.fish.recognition.flock import name_together, strangers
-from companion.games.fish.recognition.spotter import FISH, PENGUIN, Spotter
+from companion.games.fish.recognition.counting import SURE, count_fish, evidence
+from companion.games.fish.recognition.flock import name_together
+from companion.games.fish.recognition.spotter import FISH, Spotter
 from companion.games.fish.recognition.survey import survey
 from companion.games.fish.recognition.tracking import tile_labels
 from companion.games.fish.recognition.warnings import warnings
@@ -23,16 +23,13 @@ def read(picture: Picture) -> Photo:
     found = survey(Spotter(), picture)
     if found is None:
         raise NoBoard
-    figures = np.flatnonzero(found.occupied)
-    kinds = found.tiles.kinds[figures]
-    shadows = figures[strangers(found.tiles.colours[figures], kinds[:, PENGUIN] / (kinds[:, FISH].sum(1) + 1e-9))]
-    occupied = np.setdiff1d(figures, shadows).tolist()
+    occupied = np.flatnonzero(found.occupied).tolist()
     bare = [tile for tile in range(len(found.tiles)) if tile not in occupied]
-    counts, margins = count_fish(table_evidence(found.tiles.kinds[bare, FISH], found.tiles.inks[bare]))
+    counts, margins = count_fish(evidence(found.tiles.kinds[bare, FISH]))
     fish = dict(zip(bare, counts.tolist(), strict=True))
     named = dict(zip(occupied, name_together(found.tiles.colours[occupied]), strict=True))
     colours = {tile: colour for tile, (colour, _) in named.items()}
-    doubtful = {tile for tile, margin in zip(bare, margins, strict=True) if margin < SURE or tile in shadows}
+    doubtful = {tile for tile, margin in zip(bare, margins, strict=True) if margin < SURE}
     doubtful |= {tile for tile in range(len(found.tiles)) if found.tiles.chances(tile).max() < _PLAIN}
     odd_penguins = {tile for tile, (_, odd) in named.items() if odd or tile in doubtful}
     cautions = warnings(picture, found, Counter(colours.values()))

@@ -1,4 +1,4 @@
-"""Spots tiles, penguins and hands with a small network, trained on drawn scenes only (see tools/fish_model)."""
+"""Spots tiles, penguins, their colours and hands with one network. Its card is spotter.md."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion.games.fish.recognition import phantoms
-from companion.games.fish.recognition.light import ICE, Light
+from companion.games.fish.recognition.light import ICE, white_gains
 from companion.vision.arrays import Array, chance, distances, project, scaling, shrink
 from companion.vision.lattice import pitch_at
 from hardware.camera import Picture
@@ -24,10 +23,10 @@ HAND = 0.6
 """The chance of a hand, which a gap in the ice on a wooden table seldom reaches."""
 _OUTPUTS = 14  # for each place: a spot, its offset, size, kind and colour, and a hand
 _STRIDE = 8  # pixels between the places that the network answers for
-_REACH = 40  # pixels round each place that it looks at
+_COARSE = 16  # pixels: the sides of its pictures are multiples of this
+_REACH = 48  # pixels round each place that matter to it
 _MOST_PIXELS = 350_000  # at once, which keeps its memory under 40 MB
 _FAINTEST = 0.15  # the chance of a spot: bare tables have many fainter ones
-_NOBODY = np.zeros((0, 2)), np.zeros((0, 3))
 _GLARE = 1.25  # times as bright as the ice
 _BURNT_OUT = 250  # grey levels
 
@@ -42,8 +41,6 @@ class Spots:
     kinds: Array
     colours: Array
     """Of a figure."""
-    inks: Array
-    """Of a tile's fish."""
 
     def __len__(self) -> int:
         return len(self.at)
@@ -56,7 +53,7 @@ class Spots:
 
     @property
     def may_be_figures(self) -> Array:
-        return _may_be_figures(self.kinds)
+        return np.asarray(self.kinds[:, PENGUIN] + self.kinds[:, STRAY] > 0.2)
 
     def chances(self, row: int) -> Array:
         """That a spot is nothing, a bare tile, a penguin on a tile, and a penguin on the table."""
@@ -105,8 +102,8 @@ class Detections:
 
 
 class Spotter:
-    def __init__(self) -> None:
-        self._network = cv2.dnn.readNetFromONNX(np.frombuffer(MODEL.read_bytes(), np.uint8))
+    def __init__(self, model: Path = MODEL) -> None:
+        self._network = cv2.dnn.readNetFromONNX(np.frombuffer(model.read_bytes(), np.uint8))
 
     def everywhere(self, picture: Picture, pitch: float) -> Detections:
         """Looks over the whole picture for tiles of about this width."""
@@ -122,12 +119,11 @@ class Spotter:
         margin: float,
         bare: Array,
         only: Array | None = None,
-        known: tuple[Array, Array] = _NOBODY,
     ) -> Detections:
         """Looks at the part of the table's plane round `places`, straightened, and in white light.
 
         The light is told from the ice at the places `bare`, where tiles without penguins should be. The network
-        is run `only` round some places, if they are given. `known` has the places and colours of penguins elsewhere.
+        is run `only` round some places, if they are given.
         """
         corner = np.floor(places.min(0) - margin)
         width, height = (np.ceil(places.max(0) + margin - corner) * PITCH).astype(int).tolist()
@@ -145,16 +141,18 @@ class Spotter:
         )
         straight = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
         windows = None if only is None else (only - corner) * PITCH
-        return self._detect(straight, (bare - corner) * PITCH, to_picture, windows, (known[0] - corner, known[1]))
+        return self._detect(straight, (bare - corner) * PITCH, to_picture, windows)
 
     def _run(self, seen: Array, levels: Array) -> Array:
         """The network's output. A large picture goes through in overlapping bands, to keep memory small."""
-        rows, bands = max(2 * _REACH, _MOST_PIXELS // seen.shape[1] // _STRIDE * _STRIDE), []
+        height, width = seen.shape[:2]
+        seen = cv2.copyMakeBorder(seen, 0, -height % _COARSE, 0, -width % _COARSE, cv2.BORDER_REPLICATE)
+        rows, bands = max(2 * _REACH, _MOST_PIXELS // width // _COARSE * _COARSE), []
         for start in range(0, len(seen), rows):
             top = max(0, start - _REACH)
             self._network.setInput(cv2.dnn.blobFromImage(cv2.LUT(seen[top : start + rows + _REACH], levels)))
             bands.append(self._network.forward()[0, :, (start - top) // _STRIDE :][:, : rows // _STRIDE].copy())
-        return np.concatenate(bands, 1)
+        return np.concatenate(bands, 1)[:, : -(-height // _STRIDE), : -(-width // _STRIDE)]
 
     def _run_round(self, points: Array, seen: Array, levels: Array) -> Array:
         """The same for the parts of the picture round some points, and NaN elsewhere."""
@@ -171,16 +169,8 @@ class Spotter:
         found[0, cv2.erode(wanted, np.ones((margin, margin), np.uint8)) == 0] = np.nan
         return found
 
-    def _detect(
-        self,
-        seen: Array,
-        bare: Array,
-        to_picture: Array,
-        only: Array | None = None,
-        known: tuple[Array, Array] = _NOBODY,
-    ) -> Detections:
-        light = Light(seen, bare)
-        gains = light.gains()
+    def _detect(self, seen: Array, bare: Array, to_picture: Array, only: Array | None = None) -> Detections:
+        gains = white_gains(seen, bare)
         levels = (np.minimum(np.arange(256)[:, None, None] * gains / 255, 1) - 0.5).astype(np.float32)
         found = self._run(seen, levels) if only is None else self._run_round(only, seen, levels)
         y, x = np.nonzero(found[0] > np.log(_FAINTEST / (1 - _FAINTEST)))
@@ -191,30 +181,8 @@ class Spotter:
         middle = np.array(seen.shape[1::-1]) / 2
         pitch = pitch_at(to_picture, middle) * PITCH * 2 ** votes[:, 3]
         kinds /= kinds.sum(1, keepdims=True)
-        colours, figures = votes[:, 10:13].clip(0, 1), _may_be_figures(kinds)
-        feet, lean = votes[figures, 1:3] / PITCH, slant(to_picture, middle)
-        guessed, rows = colours[figures], np.flatnonzero(figures)
-        colours[figures] = light.true_colours((feet + phantoms.BODY * lean) * PITCH, guessed)
-        marks = phantoms.Marks(feet, kinds[figures, PENGUIN], guessed, colours[figures]).beside(*known)
-        cast = rows[phantoms.shadows(marks, lean, light, PITCH)[: len(rows)]]
-        kinds[figures, PENGUIN] /= phantoms.ODDS ** phantoms.heads(marks, lean, light, PITCH)[: len(rows)]
-        sure[cast] *= 1 - kinds[cast, STRAY]  # over a gap, such a thing is nothing at all
-        kinds[cast, PENGUIN : STRAY + 1] /= phantoms.ODDS
-        kinds /= kinds.sum(1, keepdims=True)
-        spots = Spots(at, sure * (np.abs(votes[:, 3]) < 0.6), pitch, kinds, colours, light.inks(votes[:, 1:3]))
+        spots = Spots(at, sure * (np.abs(votes[:, 3]) < 0.6), pitch, kinds, votes[:, 10:13].clip(0, 1))
         return Detections(spots, chance(found[13]), seen, gains, np.linalg.inv(to_picture))
-
-
-def slant(homography: Array, place: Array) -> Array:
-    """How far along the table's plane something seems to lean for each unit of its height: away from the camera."""
-    corners = project(homography, place + np.array([[0, 0], [1, 0], [0, 1]]))
-    ways, (widest, narrowest), _ = np.linalg.svd(corners[1:] - corners[0])
-    further = np.sign(homography[2, :2] @ ways[:, 1] * (homography[2] @ (*place, 1)))
-    return np.asarray(further * ways[:, 1] * np.sqrt((widest / narrowest) ** 2 - 1))
-
-
-def _may_be_figures(kinds: Array) -> Array:
-    return np.asarray(kinds[:, PENGUIN] + kinds[:, STRAY] > 0.2)
 
 
 def _gather(sure: Array, votes: Array) -> tuple[Array, Array]:

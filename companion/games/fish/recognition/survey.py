@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from companion.games.fish.recognition.printing import Printing
 from companion.games.fish.recognition.spotter import FISH, PENGUIN, PITCH, STACKED, Detections, Spots, Spotter
 from companion.games.fish.rules.board import DIRECTIONS, MAX_SIDE, STANDARD_ROWS, Spot
 from companion.vision.arrays import Array, distances, project
@@ -86,7 +85,7 @@ def survey(spotter: Spotter, picture: Picture, likely_pitch: float | None = None
     spots, kept = _arrange(lattice, tiles)
     if len(kept) < _FEWEST_TILES or np.median(tiles.sure[kept]) < 0.8 or tiles.kinds[kept, FISH].sum() < 2:
         return None
-    tiles = Printing(detections, tiles[kept]).correct(detections, tiles[kept])
+    tiles = tiles[kept]
     return Survey(fit(plane_places(spots), tiles.at, float(np.median(tiles.pitch))), spots, tiles, detections)
 
 

@@ -8,8 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from companion.games.fish.recognition.counting import SURE, count_fish, evidence, table_evidence
-from companion.games.fish.recognition.printing import Printing
+from companion.games.fish.recognition.counting import SURE, count_fish, evidence
 from companion.games.fish.recognition.spotter import FISH, PENGUIN, PITCH, STACKED, Detections, Spots, Spotter
 from companion.games.fish.recognition.survey import Survey, plane_places
 from companion.games.fish.rules.board import Board, cells
@@ -50,7 +49,6 @@ class Track:
         """For each cell, of each thing that it may hold."""
         self.figures: dict[int, Array] = {}
         """The colour of whatever may be a penguin."""
-        self._printing: Printing | None = None
         self._laid = self.centres.copy()
         self._fish_seen = np.zeros((len(board.spots), 3))
         self._times_seen = np.zeros(len(board.spots))
@@ -59,7 +57,7 @@ class Track:
     def of_new_board(cls, found: Survey, earlier: Track | None) -> Track:
         """A tile already under a penguin keeps the fish that it had `earlier`, or gets what the box has left."""
         seen, bare = np.zeros((len(found.spots), 3)), found.tiles[~found.occupied]
-        seen[~found.occupied] = table_evidence(bare.kinds[:, FISH], bare.inks)
+        seen[~found.occupied] = evidence(bare.kinds[:, FISH])
         if earlier:
             apart = distances(found.tiles.at, earlier.at) / earlier.pitch
             before, same_place = earlier._fish_seen[apart.argmin(1)], apart.min(1) < _PUSHED
@@ -131,7 +129,7 @@ class Track:
         """As the spotter would give them, by what has been seen so far."""
         ones, nothing = np.ones(len(self.centres)), np.zeros((len(self.centres), 3))
         kinds = np.hstack([np.exp(self._fish_seen), nothing])
-        return Spots(self.at, ones, self.pitch * ones, kinds, nothing, nothing)[self.real]
+        return Spots(self.at, ones, self.pitch * ones, kinds, nothing)[self.real]
 
     def quads(self) -> dict[int, Floats]:
         real = np.flatnonzero(self.real)
@@ -141,11 +139,7 @@ class Track:
     def detect(self, spotter: Spotter, picture: Picture, cover: Region, only: list[int] | None) -> Detections:
         bare = (self.holds == Holds.TILE) & ~cover.reaches(self.at, 0.4 * self.pitch)
         places = None if only is None else self.centres[only]
-        others = [c for c in self.figures if only is not None and c not in only and self.holds[c] == Holds.PENGUIN]
-        known = self.centres[others], np.reshape([self.figures[cell] for cell in others], (-1, 3))
-        found = spotter.from_above(picture, self.homography, self.centres, 0.8, self.centres[bare], places, known)
-        self._printing = self._printing or Printing(found, found.spots.tiles())
-        return replace(found, spots=self._printing.correct(found, found.spots))
+        return spotter.from_above(picture, self.homography, self.centres, 0.8, self.centres[bare], places)
 
     def explains(self, found: Survey) -> bool:
         """Whether a survey shows this board, with no tile added or exchanged."""
@@ -219,7 +213,7 @@ class Track:
         tiles = spots[rows[bare]]
         self._times_seen[bare] += 1
         share = 1 / self._times_seen[bare, None].clip(max=10)
-        self._fish_seen[bare] += share * (table_evidence(tiles.kinds[:, FISH], tiles.inks) - self._fish_seen[bare])
+        self._fish_seen[bare] += share * (evidence(tiles.kinds[:, FISH]) - self._fish_seen[bare])
         if len(tiles) >= max(4, self.on_ice.sum() / 2):
             moved = project(np.linalg.inv(self.homography), tiles.at) - self.centres[bare]
             if np.median(np.hypot(*moved.T)) > 0.08:

@@ -7,12 +7,14 @@ import cv2
 import numpy as np
 
 from companion.games.fish.recognition.flock import MOST_OF_A_COLOUR, MOST_TEAMS
-from companion.games.fish.recognition.spotter import FISH, HAND, STACKED, slant
+from companion.games.fish.recognition.spotter import FISH, HAND, STACKED
 from companion.games.fish.recognition.survey import Survey, plane_places
 from companion.referee.plain import colour_word
 from companion.referee.words import joined, listed, tr, trn
+from companion.vision.advice import steepness
 from companion.vision.arrays import Array, distances, project
 from companion.vision.places import place_on_board
+from companion.vision.quads import SQUARE
 from hardware.camera import Picture
 
 _STEEPEST = 55  # degrees from straight above: the spotter has seen no lower view
@@ -29,7 +31,7 @@ def warnings(picture: Picture, found: Survey, colours: Counter[str]) -> list[str
 
 def _about_the_view(found: Survey) -> Iterator[str]:
     places = plane_places(found.spots)
-    if np.degrees(np.arctan(np.hypot(*slant(found.homography, places.mean(0))))) > _STEEPEST:
+    if steepness(project(found.homography, places[:, None] + SQUARE)) > _STEEPEST:
         yield tr(
             "The view is too low to trust, since penguins hide the tiles behind them. Take the photo from higher up."
         )

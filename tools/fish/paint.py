@@ -39,23 +39,5 @@ def stroke(canvas: Image, points: Image, colour: Image, width: float, closed: bo
     cv2.polylines(canvas, [np.rint(points).astype(np.int32)], closed, _ink(canvas, colour), max(1, round(width)))
 
 
-def paste(canvas: Image, sprite: Image, at: Image, shape: Image, shadow: tuple[Image, float] | None = None) -> None:
-    """Lays a sprite's centre on `at` through the 2 by 2 matrix `shape`, over a shadow of some offset and depth."""
-    reach = int(np.linalg.norm(shape, axis=1).max() * len(sprite) / 2) + 6
-    low, high = np.maximum(at.astype(int) - reach, 0), np.minimum(at.astype(int) + reach, len(canvas))
-    if (high <= low).any():
-        return
-    size, part = (int(high[0] - low[0]), int(high[1] - low[1])), canvas[low[1] : high[1], low[0] : high[0]]
-    corner = at - low - shape @ np.full(2, (len(sprite) - 1) / 2)
-    laid = cv2.warpAffine(sprite, np.column_stack([shape, corner]), size)
-    alpha = cv2.extractChannel(laid, 3)
-    keep = 1 - alpha
-    if shadow:
-        offset, depth = shadow
-        blur = 2 * int(np.abs(offset).max() / 2) + 3
-        keep *= 1 - depth * cv2.blur(cv2.warpAffine(alpha, np.column_stack([np.eye(2), offset]), size), (blur, blur))
-    part[:] = part * cv2.merge([keep] * 3) + cv2.cvtColor(laid, cv2.COLOR_BGRA2BGR)
-
-
 def _ink(canvas: Image, colour: Image) -> list[float]:
     return [*map(float, colour), 1.0][: canvas.shape[2] if canvas.ndim == 3 else 1]

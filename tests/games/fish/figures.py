@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import cv2
 import numpy as np
 
-from tools.fish_model.paint import Image, Random, hsv, turned
+from tools.fish.paint import Image, Random, hsv, turned
 
 STYLES = ("miniature", "skittle", "wooden")
 BODY, BASE, BELLY, FEET, BACK = range(5)

@@ -1,18 +1,19 @@
-"""Tiles of made-up editions, so that the network learns what any edition has in common."""
+"""Tiles of made-up editions, so that the network learns what any edition has in common, and reprints of real ones."""
 
 import cv2
 import numpy as np
 
-from tools.fish_model.paint import Image, Random, clouds, fill, hsv, ring, stroke, turned
+from tools.fish.paint import Image, Random, clouds, fill, hsv, ring, stroke, turned
 
 PITCH = 64
 """The width of a tile in a sprite."""
-_SIZE = 80
+SIZE = 80
 _CORNER = PITCH / 3**0.5
 
 
 class Edition:
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, rng: Random, painted: list[Image]) -> None:
+        """Half of all editions have some of the `painted` fish, if there are any, in other sizes and colours."""
         self.rng, between = rng, rng.uniform
         self.ice = hsv(rng.choice([45, 205]) + between(-20, 20), between(0, 0.16), between(0.78, 0.98))
         if rng.random() < 0.07:
@@ -24,15 +25,16 @@ class Edition:
         self.inner = between(0.78, 0.97)
         self.edge = self.rim * between(0.4, 1.15) if rng.random() < 0.6 else None
         self.mottle, self.uneven = between(0, 0.035), between(0, 0.08)
-        alike, large = rng.random() < 0.4, rng.random() < 0.28
-        first = _Fish(rng, 3, large)
-        self.fish = {count: first if alike else _Fish(rng, count, large) for count in (1, 2, 3)}
+        alike, large = rng.random() < 0.3, rng.random() < 0.35
+        painted = painted if rng.random() < 0.45 else []
+        first = _Fish(rng, 3, large, painted)
+        self.fish = {count: first if alike else _Fish(rng, count, large, painted) for count in (1, 2, 3)}
 
     def tile(self, count: int) -> Image:
         """A tile with so many fish, or its back."""
-        rng, centre = self.rng, _SIZE / 2
-        sprite = np.zeros((_SIZE, _SIZE, 4), np.float32)
-        fill(sprite, centre + ring(6, _CORNER, np.pi / 2), self.rim)
+        rng, centre = self.rng, SIZE / 2
+        sprite = np.zeros((SIZE, SIZE, 4), np.float32)
+        sprite[..., :3] = self.rim
         if self.floe:
             shore = PITCH * self.floe * (1 + 0.055 * rng.standard_normal(18))
             fill(sprite, centre + ring(18, shore * 1.16), (self.rim + self.ice * rng.random()) / 2 + 0.1)
@@ -43,12 +45,12 @@ class Edition:
             stroke(sprite, centre + ring(6, _CORNER - 1, np.pi / 2), self.edge, rng.choice([1, 1, 2]))
         if count:
             self.fish[count].draw(rng, sprite, count)
-        sprite[..., :3] *= (1 + self.mottle * clouds(rng, _SIZE, 12) + self.uneven * rng.uniform(-1.5, 0.7))[..., None]
+        sprite[..., :3] *= (1 + self.mottle * clouds(rng, SIZE, 12) + self.uneven * rng.uniform(-1.5, 0.7))[..., None]
         return sprite
 
 
 class _Fish:
-    def __init__(self, rng: Random, most: int, large: bool) -> None:
+    def __init__(self, rng: Random, most: int, large: bool, painted: list[Image]) -> None:
         between = rng.uniform
         self.colour = hsv(between(0, 360), between(0.4, 1), between(0.35, 0.95))
         if rng.random() < 0.35:
@@ -70,6 +72,7 @@ class _Fish:
         self.second = self.colour * between(0.3, 0.7) + between(0, 0.45) * hsv(between(0, 360), between(0, 1), 1)
         self.outline = self.colour * between(0.2, 0.7) if rng.random() < 0.5 else None
         self.belly, self.eye, self.fins = rng.random() < 0.4, rng.random() < 0.6, rng.random() < 0.5
+        self.art = _recoloured(rng, painted[rng.integers(len(painted))]) if painted else None
 
     def draw(self, rng: Random, sprite: Image, count: int) -> None:
         wide = self.girth * self.length
@@ -85,7 +88,7 @@ class _Fish:
             outward = phase + index * 2 * np.pi / count
             heading = {"round": outward + np.pi / 2, "outward": outward, "side by side": phase + np.pi / 2}
             angle = heading.get(self.layout, rng.uniform(0, 2 * np.pi)) + rng.normal(0, 0.12)
-            self._draw_one(sprite, place + _SIZE / 2, angle)
+            self._draw_one(sprite, place + SIZE / 2, angle)
 
     def _draw_one(self, sprite: Image, at: Image, angle: float) -> None:
         def placed(points: Image) -> Image:
@@ -93,6 +96,14 @@ class _Fish:
             result: Image = at + turned(bent * self.length, angle)
             return result
 
+        if self.art is not None:
+            height, width = self.art.shape[:2]
+            corners = turned(np.array([[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5]]) * (1, 2 * self.girth + 0.15), angle)
+            own = np.float32([[0, 0], [width, 0], [0, height]])
+            warp = cv2.getAffineTransform(own, np.float32(at + corners * self.length))
+            art = cv2.warpAffine(self.art, warp, (SIZE, SIZE))
+            sprite[..., :3] += art[..., :3] - sprite[..., :3] * art[..., 3:]
+            return
         body = ring(14, 1.0) * (0.37, self.girth) + (0.13, 0)
         tail = np.array([[-0.18, 0], [-0.5, -0.17], [-0.43, 0], [-0.5, 0.17]])
         fins = np.array([[0.2, 0], [0, -self.girth - 0.12], [0.05, 0], [0, self.girth + 0.12]])
@@ -114,22 +125,41 @@ class _Fish:
             fill(sprite, placed(ring(6, 0.06) + np.array([0.32, 0])), np.ones(3))
 
 
+def _recoloured(rng: Random, art: Image) -> Image:
+    inks = cv2.cvtColor(art[..., :3], cv2.COLOR_BGR2HSV)
+    inks[..., 0] = (inks[..., 0] + rng.normal(0, 10 if rng.random() < 0.5 else 120)) % 360
+    colours = cv2.cvtColor(inks, cv2.COLOR_HSV2BGR) ** rng.uniform(0.7, 1.3)
+    return np.dstack([colours * art[..., 3:], art[..., 3]])
+
+
+def reprinted(rng: Random, faces: list[Image]) -> list[Image]:
+    """Real art as another press, a smaller cut or years of sun would leave it."""
+    zoom = cv2.getRotationMatrix2D((SIZE / 2, SIZE / 2), 0, rng.uniform(0.92, 1.22))
+    inks = cv2.cvtColor(np.hstack([cv2.warpAffine(f, zoom, (SIZE, SIZE), borderMode=cv2.BORDER_REPLICATE) for f in faces]), cv2.COLOR_BGR2HSV)
+    blue = (np.abs(inks[..., 0] - 200) < 30).astype(np.float32)
+    inks[..., 0] += blue * rng.uniform(-5, 32) + (1 - blue) * rng.normal(0, 8 if rng.random() < 0.8 else 90)
+    inks[..., 0] %= 360
+    inks[..., 1] *= rng.uniform(0.6, 1.1) * (1 - blue * rng.uniform(0, 0.5))
+    printed = cv2.cvtColor(inks, cv2.COLOR_HSV2BGR).clip(0, 1) ** rng.uniform(0.6, 1.25)
+    return np.hsplit(printed + (0.92 - printed) * rng.uniform(0, 0.5) ** 2, len(faces))
+
+
 def other_game_tile(rng: Random) -> Image:
     """A hexagon that is not ours: land with a numbered disc, or coloured tracks."""
-    sprite, centre = np.zeros((_SIZE, _SIZE, 4), np.float32), _SIZE / 2
+    sprite, centre = np.zeros((SIZE, SIZE, 4), np.float32), SIZE / 2
     tracks = rng.random() < 0.4
     ground = hsv(
         rng.uniform(-60, 150), rng.uniform(0.1, 0.9), rng.uniform(0.05, 0.3) if tracks else rng.uniform(0.3, 0.9)
     )
-    fill(sprite, centre + ring(6, _CORNER, np.pi / 2), ground if tracks else hsv(42, rng.uniform(0.2, 0.5), 0.9))
+    sprite[..., :3] = ground if tracks else hsv(42, rng.uniform(0.2, 0.5), 0.9)
     fill(sprite, centre + ring(6, _CORNER * 0.9, np.pi / 2), ground)
-    sprite[..., :3] *= 1 + rng.uniform(0, 0.25) * clouds(rng, _SIZE, 20)[..., None]
+    sprite[..., :3] *= 1 + rng.uniform(0, 0.25) * clouds(rng, SIZE, 20)[..., None]
     if tracks:
         for ends in rng.permutation(ring(6, PITCH / 2 - 3)).reshape(3, 2, 2):
             path = np.array([ends[0], ends.mean(0) * 0.6, ends[1]])
             stroke(sprite, centre + path, hsv(rng.uniform(0, 360), 0.85, 0.85), 6, closed=False)
     else:
         fill(sprite, centre + ring(16, rng.uniform(0.13, 0.21) * PITCH), hsv(42, rng.uniform(0.05, 0.4), 0.92))
-        cv2.putText(digits := np.zeros((_SIZE, _SIZE), np.uint8), str(rng.integers(2, 13)), (33, 45), 0, 0.4, 255, 1)
+        cv2.putText(digits := np.zeros((SIZE, SIZE), np.uint8), str(rng.integers(2, 13)), (33, 45), 0, 0.4, 255, 1)
         sprite[digits > 128, :3] = 0.1
     return sprite

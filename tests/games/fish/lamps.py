@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tools.fish_model.figures import Figure
-from tools.fish_model.paint import Image, Random, ring
+from tests.games.fish.figures import Figure
+from tools.fish.paint import Image, Random, ring
 
 _GAMMA = 1 / 2.2
 _SPLAT = np.ones((3, 3), np.uint8)  # closes the gaps between a figure's points
