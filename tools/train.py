@@ -102,9 +102,10 @@ def main() -> None:
     export(network, recipe.example, out)
     weights = sum(part.numel() for part in network.parameters())
     options = f"--steps {given.steps} --sets {given.sets} --seed {given.seed}"
+    about = f"{recipe.about} It has {weights:,} weights, and was made with torch {torch.__version__} by:"
     card = (
         f"# {out.name}",
-        textwrap.fill(f"{recipe.about} It has {weights:,} weights, and was made with torch {torch.__version__} by:", 120),
+        textwrap.fill(about, 120),
         f"```sh\npython -m tools.train {given.game} PICTURES WORK {options}\n```",
         "## Benchmark",
         recipe.figures(out),

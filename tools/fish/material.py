@@ -27,7 +27,8 @@ def for_training(pictures: Path) -> Material:
     faces = [[_art(pictures / f"fish/art/{count}-fish.png")] for count in ("one", "two", "three")]
     tables = _photos(pictures, "clutter/*.jpg", "carcassonne/boards/*.jpg", "carcassonne/unlabelled/*.jpg")
     hands = [keyed_hand(path) for path in sorted(pictures.glob("hands/photos/more/*.jpg"))]
-    return Material(faces, [fish for count, (face,) in enumerate(faces, 1) for fish in _fish(face, count)], tables, hands)
+    fish = [fish for count, (face,) in enumerate(faces, 1) for fish in _fish(face, count)]
+    return Material(faces, fish, tables, hands)
 
 
 def for_benchmark(pictures: Path) -> Material:
@@ -80,4 +81,6 @@ def _photographed(photo: Path) -> list[list[Image]]:
 
 def _cut(picture: Image, centre: Image, pitch: float) -> Image:
     side = round(SIZE * pitch / PITCH)
-    return cv2.resize(cv2.getRectSubPix(picture, (side, side), centre.tolist()), (SIZE, SIZE), interpolation=cv2.INTER_AREA)
+    return cv2.resize(
+        cv2.getRectSubPix(picture, (side, side), centre.tolist()), (SIZE, SIZE), interpolation=cv2.INTER_AREA
+    )

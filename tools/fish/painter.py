@@ -77,12 +77,14 @@ class Painter:
         hand = reach_in(rng, layout.size, TRACED_PITCH, self._material.hands) if rng.random() < 0.4 else None
         lamps, light = _lamps(rng)
         falls = self._shaded(rng, hand, light == "sun")
-        bounced = sheet[: _PALETTE : 16, ::16, :3].mean((0, 1)) * 0.6 + 0.2
+        bounced = sheet[:_PALETTE:16, ::16, :3].mean((0, 1)) * 0.6 + 0.2
         shining = lamps.T @ (0.7, 0.7, 1)
         lit = cv2.transform(falls, np.column_stack([lamps.T, bounced * shining]))
         lit += (palette.reshape(-1, 4)[:, :3] * np.float32(0.6 * shining)).take(traced.bouncer, 0) * self._bounce
         radiance = lit * cv2.cvtColor(surface, cv2.COLOR_BGRA2BGR)
-        radiance += cv2.transform(traced.shine * cv2.merge([cv2.extractChannel(surface, 3)] * 2), np.float32(1.5 * lamps[:2].T))
+        radiance += cv2.transform(
+            traced.shine * cv2.merge([cv2.extractChannel(surface, 3)] * 2), np.float32(1.5 * lamps[:2].T)
+        )
         cover = np.zeros(radiance.shape[:2], np.float32)
         if hand is not None and rng.random() < 0.85:
             cover, skin = cv2.extractChannel(hand, 3), cv2.cvtColor(hand, cv2.COLOR_BGRA2BGR)

@@ -53,7 +53,9 @@ def _stray_light(rng: Random, light: Image, level: float) -> Image:
 
     gain, veil = np.ones((96, 96, 3), np.float32), np.zeros((96, 96, 3), np.float32)
     if rng.random() < 0.2:
-        glare = (between(0.15, 0.9) * spot(between(0.05, 0.2)) * (1 + 0.1 * clouds(rng, 96, 60))[..., None]).clip(0, 0.9)
+        glare = (between(0.15, 0.9) * spot(between(0.05, 0.2)) * (1 + 0.1 * clouds(rng, 96, 60))[..., None]).clip(
+            0, 0.9
+        )
         gain, veil = gain - glare, veil + glare * level * between(0.8, 1.3)
     if rng.random() < 0.2:
         gain = gain * (1 + between(0.2, 1) * spot(between(0.15, 0.6)) * (hsv(between(0, 360), 1, 1) - 0.4))
@@ -69,4 +71,5 @@ def _as_video(pixels: Image, quantiser: int) -> Image:
     encoder.height, encoder.width, encoder.pix_fmt, encoder.thread_count = *pixels.shape[:2], "yuv420p", 1
     encoder.options, decoder.thread_count = {"qp": str(quantiser), "preset": "superfast", "coder": "0"}, 1
     packets = encoder.encode(av.VideoFrame.from_ndarray(pixels, "bgr24")) + encoder.encode(None)
-    return np.asarray([frame for packet in (*packets, None) for frame in decoder.decode(packet)][0].to_ndarray(format="bgr24"))
+    (frame,) = (frame for packet in (*packets, None) for frame in decoder.decode(packet))
+    return np.asarray(frame.to_ndarray(format="bgr24"))

@@ -44,7 +44,9 @@ def shots(rng: Random, layout: Layout, material: Material, plain_colours: bool) 
         painting, sixteenths = painter.paint(rng), int(rng.choice([12, 14, 16, 16]))
         picture, blur = film(rng, painting.radiance, tuple(side * sixteenths // 16 for side in layout.size))
         scale = sixteenths / 16
-        yield Shot(layout, painting, picture, scaling(scale, (scale - 1) / 2) @ plane, blur / (TRACED_PITCH * scale), in_view)
+        yield Shot(
+            layout, painting, picture, scaling(scale, (scale - 1) / 2) @ plane, blur / (TRACED_PITCH * scale), in_view
+        )
 
 
 def training_picture(rng: Random, shot: Shot) -> tuple[Image, Image, Image]:

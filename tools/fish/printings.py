@@ -13,7 +13,7 @@ _CORNER = PITCH / 3**0.5
 
 class Edition:
     def __init__(self, rng: Random, painted: list[Image]) -> None:
-        """Half of all editions have some of the `painted` fish, if there are any, in other sizes and colours."""
+        """Nearly half of all editions have some of the `painted` fish, if there are any, in other sizes and colours."""
         self.rng, between = rng, rng.uniform
         self.ice = hsv(rng.choice([45, 205]) + between(-20, 20), between(0, 0.16), between(0.78, 0.98))
         if rng.random() < 0.07:
@@ -135,7 +135,10 @@ def _recoloured(rng: Random, art: Image) -> Image:
 def reprinted(rng: Random, faces: list[Image]) -> list[Image]:
     """Real art as another press, a smaller cut or years of sun would leave it."""
     zoom = cv2.getRotationMatrix2D((SIZE / 2, SIZE / 2), 0, rng.uniform(0.92, 1.22))
-    inks = cv2.cvtColor(np.hstack([cv2.warpAffine(f, zoom, (SIZE, SIZE), borderMode=cv2.BORDER_REPLICATE) for f in faces]), cv2.COLOR_BGR2HSV)
+    inks = cv2.cvtColor(
+        np.hstack([cv2.warpAffine(f, zoom, (SIZE, SIZE), borderMode=cv2.BORDER_REPLICATE) for f in faces]),
+        cv2.COLOR_BGR2HSV,
+    )
     blue = (np.abs(inks[..., 0] - 200) < 30).astype(np.float32)
     inks[..., 0] += blue * rng.uniform(-5, 32) + (1 - blue) * rng.normal(0, 8 if rng.random() < 0.8 else 90)
     inks[..., 0] %= 360

@@ -63,7 +63,7 @@ class Recipe:
             picture, labels[:, :2] = cv2.transpose(picture), labels[:, 1::-1].copy()
         gains = facts[2:] * np.exp(rng.normal(0, 0.09) + rng.normal(0, 0.03, 3))
         levels = np.minimum(np.arange(256)[:, None, None] * gains / 255, 1) ** rng.uniform(0.92, 1.08) - 0.5
-        cover = picture[:: STRIDE, :: STRIDE, 3] / np.float32(255)
+        cover = picture[::STRIDE, ::STRIDE, 3] / np.float32(255)
         seen = cv2.LUT(cv2.cvtColor(picture, cv2.COLOR_BGRA2BGR), levels.astype(np.float32))
         return seen, cover if facts[1] else np.where(cover > 0, cover, -1), labels, facts[0]
 

@@ -27,7 +27,9 @@ def test_every_turn_foul_and_score(shared, name, caplog):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", ["kitchen-2p", "propped-phone-3p", "wooden-4p"])
+@pytest.mark.parametrize(
+    "name", ["kitchen-2p", "propped-phone-3p", "wooden-4p", "openings/blue-on-blue", "openings/pale-on-white"]
+)
 def test_a_path_traced_film(shared, name):
     passed, figures = graded("film", shared / f"fish/traced/{name}.mp4")
     assert passed, figures

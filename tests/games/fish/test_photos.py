@@ -75,6 +75,7 @@ def test_solid_figures_from_the_side_belong_to_the_tiles_under_their_feet(shared
         *(f"traced/{film}-midgame" for film in ("kitchen-2p", "propped-phone-3p", "wooden-4p")),
         "traced/low-lamp-still",
         "traced/painted-still",
+        "traced/openings/far-edge",
         "art/big-fish",
         "art/big-fish-penguins",
     ],
@@ -90,6 +91,7 @@ def test_games_in_progress_and_other_printings(shared, name):
     [
         "not-these-games/catan.jpg",
         "not-these-games/tantrix.jpg",
+        "reports/scrabble.jpg",
         "fish/photos/ffg-penguins.jpg",
         "hands/go-still-arm/40.jpg",
     ],

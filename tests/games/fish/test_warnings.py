@@ -60,6 +60,10 @@ def test_a_tile_under_glare_is_doubted_or_said_to_be_missing(opening, radius):
         assert_warns(picture, "1 tile may be missing at the top left")
 
 
+def test_a_second_game(shared):
+    assert_warns(cv2.imread(str(shared / "reports/two-fish-games.jpg")), "another board")
+
+
 def test_a_view_too_low(shared):
     assert_warns(seen_from(58, "miniature", 0)[0], "too low")
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from companion.vision.arrays import distances, project, scaling
 from companion.vision.colour import named_colour
-from tests.grading import SHARED
 from tests.games.fish.figures import Figure, carve
 from tests.games.fish.lamps import hang_lamps, stand
+from tests.grading import SHARED
 
 PITCH, SIDE = 72, 900
 TEAMS = ("red", "yellow", "green", "blue") * 2

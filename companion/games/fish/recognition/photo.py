@@ -7,12 +7,12 @@ import numpy as np
 from companion.games.fish.recognition.counting import SURE, count_fish, evidence
 from companion.games.fish.recognition.flock import name_together
 from companion.games.fish.recognition.spotter import FISH, Spotter
-from companion.games.fish.recognition.survey import survey
+from companion.games.fish.recognition.survey import has_another_board, survey
 from companion.games.fish.recognition.tracking import tile_labels
 from companion.games.fish.recognition.warnings import warnings
 from companion.games.fish.rules.board import Board
 from companion.referee.plain import counted
-from companion.referee.words import listed
+from companion.referee.words import listed, tr
 from companion.vision.observation import NoBoard, Photo
 from hardware.camera import Picture
 
@@ -20,7 +20,7 @@ _PLAIN = 0.8  # the chance that a cell holds what it seems to: odds of four to o
 
 
 def read(picture: Picture) -> Photo:
-    found = survey(Spotter(), picture)
+    found = survey(spotter := Spotter(), picture)
     if found is None:
         raise NoBoard
     occupied = np.flatnonzero(found.occupied).tolist()
@@ -33,6 +33,8 @@ def read(picture: Picture) -> Photo:
     doubtful |= {tile for tile in range(len(found.tiles)) if found.tiles.chances(tile).max() < _PLAIN}
     odd_penguins = {tile for tile, (_, odd) in named.items() if odd or tile in doubtful}
     cautions = warnings(picture, found, Counter(colours.values()))
+    if has_another_board(spotter, picture, found):
+        cautions.append(tr("There is another board in the picture, which I have not read. Photograph each by itself."))
 
     at = np.rint(found.tiles.at).astype(int).tolist()
     tiles = sorted(range(len(at)), key=lambda tile: found.spots[tile][::-1])

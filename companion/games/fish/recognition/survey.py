@@ -89,6 +89,14 @@ def survey(spotter: Spotter, picture: Picture, likely_pitch: float | None = None
     return Survey(fit(plane_places(spots), tiles.at, float(np.median(tiles.pitch))), spots, tiles, detections)
 
 
+def has_another_board(spotter: Spotter, picture: Picture, found: Survey) -> bool:
+    pitch = float(np.median(found.tiles.pitch))
+    tiles = spotter.everywhere(picture, pitch).spots.tiles()
+    rest = tiles[(distances(tiles.at, found.tiles.at).min(1) > pitch) & (tiles.kinds[:, STACKED] < 0.5)]
+    lattice = find_lattice(rest.at, rest.pitch)
+    return lattice is not None and len(lattice.members) >= _PLENTY
+
+
 def _straightened(spotter: Spotter, picture: Picture, tiles: Spots, lattice: Lattice) -> Detections:
     places = lattice.steps @ HEXAGONAL
     bare = places[tiles.kinds[lattice.members, FISH].sum(1) > 0.5]
