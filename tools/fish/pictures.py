@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.games.fish.recognition.light import white_gains
+from companion.games.fish.recognition.light import Light
 from companion.games.fish.recognition.spotter import PITCH
 from companion.vision.arrays import project, scaling
 from tools.fish.figures import PARTS
@@ -87,5 +87,5 @@ def training_picture(rng: Random, shot: Shot) -> tuple[Image, Image, Image]:
     labels = np.full((MOST_LABELS, 6), NONE, np.float32)
     labels[: kept.sum()] = np.column_stack([at, kinds, shot.painting.colours])[kept][:MOST_LABELS]
     bare = at[kept & (kinds >= 0) & (kinds < PENGUIN) & (not searching)]
-    gains = white_gains(picture[..., :3], bare)
+    gains = Light(picture[..., :3], bare).gains()
     return picture, labels, np.float32([pitch, not shot.painting.photographed_table, *gains])

@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion.games.fish.recognition.light import ICE, white_gains
+from companion.games.fish.recognition.light import ICE, Light
+from companion.games.fish.recognition.printing import with_lookalikes
 from companion.vision.arrays import Array, chance, distances, project, scaling, shrink
 from companion.vision.lattice import pitch_at
 from hardware.camera import Picture
@@ -27,6 +28,7 @@ _COARSE = 16  # pixels: the sides of its pictures are multiples of this
 _REACH = 48  # pixels round each place that matter to it
 _MOST_PIXELS = 350_000  # at once, which keeps its memory under 40 MB
 _FAINTEST = 0.15  # the chance of a spot: bare tables have many fainter ones
+_BODY = 0.35  # tile widths above the table: a figure has its team's colour there, whatever its feet have
 _GLARE = 1.25  # times as bright as the ice
 _BURNT_OUT = 250  # grey levels
 
@@ -170,7 +172,7 @@ class Spotter:
         return found
 
     def _detect(self, seen: Array, bare: Array, to_picture: Array, only: Array | None = None) -> Detections:
-        gains = white_gains(seen, bare)
+        gains = (light := Light(seen, bare)).gains()
         levels = (np.minimum(np.arange(256)[:, None, None] * gains / 255, 1) - 0.5).astype(np.float32)
         found = self._run(seen, levels) if only is None else self._run_round(only, seen, levels)
         y, x = np.nonzero(found[0] > np.log(_FAINTEST / (1 - _FAINTEST)))
@@ -182,7 +184,20 @@ class Spotter:
         pitch = pitch_at(to_picture, middle) * PITCH * 2 ** votes[:, 3]
         kinds /= kinds.sum(1, keepdims=True)
         spots = Spots(at, sure * (np.abs(votes[:, 3]) < 0.6), pitch, kinds, votes[:, 10:13].clip(0, 1))
+        if len(bare) and len(spots):
+            figures = spots.may_be_figures
+            bodies = votes[figures, 1:3] + _BODY * PITCH * _lean(to_picture, middle)
+            spots.colours[figures] = light.with_hues(bodies, spots.colours[figures])
+            kinds[:, FISH] = with_lookalikes(cv2.transform(seen, np.diag(gains)), votes[:, 1:3], sure, kinds[:, FISH])
         return Detections(spots, chance(found[13]), seen, gains, np.linalg.inv(to_picture))
+
+
+def _lean(homography: Array, place: Array) -> Array:
+    """How far along the table's plane something seems to lean for each unit of its height: away from the camera."""
+    corners = project(homography, place + np.array([[0, 0], [1, 0], [0, 1]]))
+    ways, (widest, narrowest), _ = np.linalg.svd(corners[1:] - corners[0])
+    further = np.sign(homography[2, :2] @ ways[:, 1] * (homography[2] @ (*place, 1)))
+    return np.asarray(further * ways[:, 1] * np.sqrt((widest / narrowest) ** 2 - 1))
 
 
 def _gather(sure: Array, votes: Array) -> tuple[Array, Array]:
