@@ -12,13 +12,14 @@ from hardware.camera import Picture
 TOO_DARK = tr("It is too dark. Switch on a lamp.")
 TOO_BLURRED = tr("The picture is too blurred. Focus the camera on the board, or wipe its lens.")
 TOO_SHAKY = tr("The picture shakes too much. Put the camera on something firm.")
+LOWEST_VIEW = 50
+"""Degrees from above. A figure then hides most of the cell behind it, and the fish benchmark's errors rise."""
 
 _DARK = 60  # grey levels of the brightest part: below this, noise swamps the print
 _SMALLEST_CELL = 38  # pixels: the networks begin to err on smaller tiles
 _WASHED_OUT = 190  # grey levels of a tile's darkest print
 _MIDDLE, _MIDDLE_SIDE = 0.7, 28  # cells and pixels across the part of a tile that is looked at
 _SOFT = 0.72  # of an edge's slope that a further blur leaves: sharp pictures keep under half
-_LOWEST_VIEW = 55  # degrees from above: a figure then hides most of the cell behind it
 _SHADE, _SHADED_TILES = 0.6, 3  # of a neighbour's light, on so many tiles: a dark figure or print darkens fewer
 
 
@@ -59,7 +60,7 @@ def advise(pyramid: Pyramid, tiles: Floats) -> tuple[str, ...]:
         advice.append(tr("The tiles look small. Move the camera closer."))
     elif _softness(middles) > _SOFT:
         advice.append(TOO_BLURRED)
-    if steepness(tiles) > _LOWEST_VIEW:
+    if steepness(tiles) > LOWEST_VIEW:
         advice.append(tr("The camera looks from so low that figures hide what is behind them. Raise it."))
     if not pyramid.holds(tiles, margin=0.45).all():
         advice.append(tr("The board is cut off at the edge of the picture. Move it in, or raise the camera."))

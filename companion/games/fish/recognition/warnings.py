@@ -11,13 +11,12 @@ from companion.games.fish.recognition.spotter import FISH, HAND, STACKED
 from companion.games.fish.recognition.survey import Survey, plane_places
 from companion.referee.plain import colour_word
 from companion.referee.words import joined, listed, tr, trn
-from companion.vision.advice import steepness
+from companion.vision.advice import LOWEST_VIEW, steepness
 from companion.vision.arrays import Array, distances, project
 from companion.vision.places import place_on_board
 from companion.vision.quads import SQUARE
 from hardware.camera import Picture
 
-_STEEPEST = 55  # degrees from straight above: the spotter has seen no lower view
 _AT_THE_EDGE = 0.3  # tile widths: the spotter misses a tile whose centre is nearer the edge of the picture
 _OFF_THE_LATTICE = 0.25  # of the tiles in and round the board: a few are always won ones
 _OTHER_COLOUR = 0.4  # as a logarithm: grain and uneven light change a table by less across a board
@@ -31,7 +30,7 @@ def warnings(picture: Picture, found: Survey, colours: Counter[str]) -> list[str
 
 def _about_the_view(found: Survey) -> Iterator[str]:
     places = plane_places(found.spots)
-    if steepness(project(found.homography, places[:, None] + SQUARE)) > _STEEPEST:
+    if steepness(project(found.homography, places[:, None] + SQUARE)) > LOWEST_VIEW:
         yield tr(
             "The view is too low to trust, since penguins hide the tiles behind them. Take the photo from higher up."
         )
