@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from companion.games.fish.recognition.light import ICE, Light
 from companion.games.fish.recognition.printing import with_lookalikes
 from companion.vision.arrays import Array, chance, distances, project, scaling, shrink
+from companion.vision.colour import colour_name
 from companion.vision.lattice import pitch_at
 from hardware.camera import Picture
 
@@ -29,6 +30,7 @@ _REACH = 48  # pixels round each place that matter to it
 _MOST_PIXELS = 350_000  # at once, which keeps its memory under 40 MB
 _FAINTEST = 0.15  # the chance of a spot: bare tables have many fainter ones
 _BODY = 0.35  # tile widths above the table: a figure has its team's colour there, whatever its feet have
+_RARER = 10  # grey and white penguins, which shadows resemble, are so much rarer in boxes than in training
 _GLARE = 1.25  # times as bright as the ice
 _BURNT_OUT = 250  # grey levels
 
@@ -182,12 +184,14 @@ class Spotter:
         at, kinds = project(to_picture, votes[:, 1:3]), np.exp(votes[:, 4:10] - votes[:, 4:10].max(1, keepdims=True))
         middle = np.array(seen.shape[1::-1]) / 2
         pitch = pitch_at(to_picture, middle) * PITCH * 2 ** votes[:, 3]
+        colours = votes[:, 10:13].clip(0, 1)
+        kinds[[colour_name(colour) in ("grey", "white") for colour in colours.tolist()], PENGUIN] /= _RARER
         kinds /= kinds.sum(1, keepdims=True)
-        spots = Spots(at, sure * (np.abs(votes[:, 3]) < 0.6), pitch, kinds, votes[:, 10:13].clip(0, 1))
+        spots = Spots(at, sure * (np.abs(votes[:, 3]) < 0.6), pitch, kinds, colours)
         if len(bare) and len(spots):
             figures = spots.may_be_figures
             bodies = votes[figures, 1:3] + _BODY * PITCH * _lean(to_picture, middle)
-            spots.colours[figures] = light.with_hues(bodies, spots.colours[figures])
+            colours[figures] = light.with_hues(bodies, colours[figures])
             kinds[:, FISH] = with_lookalikes(cv2.transform(seen, np.diag(gains)), votes[:, 1:3], sure, kinds[:, FISH])
         return Detections(spots, chance(found[13]), seen, gains, np.linalg.inv(to_picture))
 

@@ -27,6 +27,8 @@ _PUSHED = 0.45  # tile widths: a tile this far from where it was is still nearer
 _CROWD, _DRIFT = 5, 0.05  # tiles, and tile widths: so many are not all pushed the same way by so much
 _LEAST_CHANCE = 1e-5  # the spotter is wrong at least this often, however sure it is
 _FAINT = 0.1  # the chance of nothing: such a mark may be a shadow on the table, where a tile has just gone
+_LONGEST_SHADOW = 2.3  # tile widths: it ends on the next tile but one
+_UNCALLED_FOR = 10  # times less likely: a penguin on a cell that something else accounts for
 _BOLDNESS = 2.0  # times its log-odds, which are true of very hard scenes and give a plain penguin only 4 to 7 nats
 
 
@@ -197,7 +199,17 @@ class Track:
             dazzled = burnt_out[cell] or (glared[cell] and not thumbnail.is_altered)
             if not (vanished and dazzled):
                 chances[cell] = new
-        return chances, rows
+        return self._explained_away(chances, classified), rows
+
+    def _explained_away(self, chances: Array, classified: Mapping[int, Thumbnail]) -> Array:
+        """A hand brings one penguin. What comes with a surer one, or with no change, is likelier a shadow or a head."""
+        bare = [cell for cell in classified if self.holds[cell] == Holds.TILE]
+        come = chances[bare, Holds.PENGUIN]
+        near = distances(self.centres[bare], self.centres[bare]) < _LONGEST_SHADOW
+        outshone = (near & (come > come[:, None].clip(0.5))).any(1)
+        unchanged = np.array([not classified[cell].has_changed(has_tile=True) for cell in bare], bool)
+        chances[bare, Holds.PENGUIN] /= np.where(outshone | unchanged, _UNCALLED_FOR, 1)
+        return np.asarray(chances / chances.sum(1, keepdims=True))
 
     def update(self, found: Detections, classified: Mapping[int, Thumbnail], hidden: Set[int]) -> None:
         """Takes in what the classified cells hold, and follows pushed tiles and a creeping camera."""
