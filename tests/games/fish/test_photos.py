@@ -62,10 +62,9 @@ def test_the_real_photo_with_an_exif_rotation(real, tmp_path):
 
 @pytest.mark.parametrize("style", ["miniature", "skittle", "wooden"])
 def test_solid_figures_from_the_side_belong_to_the_tiles_under_their_feet(shared, style):
-    """A tile that a figure half hides may be miscounted, if it is marked as doubtful."""
     picture, truth = seen_from(45, style, 1)
     passed, figures = grade("photo", truth, [read(picture).found])
-    assert passed or figures.startswith("tiles 59/60, penguins 8/8, invented 0, silent errors 0, doubtful 1,"), figures
+    assert passed, figures
 
 
 @pytest.mark.parametrize(

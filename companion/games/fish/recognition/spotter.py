@@ -175,7 +175,7 @@ class Spotter:
 
     def _detect(self, seen: Array, bare: Array, to_picture: Array, only: Array | None = None) -> Detections:
         gains = (light := Light(seen, bare)).gains()
-        levels = (np.minimum(np.arange(256)[:, None, None] * gains / 255, 1) - 0.5).astype(np.float32)
+        levels = (np.arange(256)[:, None, None] * gains / 255 - 0.5).astype(np.float32)  # unclipped, for glare's sake
         found = self._run(seen, levels) if only is None else self._run_round(only, seen, levels)
         y, x = np.nonzero(found[0] > np.log(_FAINTEST / (1 - _FAINTEST)))
         votes = found[:, y, x].T.astype(float)

@@ -28,7 +28,7 @@ _CROWD, _DRIFT = 5, 0.05  # tiles, and tile widths: so many are not all pushed t
 _LEAST_CHANCE = 1e-5  # the spotter is wrong at least this often, however sure it is
 _FAINT = 0.1  # the chance of nothing: such a mark may be a shadow on the table, where a tile has just gone
 _LONGEST_SHADOW = 2.3  # tile widths: it ends on the next tile but one
-_UNCALLED_FOR = 10  # times less likely: a penguin on a cell that something else accounts for
+_UNCALLED_FOR = 50  # times less likely: a penguin on a cell that something else accounts for
 _BOLDNESS = 2.0  # times its log-odds, which are true of very hard scenes and give a plain penguin only 4 to 7 nats
 
 
