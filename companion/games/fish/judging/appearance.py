@@ -16,6 +16,8 @@ HALF_DONE = 1.5
 """A penguin without its tile, or a stuck one lifted without it. More than a turn, so that a move is preferred."""
 UNTIDY = 2.5
 """A spare penguin in a gap, or ice cleared away in the same reach that cut it off."""
+WASTEFUL = 3.5
+"""The same for ice that only one player could reach, who would rather have had its fish."""
 ODD_PENGUIN = 5.5
 """One of the wrong colour, or one where the ice has gone: the classifier's commonest mistakes in poor light."""
 KNOWN_MISREAD = 0.5
@@ -113,14 +115,16 @@ class Ice:
         """Clearing away ice that nobody can reach is harmless, unless it was taken instead of the right tile."""
         forgotten = sum(position.won) & self.tiles & ~position.stood & ~sum(self.start.won)
         return {
-            cell: UNTIDY * (not self._out_of_reach_before >> cell & 1)
+            cell: {0: 0.0, 1: WASTEFUL}.get(sum(reach >> cell & 1 for reach in self._reach_before), UNTIDY)
             for cell in cells(gone & out_of_reach(position))
             if all(self.evidence.came_before(cell, left) for left in cells(forgotten))
         }
 
     @cached_property
-    def _out_of_reach_before(self) -> int:
-        return out_of_reach(self.start)
+    def _reach_before(self) -> list[int]:
+        """For each player, the ice that they could get to."""
+        start = self.start
+        return [start.ice if start.placing else start.board.floe(own, start.free) for own in start.penguins]
 
     def _penguin_costs(self, player: str, stuck: bool) -> tuple[int, dict[int, float]]:
         if (key := (player, stuck)) not in self._as_penguin:

@@ -71,9 +71,22 @@ def _turns(story: Story[Position], ice: Ice, changes: Changes, undone: int) -> I
         yield replace(step, cost=step.cost + extra) if extra else step
     if changes.vanished and not position.placing:
         for step in scoops(match, changes, standing_too=not (story.steps or changes.forgotten)):
+            if _follows_a_walk_on_own_ice(story, step):
+                continue
             # What was taken for a penguin's last move may turn out to have been a scoop, and no turn.
             retold = undone == len(story.steps) == 1 and _final(step.match) == _final(story.start)
             yield replace(step, cost=TURN / 2 - TAKE_BACK) if retold else step
+
+
+def _follows_a_walk_on_own_ice(story: Story[Position], scoop: FishStep) -> bool:
+    """The scoop from where the walk began shows the same table, and throws no fish away."""
+    return any(
+        is_walk(step)
+        and len(step.sites) == 2
+        and step.sites[0] in scoop.sites
+        and not is_contested(story.before(index).position, step.sites[1])
+        for index, step in enumerate(story.steps)
+    )
 
 
 def _out_of_order(story: Story[Position], step: FishStep, ice: Ice) -> float:
