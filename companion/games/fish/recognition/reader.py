@@ -181,7 +181,7 @@ class Tracker:
         missing = track.on_ice & (holds == Holds.NOTHING)
         suspect = missing | ((holds != track.holds) & track.is_close_call(chances))
         under = cover.reaches(at, 0.35 * track.pitch)
-        seen_to_be_a_hand = bool(cover) and (found.hand_at(cover.points) > HAND).sum() >= 3
+        seen_to_be_a_hand = bool(cover) and found.shows_a_hand and (found.hand_at(cover.points) > HAND).sum() >= 3
         shows_through = (under & track.on_ice & ~missing).sum() >= 4 * max(1, (under & missing).sum())
         obscured = suspect & under & (not shows_through)
         if found.hand_has_come(self._no_hands):

@@ -95,6 +95,11 @@ class Detections:
         x, y = inside = places.clip(0, np.array(hands.shape[::-1]) - 1).T
         return np.asarray(hands[y, x] * (places == inside.T).all(1))
 
+    @property
+    def shows_a_hand(self) -> bool:
+        """Whether as much as a fingertip, half a tile, is marked. Any table has specks that are."""
+        return bool((self.hands > HAND).sum() >= 0.5 * (PITCH / _STRIDE) ** 2)
+
     def hand_has_come(self, before: Array) -> bool:
         """Whether something hand-sized looks like a hand that did not `before`. A gap in the ice on wood is smaller."""
         new = self.hands - (before if before.shape == self.hands.shape else 0) > 0.5
