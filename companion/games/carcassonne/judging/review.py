@@ -15,7 +15,7 @@ from companion.games.carcassonne.judging.sightings import Stand
 from companion.games.carcassonne.judging.tile_steps import SURE_OF_HUT, readings, tiles_left, with_tile
 from companion.games.carcassonne.judging.turns import Game, entry_of, is_vouched_for, points_left_lying, turn_of
 from companion.games.carcassonne.rules.box import box
-from companion.games.carcassonne.rules.part import HUT
+from companion.games.carcassonne.rules.part import HUT, MONASTERY
 from companion.games.carcassonne.rules.scoring import is_complete
 from companion.games.carcassonne.rules.sides import Cell, cell_name
 from companion.games.carcassonne.rules.tile import Tile
@@ -180,6 +180,8 @@ class Review:
         for meeple, stand in self._roll.found.items():
             if meeple in position.meeples and stand in self.land.occupied:
                 own = position.board[meeple.at].parts[meeple.part]
+                if own.kind == MONASTERY and self.land.sightings.meeples[stand].is_amid(meeple.at):
+                    continue  # Nobody puts a farmer in the middle of a monastery.
                 close = (each for each in places(self.match, self.land, stand) if each[0] < CLOSE_PLACE)
                 if others := sorted(part.name for _, cell, part in close if cell == meeple.at and part != own):
                     yield self._point("place", meeple.at, meeple.player, *others)
