@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import cv2
 import numpy as np
 
-from tools.fish.paint import Image, Random, hsv, turned
+from tools.fish.paint import Image, Random, turned
 
 STYLES = ("miniature", "skittle", "wooden")
 BODY, BASE, BELLY, FEET, BACK = range(5)
@@ -109,22 +109,3 @@ def _wooden(rng: Random, tall: float) -> tuple[Image, Image]:
     half = between(0.07, 0.17)
     parts[_lump((0, 0, tall * 0.36), (9, girth * 0.65, tall * 0.28)) & (np.abs(_X) > half - 0.04)] = BELLY
     return outline & (np.abs(_X) < half), parts
-
-
-def team_colour(rng: Random) -> Image:
-    if rng.random() < 0.13:
-        return hsv(rng.uniform(0, 360), rng.uniform(0, 0.1), rng.choice([0.12, 0.2, 0.5, 0.92]))
-    hue = rng.choice([0, 0, 24, 50, 50, 95, 105, 135, 172, 212, 222, 275, 325]) + rng.normal(0, 7)
-    return hsv(hue, rng.uniform(0.25, 1) ** 0.7, rng.uniform(0.45, 1))
-
-
-def livery(rng: Random) -> dict[int, Image]:
-    """The parts that have one colour on every team's figures."""
-    painted = rng.random() < 0.4
-    paints = {
-        BELLY: (0.8 if painted else 0.08, hsv(45, rng.uniform(0, 0.1), rng.uniform(0.8, 0.97))),
-        FEET: (0.75 * painted, hsv(rng.uniform(20, 45), rng.uniform(0.75, 1), rng.uniform(0.8, 1))),
-        BACK: (0.15 * painted, hsv(0, 0, 0.12)),
-        BASE: (0.12 * painted, hsv(205, rng.uniform(0, 0.2), rng.choice([0.15, 0.9]))),
-    }
-    return {part: colour for part, (chance, colour) in paints.items() if rng.random() < chance}

@@ -73,8 +73,9 @@ def with_penguins(match: Game, ice: Ice) -> Game:
     found = [OpenPoint(kind=UNSEEN, cells=(names[c],), player=_owner(position, c), turn=n) for c, n in turns if n]
     still = {*(point.cells for point in found), *((names[cell],) for cell in cells(ice.hidden))}
     match = revised(match, found, [point for point in unsettled(match, UNSEEN) if point.cells not in still])
-    nobody_has_moved = position.placed == len(match.turns)
-    odd = [(c, player) for player in position.players for c in ice.miscoloured(position, player) if nobody_has_moved]
+    if position.placed != len(match.turns):  # Somebody has moved.
+        return match
+    odd = [(cell, player) for player in position.players for cell in ice.miscoloured(position, player)]
     return revised(match, (OpenPoint(kind="whose-figure", cells=(names[c],), player=player) for c, player in odd))
 
 
