@@ -35,6 +35,7 @@ class PhoneCamera:
         self._being_read: Frame | None = None
         self._count, self._heard_at = 0, -math.inf
         self._pause: Pause | None = None
+        self._loaded = 0.0
         self._closed = False
 
     @property
@@ -57,9 +58,10 @@ class PhoneCamera:
                 _PHOTO_PATIENCE if self.photos else _FRAME_PATIENCE,
             )
 
-    def pause(self, why: Pause) -> None:
-        if self._pause != "left":  # A page that is left is also hidden, and either news may come first.
-            self._pause = why
+    def pause(self, why: Pause, loaded: float) -> None:
+        """News comes in any order. The page that was `loaded` last counts, and one that is left is hidden too."""
+        if self._pause is None or (loaded, why == "left") >= (self._loaded, self._pause == "left"):
+            self._pause, self._loaded = why, loaded
 
     def read(self, timeout: float) -> Frame | None:
         with self._changed:

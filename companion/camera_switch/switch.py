@@ -95,9 +95,9 @@ class CameraSwitch:
             self._table.remember("camera", {**self._recalled(), "photos": photo})
         camera.put(picture)
 
-    def pause(self, sender: str, why: Pause) -> None:
+    def pause(self, sender: str, why: Pause, loaded: float) -> None:
         if isinstance(camera := self._wanted, PhoneCamera) and camera.sender == sender:
-            camera.pause(why)
+            camera.pause(why, loaded)
 
     def others(self) -> Iterator[tuple[str, Picture]]:
         """The table's own cameras that are free and give a picture, each with one."""

@@ -3,7 +3,7 @@
 import threading
 
 from flask import Blueprint, request
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, FiniteFloat
 from werkzeug.exceptions import TooManyRequests, UnsupportedMediaType
 
 from companion.camera_switch.phone import Pause
@@ -32,6 +32,7 @@ class _Sender(BaseModel):
 
 class _Paused(_Sender):
     why: Pause
+    loaded: FiniteFloat = 0
 
 
 class _Picked(BaseModel):
@@ -65,7 +66,7 @@ def camera_routes(table: TablePort, access: Access, uploads: PhotoUploads, switc
     @routes.post("/camera/pause")
     def pause() -> Json:
         paused = checked(_Paused, json_body(), "the request")
-        cameras().pause(paused.sender or request.remote_addr or "", paused.why)
+        cameras().pause(paused.sender or request.remote_addr or "", paused.why, paused.loaded)
         return {}
 
     @routes.post("/camera/photo")

@@ -145,6 +145,16 @@ def test_a_page_that_reloads_is_not_taken_for_a_locked_phone(site):
         site.until(lambda status: status.verdict.text == SILENT)
 
 
+@pytest.mark.parametrize("why", PAUSES)
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_reloaded_page_is_heard_before_its_first_frame_whichever_news_comes_first(site, why, order):
+    site.frame(WIDE, "phone")
+    for news in [{"why": "left", "loaded": 1000.5}, {"why": why, "loaded": 2000.5}][::order]:
+        site.player.post("/api/camera/pause", json={"sender": "phone", **news})
+    site.film_clock.now += 5
+    site.until(lambda status: status.verdict.text == PAUSES[why])
+
+
 def test_a_photo_takes_over_a_game_by_taps_only_before_its_first_turn(site, shared):
     opening, by_taps = cv2.imread(str(shared / "fish/photos/ffg-opening.jpg")), {"players": ["red", "blue"]}
     site.table.send({"command": "new", **by_taps})

@@ -103,7 +103,8 @@ function tell(problem) {
 /** @param {"hidden" | "left" | "stopped"} why */
 async function report(why) {
   if (!sender.id) return;
-  const [headers, body] = [{ "Content-Type": "application/json" }, JSON.stringify({ sender: sender.id, why })];
+  const headers = { "Content-Type": "application/json" };
+  const body = JSON.stringify({ sender: sender.id, why, loaded: performance.timeOrigin });
   const post = () => fetch("/api/camera/pause", { method: "POST", headers, body, keepalive: true }).catch(() => {});
   post(); // at once, since a hidden page may be frozen
   if (underWay) await underWay.then(post, post); // That frame would otherwise end the pause.
