@@ -1,7 +1,8 @@
 """Finds and rewrites the turns of a Carcassonne game."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from companion.games.carcassonne.judging.reading import CONFIRMED
 from companion.games.carcassonne.record import BRINGS, read_move, write_move
@@ -16,7 +17,7 @@ from companion.games.carcassonne.rules.sides import Cell
 from companion.games.carcassonne.rules.tile import Tile
 from companion.referee.log import Edit
 from companion.referee.match import Match, Turn
-from companion.referee.plain import Illegal, Json
+from companion.referee.plain import Entry, Illegal, Json
 
 Game = Match[Position]
 
@@ -96,7 +97,8 @@ def played(match: Game, move: Move, confirmed: bool = False) -> Game:
             notes[BRINGS], edits[SWITCHED_ON] = name, [*match.header.get(SWITCHED_ON, []), name]
         if needed:
             match = match.apply(Edit({"expansions": [*match.header.get("expansions", []), *needed], **edits}))
-    turn = Turn(write_move(move) | notes, rules.play(match.position, move))
+    entry = write_move(move) | notes
+    turn = Turn(entry, _after(match.position, entry, move))
     return replace(match, turns=(*match.turns, turn), undone=())
 
 
@@ -114,6 +116,24 @@ def rewritten(match: Game, number: int, lay: Lay) -> Game:
 def followed_by(match: Game, later: tuple[Turn[Position], ...]) -> Game:
     turns, position = list(match.turns), match.position
     for turn in later:
-        position = match.rules.play(position, turn.entry)
-        turns.append(replace(turn, after=position))
+        position = _after(position, turn.entry)
+        turns.append(Turn(turn.entry, position, turn.corrected, turn.seconds))
     return replace(match, turns=tuple(turns))
+
+
+@dataclass(frozen=True)
+class _Play:
+    key: tuple[int, str]
+    position: Position = field(compare=False)
+    entry: Entry = field(compare=False)
+    move: Move | None = field(compare=False)
+
+
+def _after(position: Position, entry: Entry, move: Move | None = None) -> Position:
+    """Every look plays the game again from each doubtful turn, so the positions on the way are remembered."""
+    return _remembered(_Play((id(position), str(entry)), position, entry, move))
+
+
+@lru_cache(maxsize=2048)
+def _remembered(play: _Play) -> Position:
+    return rules.play(play.position, play.move or read_move(play.entry))
