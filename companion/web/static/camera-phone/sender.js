@@ -117,6 +117,7 @@ async function keepSending(id) {
   let [sentAt, stirredAt] = [-Infinity, -Infinity];
   /** @type {Uint8ClampedArray} */
   let sent = new Uint8ClampedArray();
+  await underWay?.catch(() => {}); // Arriving later, the last lens's frame would take the table back.
   while (sender.id === id) {
     const now = performance.now();
     let wait = BETWEEN_FRAMES.moving;
