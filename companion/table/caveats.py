@@ -17,7 +17,8 @@ _DOUBTS = {
     "tiles-left": tr("not every tile was seen"),
     "unwatched": tr("a figure may have scored unseen"),
     **dict.fromkeys(
-        ("tile-value", "box", "unclear-tile", "tile-moved", "extra-tile", "tile-mark"), tr("a tile is uncertain")
+        ("tile-value", "box", "unclear-tile", "tile-moved", "extra-tile", "tile-mark", "unknown-tile"),
+        tr("a tile is uncertain"),
     ),
     **dict.fromkeys(
         ("unseen-figure", "stray-figure", "faint-figure", "missing-figure", "whose-figure", "place", "size"),

@@ -41,3 +41,9 @@ def shrink(picture: Array, factor: float) -> Array:
         picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     double = cv2.resize(picture, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
     return cv2.resize(double, size, interpolation=cv2.INTER_AREA)
+
+
+def unshaded(colours: Array) -> Array:
+    """BGR colours as logarithms, with most of their brightness taken out, which a shadow changes."""
+    logarithms = np.log(colours + 20)
+    return np.asarray(logarithms - 0.75 * logarithms.mean(axis=1, keepdims=True))

@@ -10,7 +10,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.games.carcassonne.recognition.traits import EXTRAS, GROUNDS, SIDES, extras_of, traits_of
+from companion.games.carcassonne.recognition.traits import (
+    EXTRA_TRAITS,
+    EXTRAS,
+    GROUNDS,
+    IS_TILE,
+    IS_UNKNOWN,
+    SIDES,
+    TRAITS,
+    extras_of,
+    traits_of,
+)
 from companion.games.carcassonne.rules.tile import Tile
 from companion.vision.arrays import Floats
 
@@ -32,6 +42,8 @@ FRAMES = {
     "river-2-c2": (0.04, 0.04, 0.05, 0.05),
 }
 UNSEEN = ("field:", "herd", "pigsty")  # words of a label that are no traits
+SHIELD, EMBLEM, TABLE, UNMAPPED = len(GROUNDS), len(GROUNDS) + 1, len(GROUNDS) + 2, 255
+"""What a map of a board shows besides the GROUNDS."""
 MIDDLES = {"N": (32, 2), "E": (61, 32), "S": (32, 61), "W": (2, 32)}
 
 
@@ -48,6 +60,22 @@ class Face:
     @cached_property
     def traits(self) -> Floats:
         return traits_of(self.notation)
+
+    @cached_property
+    def answer(self) -> Floats:
+        """What the namer should say of it."""
+        answer = np.zeros(IS_UNKNOWN + 1, np.float32)
+        answer[:TRAITS], answer[EXTRA_TRAITS] = self.traits, self.extras
+        answer[IS_TILE], answer[IS_UNKNOWN] = 1, self.emblem is not None
+        return answer
+
+    @cached_property
+    def map(self) -> Pixels:
+        marked = self.ground.copy()
+        for kind, at in ((SHIELD, self.shield if "+" in self.notation else None), (EMBLEM, self.emblem)):
+            if at is not None:
+                cv2.circle(marked, at.round().astype(int).tolist(), 6, (kind,), -1)
+        return marked
 
     @cached_property
     def edges(self) -> tuple[int, ...]:

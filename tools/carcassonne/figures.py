@@ -9,6 +9,7 @@ from numpy.random import Generator
 from companion.games.carcassonne.recognition.traits import COLOURS
 from companion.vision.arrays import Floats
 from tools.carcassonne.faces import SIZE, Pixels
+from tools.carcassonne.tables import clouds
 from tools.carcassonne.view import View, heading
 
 _ZOOM = 2  # figures are drawn so much larger, for smooth edges
@@ -28,12 +29,12 @@ DISC = np.stack([np.cos(_TURN), np.sin(_TURN) + 1], axis=1) / 2
 PAINTS = {
     "red": (18, (-14, 8), (0.72, 1), (0.45, 0.98)),
     "yellow": (16, (42, 58), (0.68, 1), (0.68, 1)),
-    "green": (28, (104, 160), (0.48, 1), (0.25, 0.75)),  # the hardest to see
+    "green": (25, (104, 160), (0.48, 1), (0.25, 0.75)),  # the hardest to see
     "blue": (15, (200, 228), (0.55, 1), (0.24, 0.95)),
-    "black": (12, (0, 360), (0, 0.25), (0.04, 0.22)),
+    "black": (13, (0, 360), (0, 0.25), (0.04, 0.22)),
     "pink": (4, (320, 345), (0.3, 0.62), (0.8, 1)),
     "purple": (2, (268, 300), (0.5, 0.85), (0.35, 0.7)),
-    "grey": (2, (0, 360), (0, 0.08), (0.42, 0.62)),
+    "grey": (4, (190, 250), (0, 0.16), (0.42, 0.68)),
     "white": (1.5, (0, 360), (0, 0.06), (0.9, 1)),
     "orange": (1.5, (22, 30), (0.85, 1), (0.92, 1)),
 }
@@ -67,7 +68,7 @@ def draw_figure(
         return [((face[:, :2] + face[:, 2:] * slant + foot - low + 0.25) * _ZOOM).round().astype(np.int32)]
 
     eye, *lights = (np.array([*-slant, 1]) / np.hypot(np.hypot(*slant), 1) for slant in slants)
-    ambient, shine = rng.uniform(0.4, 0.9), rng.uniform(0, 170) * (rng.random() < 0.45)
+    ambient, shine = rng.uniform(0.27, 0.9), rng.uniform(0, 190) * (rng.random() < 0.45)
     lit = ambient + (1.12 - ambient) * np.mean([(normals @ light).clip(0) for light in lights], axis=0)
     glint = (normals @ (eye + lights[0]) / np.linalg.norm(eye + lights[0])).clip(0) ** 24 * shine
     glint[:2] *= 0.3
@@ -76,8 +77,14 @@ def draw_figure(
     for i in [*(2 + np.argsort(rim.mean(axis=1) @ eye)), 0, 1]:
         if normals[i] @ eye > 0:
             cv2.fillPoly(layers, flat(faces[i], view.lean), (lit[i], glint[i], 1))
+            if i < 2 and rng.random() < 0.4:  # A rounded edge catches the light.
+                cv2.polylines(layers, flat(faces[i], view.lean), True, (lit.max(), rng.uniform(0, 50), 1))
     shade, gloss, cover = cv2.split(cv2.resize(layers, patch.shape[1::-1]))
-    kept = 1 - cover
+    shade *= 1 + clouds(rng, max(shade.shape), 9, 9)[: len(shade), : shade.shape[1]] * rng.uniform(0, 0.08)
+    paint = paint * ((bounced := patch.mean(axis=(0, 1)) + 1) / bounced.mean()) ** rng.uniform(0, 0.25)
+    contact = np.zeros(size, np.float32)
+    cv2.fillConvexPoly(contact, cv2.convexHull(flat(corners, np.zeros(2, np.float32))[0]), (rng.uniform(0, 0.5),))
+    kept = (1 - cover) * (1 - cv2.GaussianBlur(contact[::_ZOOM, ::_ZOOM], (0, 0), rng.uniform(1.5, 3)))
     for lamp in view.lamps:
         shadow = np.zeros(size, np.float32)
         for face in faces:
@@ -90,8 +97,9 @@ def draw_figure(
 def _solid(rng: Generator, pose: str, height: float) -> tuple[Floats, Floats]:
     """The corners of a figure's two flat sides, in pixels; z is up."""
     outline = DISC if pose == "disc" else ABBOT if rng.random() < 0.08 else MEEPLE
-    x, y = (outline * rng.uniform(0.92, 1.08, 2)).T
-    half = np.full_like(x, rng.uniform(0.04, 0.2) if pose == "disc" else rng.uniform(0.22, 0.33))
+    outline = outline + rng.normal(0, 0.012 * (pose != "disc"), outline.shape)
+    x, y = (outline * rng.uniform((0.93, 0.98), (1.07, 1.02))).T
+    half = np.full_like(x, rng.uniform(0.04, 0.2) if pose == "disc" else rng.uniform(0.24, 0.33))
     if pose == "standing":
         sides = [np.stack([x, -half, y], 1), np.stack([x, half, y], 1)]
     else:

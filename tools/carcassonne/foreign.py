@@ -6,10 +6,13 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from numpy.random import Generator
 
 from companion.games.carcassonne.recognition.traits import EDGES
+from companion.vision.arrays import Floats
 from tools.carcassonne.faces import SIZE, Face, Pixels
+from tools.carcassonne.view import heading
 
 _CITY = EDGES.index("city")
 _ZOOM = 4
@@ -17,19 +20,50 @@ _ZOOM = 4
 _INKS = np.array([(45, 70, 115), (50, 85, 130), (70, 165, 205), (175, 150, 140), (205, 215, 220), (55, 60, 175)])
 
 
-def with_emblem(rng: Generator, face: Face) -> Face:
-    """A small picture with a white rim, as trade goods, princesses and dragons have. It is no shield."""
+def with_emblem(rng: Generator, face: Face, real: list[Pixels]) -> Face:
+    """One of the `real` emblems or a drawn one, or a volcano. None of them is a shield or a monastery."""
     ground = _CITY if _CITY in face.stands and "+" not in face.notation and rng.random() < 0.85 else 0
     if ground not in face.stands:
         return face
-    centre = (rng.choice(face.stands[ground]).clip(9, SIZE - 9) * _ZOOM).astype(float)
+    centre = (rng.choice(face.stands[ground]).clip(10, SIZE - 10) * _ZOOM).astype(float)
+    large = cv2.resize(face.picture, None, fx=_ZOOM, fy=_ZOOM, interpolation=cv2.INTER_NEAREST)
+    if ground != _CITY and rng.random() < 0.3:
+        _draw_volcano(rng, large, centre)
+    elif real and rng.random() < 0.45:
+        _stick(rng, large, centre, real[rng.integers(len(real))])
+    else:
+        _draw_emblem(rng, large, centre)
+    picture = cv2.resize(large, (SIZE, SIZE), interpolation=cv2.INTER_AREA)
+    return replace(face, picture=np.asarray(picture, np.uint8), emblem=(centre / _ZOOM).astype(np.float32))
+
+
+def _stick(rng: Generator, large: MatLike, centre: Floats, emblem: Pixels) -> None:
+    side = 2 * int(rng.uniform(7.5, 10) * _ZOOM)
+    left, top = (centre - side / 2).astype(int)
+    under = large[top : top + side, left : left + side]
+    sticker = np.rot90(cv2.resize(emblem, (side, side)), int(rng.integers(4))).astype(np.float32)
+    sticker *= rng.uniform(185, 250) / np.percentile(sticker, 97, axis=(0, 1))  # Its rim is white.
+    cover = ((1 - np.hypot(*(np.mgrid[:side, :side] * 2 / side - 1))) * 8).clip(0, 1)[..., None]
+    under[:] = (sticker * cover + under * (1 - cover)).clip(0, 255)
+
+
+def _draw_volcano(rng: Generator, large: MatLike, centre: Floats) -> None:
+    radius, rock = rng.uniform(11, 19) * _ZOOM, np.array([85, 105, 135]) * rng.uniform(0.85, 1.15, 3)
+    for reach, strokes, ink in ((1, 130, rock), (0.55, 9, np.array([35, 70, 215]))):
+        for _ in range(strokes):
+            end = centre + heading(rng) * radius * reach * rng.uniform(0.6, 1)
+            colour = (ink * rng.uniform(0.55, 1.35)).tolist()
+            cv2.line(large, centre.astype(int).tolist(), end.astype(int).tolist(), colour, int(rng.integers(3, 10)))
+
+
+def _draw_emblem(rng: Generator, large: MatLike, centre: Floats) -> None:
+    """A small picture with a white rim, as trade goods, princesses and dragons have."""
     radius, corners = rng.uniform(5, 8.5) * _ZOOM, int(rng.choice([4, 6, 7, 9, 12]))
     angles = np.linspace(0, 2 * np.pi, corners, endpoint=False) + rng.uniform(0, 2 * np.pi)
     shape = np.stack([np.cos(angles), np.sin(angles)], 1) * rng.uniform(0.75, 1.15, 2)
     shape *= 1 + rng.normal(0, rng.uniform(0, 0.16), (corners, 1))
     outline = (centre + shape * radius).astype(np.int32)
     ink = _INKS[rng.integers(len(_INKS))] * rng.uniform(0.8, 1.15) * rng.uniform(0.92, 1.08, 3)
-    large = cv2.resize(face.picture, None, fx=_ZOOM, fy=_ZOOM, interpolation=cv2.INTER_NEAREST)
     rim = int(rng.uniform(1.3, 3) * _ZOOM)
     if rng.random() < 0.5:
         cv2.polylines(large, [outline], True, (60, 70, 85), rim + _ZOOM)
@@ -38,8 +72,6 @@ def with_emblem(rng: Generator, face: Face) -> Face:
         start, end = (centre + rng.uniform(-0.6, 0.6, (2, 2)) * radius).astype(int).tolist()
         cv2.line(large, start, end, (ink * rng.uniform(0.25, 0.8)).tolist(), int(rng.integers(3, 7)))
     cv2.polylines(large, [outline], True, (rng.uniform(200, 250) * rng.uniform(0.96, 1.02, 3)).tolist(), rim)
-    picture = cv2.resize(large, (SIZE, SIZE), interpolation=cv2.INTER_AREA)
-    return replace(face, picture=np.asarray(picture, np.uint8), emblem=(centre / _ZOOM).astype(np.float32))
 
 
 def with_more_cities(rng: Generator, faces: list[Face], count: int) -> list[Face]:

@@ -21,13 +21,13 @@ def with_hut(rng: Generator, face: Face) -> Face | None:
     places = np.argwhere(room > 8)[:, ::-1]
     if not len(places):
         return None
-    centre, size, angle = rng.choice(places), rng.uniform(15, 27), rng.normal(0, 0.3)
+    centre, size, angle = rng.choice(places), rng.uniform(14, 27), rng.normal(0, 0.4)
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]) * rng.uniform(0.8, 1.15, (2, 1))
     picture = cv2.resize(face.picture, None, fx=_ZOOM, fy=_ZOOM, interpolation=cv2.INTER_CUBIC)
-    roof = np.array(_ROOFS[rng.integers(len(_ROOFS))]) * rng.uniform(0.8, 1.2)
+    roof = np.array(_ROOFS[rng.integers(len(_ROOFS))]) * rng.uniform(0.7, 1.2) * rng.uniform(0.85, 1.15, 3)
     wall = np.array((70, 110, 150)) * rng.uniform(0.6, 1.5)
     for shape, colour in ((_WALLS, wall), (_GABLE, roof * 0.7), (_ROOF, roof), (_DOOR, wall * 0.3)):
-        points = ((np.array(shape) @ turn * size + centre) * _ZOOM).astype(np.int32)
+        points = ((rng.normal(shape, 0.035) @ turn * size + centre) * _ZOOM).astype(np.int32)
         cv2.fillPoly(picture, [points], colour.tolist(), cv2.LINE_AA)
         cv2.polylines(picture, [points], True, (colour * 0.4).tolist(), 2, cv2.LINE_AA)
     ground = face.ground.copy()

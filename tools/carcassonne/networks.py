@@ -1,154 +1,104 @@
-"""The networks and what they are punished for. All their files together must stay under 4 MB."""
+"""The locator's and the namer's layers, and what they are taught."""
 
-from __future__ import annotations
+import math
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as fn
 
 from companion.games.carcassonne.recognition import traits as t
+from tools.carcassonne.faces import TABLE, UNMAPPED
+from tools.layers import Residual, layer
+
+_binary = fn.binary_cross_entropy_with_logits
+_SPOT_CENTRES = torch.cartesian_prod(*[torch.arange(t.SPOTS) + 0.5] * 2).flip(1)
 
 
-def layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+def gather(inputs: int, outputs: int) -> nn.Module:
+    """From a 4 x 4 map to one place."""
+    return nn.Sequential(nn.Conv2d(inputs, outputs, 4, bias=False), nn.BatchNorm2d(outputs), nn.ReLU())
 
 
-def summary(inputs: int, hidden: int, outputs: int) -> nn.Module:
-    """From a 4 x 4 map to one answer."""
-    gather = nn.Conv2d(inputs, hidden, 4, bias=False)
-    return nn.Sequential(gather, nn.BatchNorm2d(hidden), nn.ReLU(), nn.Conv2d(hidden, outputs, 1), nn.Flatten())
-
-
-class Residual(nn.Module):
-    def __init__(self, *layers: nn.Module) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(*layers)
-
-    def forward(self, maps: Tensor) -> Tensor:
-        return torch.add(maps, self.layers(maps))
-
-
-class Locator(nn.Module):
+class Locator(nn.Sequential):
     """Is there a tile in the middle of this crop, and where are its corners?"""
 
-    outputs = ("tile",)
-
     def __init__(self) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(
-            layer(3, 16, 2, 4),
-            layer(16, 32, 2),
-            layer(32, 48, 2),
-            Residual(layer(48, 48)),
-            layer(48, 48, 2),
-            Residual(layer(48, 48)),
-            summary(48, 96, t.CORNERS.stop),
-        )
+        trunk = layer(3, 16, 2, 4), layer(16, 32, 2), layer(32, 48, 2), layer(48, 48), layer(48, 48, 2), Residual(48)
+        super().__init__(*trunk, gather(48, 96), nn.Conv2d(96, t.CORNERS.stop, 1), nn.Flatten())
 
-    def forward(self, crops: Tensor) -> tuple[Tensor]:
-        return (self.layers(crops),)
 
-    @staticmethod
-    def losses(answers: list[Tensor], tile: Tensor, _: Tensor) -> dict[str, Tensor]:
-        (said,) = answers
-        present = tile[:, t.ON_TILE]
-        miss = (said[:, t.CORNERS] - tile[:, t.CORNERS]).abs().mean(dim=1)
-        return {
-            "there": fn.binary_cross_entropy_with_logits(said[:, :2], tile[:, :2]),
-            "corners": 3 * _mean(torch.log1p(miss * 8), present),
-        }
+def locator_losses(said: Tensor, true: Tensor) -> dict[str, Tensor]:
+    miss = (said[:, t.CORNERS] - true[:, t.CORNERS]).abs().mean(dim=1)[true[:, t.ON_TILE] > 0]
+    return {"there": _binary(said[:, :2], true[:, :2]), "corners": 3 * torch.log1p(miss * 8).mean()}
 
 
 class Namer(nn.Module):
-    """Which tile is this, and which meeples stand on it?"""
+    """Which tile is this, and which meeples stand on it? It is told which way they lean.
 
-    outputs = ("tile", "spots")
-    tile_answers = t.NUDGE.stop
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.trunk = nn.Sequential(
-            layer(3, 16, 2, 4),
-            layer(16, 32, 2),
-            Residual(layer(32, 32)),
-            layer(32, 64, 2),
-            Residual(layer(64, 64), layer(64, 64)),
-        )
-        self.tile = nn.Sequential(layer(64, 64, 2), summary(64, 112, self.tile_answers))
-        self.spots = nn.Sequential(layer(64, 64), nn.Conv2d(64, t.IS_EMBLEM + 1, 1))
-
-    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
-        maps = self.trunk(crops)
-        return self.tile(maps), self.spots(maps)
-
-    @staticmethod
-    def losses(answers: list[Tensor], tile: Tensor, spots: Tensor) -> dict[str, Tensor]:
-        said, seen = answers
-        binary = fn.binary_cross_entropy_with_logits
-        present, here = tile[:, t.IS_TILE], spots[:, 0] > 0
-        edges = said[:, t.EDGE_TRAITS].reshape(-1, 4, 4).log_softmax(dim=2).flatten(1)
-        flags = binary(said[:, t.FLAG_TRAITS], tile[:, t.FLAG_TRAITS], reduction="none")
-        found, true = seen.permute(0, 2, 3, 1)[here], spots.permute(0, 2, 3, 1)[here]
-        return {
-            "there": binary(said[:, t.IS_TILE], present),
-            "edges": _mean(-(edges * tile[:, t.EDGE_TRAITS]).sum(dim=1), present) / 2,
-            "flags": _mean(flags.sum(dim=1), present) / 1.5,
-            "nudge": 8 * _mean((said[:, t.NUDGE] - tile[:, t.NUDGE]).abs().mean(dim=1), present),
-            "meeple": 25 * binary(seen[:, t.IS_MEEPLE], spots[:, 0], weight=spots[:, 8]),
-            "marks": 30 * binary(seen[:, t.IS_SHIELD :], spots[:, 9:11], weight=spots[:, 11:]),
-            "place": fn.l1_loss(found[:, 1:5], true[:, 1:5]),
-            "lying": 0.3 * binary(found[:, t.LYING], true[:, 5]),
-            "colour": 0.5 * fn.cross_entropy(found[:, t.COLOUR], true[:, 6].long()),
-            "ground": fn.cross_entropy(found[:, t.GROUND], true[:, 7].long()),
-        }
-
-
-class ExpansionNamer(Namer):
-    """Has the tile an inn, a cathedral, a herd or a pigsty as well?"""
-
-    tile_answers = t.EXTRA_TRAITS.stop
-
-    @staticmethod
-    def losses(answers: list[Tensor], tile: Tensor, spots: Tensor) -> dict[str, Tensor]:
-        said, true = answers[0][:, t.EXTRA_TRAITS], tile[:, t.EXTRA_TRAITS]
-        extras = fn.binary_cross_entropy_with_logits(said, true, reduction="none").sum(dim=1)
-        return Namer.losses(answers, tile, spots) | {"extras": 2 * _mean(extras, tile[:, t.IS_TILE])}
-
-
-class Gauge(nn.Module):
-    """How high is the meeple in the middle of this crop, and how far out may that be? Both as logarithms."""
-
-    outputs = ("size",)
+    In training it also maps what is printed where, which teaches far sooner than a word on the whole tile.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
-            layer(3, 16, 2, 4),
-            layer(16, 32, 2),
-            Residual(layer(32, 32)),
-            layer(32, 48, 2),
-            Residual(layer(48, 48)),
-            layer(48, 48),
-            nn.AvgPool2d(2),
-            nn.Conv2d(48, 32, 3),
-            nn.ReLU(),
-            nn.Conv2d(32, 2, 1),
-            nn.Flatten(),
-        )
+        self.fine = nn.Sequential(layer(3, 16, 2, 4), layer(16, 32, 2), layer(32, 32), layer(32, 64, 2))
+        self.lean = nn.Conv2d(2, 64, 1)
+        self.middle = Residual(64)
+        self.coarse = nn.Sequential(layer(64, 96, 2), Residual(96), Residual(96))
+        self.back = nn.Sequential(layer(96, 64, size=1)[:2], nn.Upsample(scale_factor=2))
+        self.near = nn.Sequential(layer(64, 64), layer(64, 128, size=1))
+        self.layout = nn.Sequential(layer(96, 48, size=1), gather(48, 128))
+        self.tile = nn.Sequential(layer(256, 192, size=1), nn.Conv2d(192, t.IS_UNKNOWN + 1, 1), nn.Flatten())
+        self.spots = nn.Conv2d(128, t.SPREAD + 1, 1)
+        self.map = nn.Sequential(nn.Conv2d(128, 4 * (TABLE + 1), 1), nn.PixelShuffle(2))
+        with torch.no_grad():
+            assert self.spots.bias is not None
+            self.spots.bias[[t.IS_MEEPLE, t.HEIGHT, t.SPREAD]] = torch.tensor([-3, math.log(0.38), math.log(0.15)])
+            self.spots.weight[t.HEIGHT :] = 0
 
-    def forward(self, crops: Tensor) -> tuple[Tensor]:
-        return (self.layers(crops) * torch.tensor([0.2, 0.5]) + torch.tensor([0, -2.5]),)
-
-    @staticmethod
-    def losses(answers: list[Tensor], tile: Tensor, _: Tensor) -> dict[str, Tensor]:
-        height, spread = answers[0].T
-        miss = height - tile[:, 0]
-        return {
-            "miss": 10 * miss.abs().mean(),
-            "spread": 0.2 * (spread + (miss.detach() / spread.exp()) ** 2 / 2).mean(),
-        }
+    def forward(self, crops: Tensor, leans: Tensor) -> tuple[Tensor, ...]:
+        leans = leans if self.training else fn.interpolate(leans, scale_factor=t.SPOTS)  # OpenCV 5 cannot broadcast it.
+        fine = self.middle(self.fine(crops) + self.lean(leans))
+        coarse = self.coarse(fine)
+        near = self.near(fn.relu(fine + self.back(coarse)))
+        anywhere = fn.max_pool2d(near[:, :, 1:-1, 1:-1], t.SPOTS - 2)  # A small mark is the same all over the tile.
+        answers = self.tile(torch.cat([self.layout(coarse), anywhere], dim=1)), self.spots(near)
+        return (*answers, self.map(near)) if self.training else answers
 
 
-def _mean(values: Tensor, weights: Tensor) -> Tensor:
-    return (values * weights).sum() / weights.sum().clamp(min=1)
+def namer_losses(answers: tuple[Tensor, ...], tile: Tensor, figures: Tensor, printed: Tensor) -> dict[str, Tensor]:
+    said, spots, mapped = answers
+    mapping = fn.cross_entropy(mapped, printed.long(), ignore_index=UNMAPPED)
+    return _of_tiles(said, tile) | _of_figures(spots.flatten(2).transpose(1, 2), figures) | {"map": 1.5 * mapping}
+
+
+def _of_tiles(said: Tensor, true: Tensor) -> dict[str, Tensor]:
+    present = true[:, t.IS_TILE] > 0
+    edges = said[:, t.EDGE_TRAITS].reshape(-1, 4, 4).log_softmax(dim=2).flatten(1)
+    wrong = _binary(said, true, reduction="none")
+    return {
+        "there": 1.5 * wrong[:, t.IS_TILE].mean(),
+        "edges": -(edges * true[:, t.EDGE_TRAITS]).sum(dim=1)[present].mean() / 2,
+        "no edges": 0.1 * (-edges[~present].mean() - math.log(4)),
+        "flags": wrong[present][:, t.FLAG_TRAITS].sum(dim=1).mean(),
+        "extras": 1.5 * wrong[present][:, t.EXTRA_TRAITS.start :].sum(dim=1).mean(),
+        "nudge": 8 * fn.l1_loss(said[present][:, t.NUDGE], true[present][:, t.NUDGE]),
+    }
+
+
+def _of_figures(spots: Tensor, figures: Tensor) -> dict[str, Tensor]:
+    """Each spot answers for the figure whose body is nearest to it."""
+    distance, nearest = torch.cdist(_SPOT_CENTRES.expand(len(figures), -1, -1), figures[..., 2:4]).min(dim=2)
+    near, judged = distance < 0.9, (distance < 0.9) | (distance > 1.3)
+    true = figures.gather(1, nearest[..., None].expand(-1, -1, figures.shape[2]))[near]
+    said, places = spots[near], true[:, :4] - _SPOT_CENTRES.repeat(len(figures), 1, 2)[near]
+    lying, colour, ground, height = true[:, 4:].T
+    miss, spread = (said[:, t.HEIGHT] - height.clamp(min=0.1).log())[height > 0], said[height > 0, t.SPREAD]
+    return {
+        "meeple": 30 * _binary(spots[judged][:, t.IS_MEEPLE], near[judged].float()),
+        "place": fn.l1_loss(said[:, t.FOOT.start : t.BODY.stop], places),
+        "lying": 0.3 * _binary(said[:, t.LYING], lying),
+        "colour": 0.7 * fn.cross_entropy(said[:, t.COLOUR], colour.long()),
+        "ground": fn.cross_entropy(said[:, t.GROUND], ground.long(), ignore_index=-1),
+        "height": 5 * miss.abs().mean(),
+        "spread": 0.1 * (spread + (miss.detach() / spread.exp()) ** 2 / 2).mean(),
+    }

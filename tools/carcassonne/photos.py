@@ -1,7 +1,7 @@
-"""Real tables to train on. Model-labelled: the first networks' readings, where they fit their neighbours."""
+"""Real tables, with each tile's corners and each meeple's foot. They are model-labelled."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,14 @@ import numpy as np
 from companion.games.carcassonne.recognition import grid
 from companion.games.carcassonne.recognition.traits import COLOURS, GROUNDS
 from companion.games.carcassonne.rules.sides import Cell
-from companion.vision.arrays import Floats
+from companion.vision.arrays import Array, project
 from companion.vision.quads import SQUARE, Pyramid, within
-from tools.carcassonne.boards import Board, Figure
-from tools.carcassonne.faces import SIZE, Face, labelled
+from tools.carcassonne.boards import Board, Figure, rows
+from tools.carcassonne.faces import SIZE, UNMAPPED, Face, labelled
 
 LABELS = Path(__file__).with_name("photo-labels.jsonl")
 NO_GROUND = np.zeros((SIZE, SIZE), np.uint8)
+_EMBLEM_SPAN = 0.3  # tiles
 MARGIN = 2.5  # tiles of table kept round a board
 
 
@@ -33,54 +34,61 @@ class LabelledPhoto:
             for x, y, notation, *_ in labels["tiles"]
             if notation
         }
+        self.emblems = []
+        for point in np.array(labels.get("emblems", []), np.float32):
+            cell = self._cell_at(point)
+            self._faces[cell].emblem = (point - cell + 0.5) * SIZE
+            quad = within(self._quads[cell][None], (SQUARE + point - cell)[None])
+            self.emblems.append(self._view.crops(quad, _EMBLEM_SPAN, SIZE // 2)[0])
         # Only where every tile was found is the rest known to be bare table.
         self._bare = grid.rim(self._quads) if labels["whole"] else []
 
-    def clear_faces(self, printed: list[Face]) -> list[Face]:
+    def clear_faces(self, printed: Mapping[bytes, list[Face]]) -> list[Face]:
         """The tiles that no meeple hides any of, each with the ground map of the printed face most like it."""
         points = np.array([meeple[2:] for meeple in self._meeples]).reshape(-1, 2)
         clear = [face for cell, face in self._faces.items() if not (np.abs(points - cell).max(axis=1) < 0.8).any()]
-        return [face for face in (_after(face, printed) for face in clear) if face]
+        return [face for face in (_after(face, printed) for face in clear if face.emblem is None) if face]
 
-    def boards(self) -> Iterator[Board]:
-        """The photo seen from straight above, in each of the eight poses."""
+    def board(self) -> Board:
+        """The photo as if from straight above."""
         quads = {cell: self._quads[cell] for cell in self._faces}
         quads |= zip(self._bare, grid.expected(self._quads, self._bare or [(0, 0)]), strict=False)
         cells = np.array(list(self._quads), np.float32)
         side = int((np.ptp(cells, axis=0).max() + 2 * MARGIN) * SIZE)
-        flat = (cells[:, None] + SQUARE - (cells.min(axis=0) + cells.max(axis=0)) / 2) * SIZE
-        homography, _ = cv2.findHomography(np.concatenate(list(self._quads.values())), flat.reshape(-1, 2))
+        flat = (cells[:, None] + SQUARE - (cells.min(axis=0) + cells.max(axis=0)) / 2) * SIZE + side / 2
+        to_board, _ = cv2.findHomography(np.concatenate(list(self._quads.values())), flat.reshape(-1, 2))
         level = max(0, int(np.log2(np.mean([cv2.arcLength(quad, True) for quad in quads.values()]) / 4 / SIZE)))
-        poses = {cell: face.poses() for cell, face in self._faces.items()}
-        for pose in range(8):
-            turn = np.linalg.matrix_power(np.array([[0, -1], [1, 0]]), pose // 2) @ np.diag([-1 if pose % 2 else 1, 1])
-            to_board = np.vstack([np.column_stack([turn, [side / 2] * 2]), [0, 0, 1]]) @ homography
-            zoomed = to_board @ np.diag([2**level, 2**level, 1])
-            picture = cv2.warpPerspective(
-                self._view.level(level), zoomed, (side, side), borderMode=cv2.BORDER_REPLICATE
-            )
-            yield Board(
-                np.asarray(picture, np.uint8),
-                {cell: _clockwise(cv2.perspectiveTransform(quad[None], to_board)[0]) for cell, quad in quads.items()},
-                {cell: faces[pose] for cell, faces in poses.items()},
-                [self._figure(meeple, to_board) for meeple in self._meeples],
-            )
+        zoomed = to_board @ np.diag([2**level, 2**level, 1])
+        picture = cv2.warpPerspective(self._view.level(level), zoomed, (side, side), borderMode=cv2.BORDER_REPLICATE)
+        return Board(
+            np.asarray(picture, np.uint8),
+            np.full((1, 1), UNMAPPED, np.uint8),
+            np.median(grid.foreshortening(self._quads)[0], axis=0),
+            {cell: project(to_board, quad).astype(np.float32) for cell, quad in quads.items()},
+            {cell: face.answer for cell, face in self._faces.items()},
+            figures=rows([self._figure(meeple, to_board) for meeple in self._meeples]),
+        )
 
-    def _figure(self, meeple: list[Any], to_board: Floats) -> Figure:
+    def _cell_at(self, point: Array) -> Cell:
+        return min(self._quads, key=lambda cell: float(np.abs(point - cell).max()))
+
+    def _figure(self, meeple: list[Any], to_board: Array) -> Figure:
         colour, ground, *numbers = meeple
         points = np.array(numbers, np.float32).reshape(2, 2)
-        cell: Cell = min(self._quads, key=lambda cell: float(np.abs(points[0] - cell).max()))
-        foot, body = cv2.perspectiveTransform(within(self._quads[cell][None], (points - cell)[None]), to_board)[0]
-        return Figure(foot, body, ground == "field", COLOURS.index(colour), GROUNDS.index(ground))
+        cell = self._cell_at(points[0])
+        foot, body = project(to_board, within(self._quads[cell][None], (points - cell)[None])[0])
+        on = GROUNDS.index(ground) if ground else -1
+        return Figure(foot[0], foot[1], body[0], body[1], ground == "field", COLOURS.index(colour), on, 0)
 
 
-def labelled_photos(folder: Path) -> list[LabelledPhoto]:
-    return [LabelledPhoto(folder, json.loads(line)) for line in LABELS.read_text().splitlines()]
+def labelled_photos(folder: Path, names: Container[str]) -> list[LabelledPhoto]:
+    every = map(json.loads, LABELS.read_text().splitlines())
+    return [LabelledPhoto(folder, labels) for labels in every if labels["photo"] in names]
 
 
-def _after(face: Face, printed: list[Face]) -> Face | None:
+def _after(face: Face, printed: Mapping[bytes, list[Face]]) -> Face | None:
     """With its twin's ground map, and half way to its colours, so that a further tint does not wash it out."""
-    twins = [other for other in printed if np.array_equal(other.traits, face.traits)]
+    twins = printed.get(face.answer.tobytes())
     if not twins:
         return None
     twin = max(
@@ -88,8 +96,3 @@ def _after(face: Face, printed: list[Face]) -> Face | None:
     )
     gains = np.sqrt(twin.picture.mean(axis=(0, 1)) / face.picture.mean(axis=(0, 1)))
     return replace(face, picture=np.asarray(cv2.transform(face.picture, np.diag(gains)), np.uint8), ground=twin.ground)
-
-
-def _clockwise(corners: cv2.typing.MatLike) -> Floats:
-    x, y = (corners - corners.mean(axis=0)).T
-    return np.asarray(corners[np.argsort(np.arctan2(y, x))], np.float32)

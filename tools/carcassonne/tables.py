@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from companion.vision.arrays import Floats
-from tools.carcassonne.faces import Pixels
+from tools.carcassonne.faces import SIZE, Pixels
 
 
 def some_table(rng: Generator, size: int, photos: list[Pixels]) -> Pixels:
@@ -32,6 +32,19 @@ def some_table(rng: Generator, size: int, photos: list[Pixels]) -> Pixels:
     for _ in range(rng.integers(0, 7)):
         _clutter(rng, table)
     return table
+
+
+def some_back(rng: Generator) -> Pixels:
+    """A tile face down: mottled grey or brown, with a curl or a frame."""
+    mottle = np.exp(clouds(rng, SIZE, *[int(rng.integers(8, 45))] * 2) * rng.uniform(0.03, 0.4))
+    colour = rng.uniform(70, 190) * np.array([0.7, 0.9, 1.1]) ** rng.uniform(-0.1, 1.3)
+    back, ink = as_pixels((mottle[..., None] * colour).clip(0, 255)), (colour * rng.choice([0.4, 1.3])).tolist()
+    if rng.random() < 0.7:
+        axes = rng.integers(12, 24, 2).tolist()
+        cv2.ellipse(back, (SIZE // 2,) * 2, axes, rng.uniform(0, 360), 0, 290, ink, int(rng.integers(2, 7)))
+    if rng.random() < 0.4:
+        cv2.rectangle(back, (4, 4), (SIZE - 5,) * 2, ink, 2)
+    return back
 
 
 def clouds(rng: Generator, size: int, across: int, down: int) -> Floats:

@@ -31,13 +31,8 @@ class View:
     lamps: list[Lamp]
 
 
-def some_view(rng: Generator, from_above: bool = False) -> View:
-    tilt = rng.uniform(0, 30) if from_above or rng.random() < 0.4 else rng.uniform(30, LOWEST_VIEW)
-    lean = _slant(rng, tilt)
-    # A dark figure looks the same from either end. A photo's crops are turned so that its foot is the lower one.
-    if tilt > 30 and rng.random() < 0.7:
-        angle = rng.uniform(-1, 1)
-        lean = np.array([np.sin(angle), -np.cos(angle)], np.float32) * np.hypot(*lean)
+def some_view(rng: Generator) -> View:
+    lean = _slant(rng, rng.uniform(0, 30) if rng.random() < 0.45 else rng.uniform(30, LOWEST_VIEW))
     count = int(rng.choice([1, 1, 2, 3]))
     slants = [_slant(rng, rng.uniform(5, LOWEST_LAMP)) for _ in range(count)]
     if rng.random() < 0.12:  # a flash
@@ -52,14 +47,17 @@ def heading(rng: Generator) -> Floats:
 
 def photographed(rng: Generator, board: Pixels, view: View) -> Pixels:
     """A board in uneven light, through a soft lens onto few pixels, and through a JPEG encoder."""
-    seen = cv2.GaussianBlur(_lit(rng, board), (0, 0), 0.4 + rng.uniform(0, 1) ** 2)
+    seen = cv2.GaussianBlur(_lit(rng, board), (0, 0), 0.3 + rng.uniform(0, 1) ** 2 * (1 + (rng.random() < 0.15)))
+    tones = (np.arange(256) / 255) ** np.exp(rng.normal(0.03, 0.16))  # a phone's own curve, or a filter
+    tones += rng.uniform(-0.15, 0.8) * rng.random() * (tones * tones * (3 - 2 * tones) - tones)
+    seen = cv2.LUT(seen, as_pixels(np.rint(255 * tones)))
     seen = _smeared(seen, view.lean * rng.uniform(0, 2))  # foreshortening
     if rng.random() < 0.1:
         seen = _smeared(seen, heading(rng) * rng.uniform(2, 5))  # a shaking hand
     if rng.random() < 0.35:
         scale = rng.uniform(0.5, 1)
         seen = cv2.resize(seen, None, fx=scale, fy=scale)
-    if rng.random() < 0.3:
+    if rng.random() < 0.45:
         seen = cv2.addWeighted(seen, 1.8, cv2.GaussianBlur(seen, (0, 0), 1.5), -0.8, 0)
     noise, grain = rng.integers(0, 256, seen.shape, np.uint8), rng.uniform(0, 0.35) ** 2
     seen = cv2.addWeighted(seen, 1, noise, grain, -128 * grain)

@@ -6,24 +6,11 @@ from torch.nn import functional
 
 from companion.games.fish.recognition.spotter import PITCH
 from tools.fish.layout import IGNORED, NONE, PENGUIN, STRAY
+from tools.layers import Residual, layer
 
 STRIDE = 8
 OUTPUTS = (1, 2, 1, 6, 3, 1)
 """Something is centred here; its offset; the log of its size; its kind; a figure's colour; a hand is here."""
-
-
-def layer(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Sequential:
-    convolution = nn.Conv2d(before, after, size, stride, size // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
-
-
-class Residual(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.branch = nn.Sequential(layer(width, width), layer(width, width)[:2])
-
-    def forward(self, features: Tensor) -> Tensor:
-        return functional.relu(features + self.branch(features))
 
 
 class Network(nn.Module):

@@ -2,6 +2,7 @@
 
 from itertools import islice
 from pathlib import Path
+from typing import ClassVar
 
 import cv2
 import numpy as np
@@ -22,7 +23,8 @@ _BATCH, _CROP = 16, 160
 
 class Recipe:
     shipped = spotter.MODEL
-    example = torch.zeros(1, 3, _CROP, _CROP)
+    example = (torch.zeros(1, 3, _CROP, _CROP),)
+    axes: ClassVar = {name: {2: f"{name}_height", 3: f"{name}_width"} for name in ("picture", "found")}
     network, losses = Network, staticmethod(losses)
     about = (
         "The fish game's spotter. It starts from random weights, and learns from tables that `tools/fish` lays and "

@@ -6,17 +6,13 @@ import numpy as np
 from companion.files.pictures import read_picture
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.carcassonne.recognition.classifier import classify_found
-from companion.games.carcassonne.recognition.detections import detect_tiles
-from companion.games.carcassonne.recognition.expansions import with_expansions
 from companion.games.carcassonne.recognition.naming import name
-from companion.games.carcassonne.recognition.networks import Still
 from companion.games.carcassonne.recognition.taught import Taught
 from companion.games.carcassonne.rules.tile import Tile
 from companion.vision.quads import SQUARE, Pyramid
 from tests.games.carcassonne.real_pictures import photo_path
 from tools.carcassonne.faces import unframed
 
-HELD_OUT = ("inns-cathedrals-c3", "inns-cathedrals-c31")
 MARKS = ("inn", "cathedral", "herd")
 TILE_PIXELS, TABLE_PIXELS = 56, 140
 
@@ -36,18 +32,14 @@ def on_a_table(face, degrees):
     return table, np.roll(corners, round(degrees / 90), axis=0)
 
 
-def read_singly(shared, as_photo):
+def read_singly(shared):
     """For each picture at four angles: its file, the tile as it lies, and the tile and sure meeples that were read."""
     rng, taught = np.random.default_rng(0), Taught(None)
     for file, label in labels(shared):
         face = unframed(shared / "carcassonne/tiles", file)
         for quarters in range(4):
             table, quad = on_a_table(face, 90 * quarters + rng.uniform(-44, 44))
-            if as_photo:
-                detections = with_expansions(Still(table), detect_tiles(Still(table), {(0, 0): quad}))
-            else:
-                detections = classify_found(Pyramid(table), {(0, 0): quad})
-            detection = detections.get((0, 0))
+            detection = classify_found(Pyramid(table), {(0, 0): quad}).get((0, 0))
             read = detection and name((0, 0), detection, taught).seen.likeliest
             yield (
                 file,

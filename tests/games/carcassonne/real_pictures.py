@@ -11,12 +11,14 @@ import cv2
 
 from companion.files.pictures import read_picture
 from companion.games.carcassonne.game import Carcassonne
+from companion.referee.open_points import listed_points
 from companion.referee.referee import Referee
 from hardware.camera import Frame
 
-TRAINED_ON = ("c1-oblique", "c1-wood", "c2-discs")
-HELD_OUT = ("c1-river", "c2-bad-join", "c3-glossy")
+BOARDS = ("c1-oblique", "c1-wood", "c2-discs", "c1-river", "c2-bad-join", "c3-glossy")
 SNAPSHOTS = ("c1-cathedrals", "c1-inns", "c1-low", "c1-traders", "c1-tray", "c1-tungsten", "c2-close", "c2-glare")
+HALF_HIDDEN = 42
+"""The real game's picture whose tile comes with a meeple on its shield, and is never seen without."""
 
 
 @dataclass(frozen=True)
@@ -72,16 +74,25 @@ def read_board(shared, name):
     return dict(zip(names, map(int, re.findall(r"\d+", figures)), strict=True)) | {"seconds": seconds}
 
 
+def grade_game(shared, truth, said, is_open):
+    """The half-hidden shield may be missed only if its tile `is_open`."""
+    tiles = [each | {"tile": each["tile"].rstrip("+")} if each["t"] == HALF_HIDDEN else each for each in truth["tiles"]]
+    passed, figures = grader(shared)["stills"](truth, said)
+    return passed or (is_open and grader(shared)["stills"](truth | {"tiles": tiles}, said)[0]), figures
+
+
 def replay_game(shared, copy=AS_IT_IS):
     """The grader's word on the balcony game, its final scores, and the CPU seconds that each picture took."""
     game, folder = Carcassonne(), shared / "carcassonne" / "game"
     reader, referee = game.reader(), Referee(game.rules, game.judge(), {})
-    said, seconds = [], []
+    said, seconds, unclear = [], [], []
     for index, path in enumerate(sorted(folder.glob("*.jpg"))):
         frame, began = Frame(copy.picture(read_picture(path)), index, snapshot=True), time.process_time()
         calls = referee.hear(reader.see(frame, referee.match).reading, index) + referee.guess()
         seconds.append(time.process_time() - began)
         said += [{"event": call.event, "t": index, **call.details} for call in calls]
+        unclear.append({each.cells[0] for each in listed_points(referee.match) if each.kind == "unclear-tile"})
     truth = copy.truth(json.loads(folder.with_suffix(".json").read_text()), *frame.pixels.shape[1::-1])
-    passed, figures = grader(shared)["stills"](truth, said)
+    cell = next(each["cell"] for each in said if each["t"] >= HALF_HIDDEN and each["event"] == "move")
+    passed, figures = grade_game(shared, truth, said, all(cell in cells for cells in unclear[HALF_HIDDEN:]))
     return passed, figures, game.rules.finish(referee.match.position).scores, seconds

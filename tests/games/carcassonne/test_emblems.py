@@ -8,14 +8,13 @@ from companion.games.carcassonne.game import Carcassonne
 from hardware.camera import Frame
 
 
-@pytest.mark.parametrize(("name", "princesses"), [("c1-traders", 0), ("c1-cathedrals", 2)])
-def test_trade_goods_do_not_pass_for_shields_in_a_game(shared, name, princesses):
-    """The princess's emblem still does."""
+@pytest.mark.parametrize("name", ["c1-traders", "c1-cathedrals"])
+def test_emblems_are_unknown_and_do_not_pass_for_shields_in_a_game(shared, name):
     path = shared / f"carcassonne/snapshots/{name}.jpg"
     truth = json.loads(path.with_suffix(".json").read_text())["tiles"]
     reading = Carcassonne().reader().see(Frame(read_picture(path), 0, snapshot=True), None).reading
     real = {seen.at: min(truth, key=lambda tile: dist(tile["at"], seen.at))["tile"] for seen in reading.tiles.values()}
     shielded = [real[seen.at] for seen in reading.tiles.values() if "+" in seen.likeliest.text]
     assert len(real) == len(truth)
-    assert sum("+" not in tile for tile in shielded) <= princesses
+    assert all("+" in tile for tile in shielded) and any(seen.unknown for seen in reading.tiles.values())
     assert sum("+" in tile for tile in shielded) >= sum("+" in tile["tile"] for tile in truth) - 1

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tests.games.carcassonne.expansion_pictures import HELD_OUT, has_its_marks, marks_on, read_singly
+from tests.games.carcassonne.expansion_pictures import has_its_marks, marks_on, read_singly
 
 pytestmark = pytest.mark.vision
 
@@ -17,13 +17,12 @@ STARS = {
 }
 
 
-@pytest.mark.parametrize("as_photo", [False, True], ids=["in a game", "in a photo"])
 @pytest.mark.long
-def test_each_picture_is_read_with_its_inn_cathedral_or_herd_at_any_angle(shared, as_photo):
-    views = list(read_singly(shared, as_photo))
+def test_each_picture_is_read_with_its_inn_cathedral_or_herd_at_any_angle(shared):
+    views = list(read_singly(shared))
     missed = {file for file, tile, read, _ in views if not has_its_marks(tile, read)}
     assert len(views) == 4 * 161
-    assert all(file.partition("/")[0] in HELD_OUT for file in missed) and len(missed) <= 1, missed
+    assert not missed
 
 
 @pytest.mark.parametrize("photo", STARS)

@@ -37,6 +37,34 @@ def test_a_shield_under_a_meeple_is_open_outlives_a_restart_and_is_settled_later
     assert (if_ended(table), table.look(), asked(table)) == ({"red": 3}, [], {})
 
 
+def test_the_box_does_not_settle_which_of_two_meeples_hides_its_last_shield():
+    table = WatchedTable()
+    for x in (1, 2, 3):
+        table.lay("road:EW", x, 0).look()
+    table.lay("city:NS+", 0, -1).look()
+    table.lay("city:N road:EW", 4, 0).look()
+    table.lay("city:N road:EW", -1, 0).look()
+    table.lay({"city:NS": 0, "city:NS+": 1}, -1, -1).stand("red", "city", -1, -1).look()
+    table.lay({"city:NS": 0, "city:NS+": 1}, 4, -1).stand("blue", "city", 4, -1).look()
+    assert {"unclear-tile@-1,-1", "unclear-tile@4,-1"} <= asked(table).keys()
+
+
+def test_the_tiles_of_an_unknown_expansion_are_one_doubt_that_holds_up_no_turn():
+    table = two_players()
+    assert table.lay("road:EW", 1, 0, unknown=True).look() == ["move"]
+    assert table.lay("road:EW", 2, 0, unknown=True).look() == ["move"]
+    assert (asked(table), table.referee.doubts) == ({"unknown-tile@1,0": None}, ["unknown-tile"])
+    table.referee.answer("unknown-tile@1,0/checked")
+    assert table.lay("road:EW", 3, 0, unknown=True).look() == ["move"] and not table.referee.doubts
+
+
+def test_a_better_look_clears_a_tile_of_being_unknown():
+    table = two_players()
+    table.lay("road:EW", 1, 0, unknown=True).look()
+    table.lay("road:EW", 1, 0).lay("road:EW", 2, 0).look()
+    assert not asked(table)
+
+
 def test_the_points_of_a_free_city_are_offered_and_leave_no_doubt():
     table = two_players()
     table.lay("city:S", 0, -1).look()

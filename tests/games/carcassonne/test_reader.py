@@ -11,7 +11,6 @@ from companion.games.carcassonne.recognition import reader as reader_module
 from companion.games.carcassonne.recognition.detections import detect_tiles, meeples_on
 from companion.games.carcassonne.recognition.focus import Focus
 from companion.games.carcassonne.recognition.grid import back_in_line
-from companion.games.carcassonne.recognition.naming import name
 from companion.games.carcassonne.recognition.reader import Reader
 from companion.games.carcassonne.recognition.search import find_board
 from companion.games.carcassonne.recognition.taught import Taught
@@ -191,10 +190,10 @@ def test_two_meeples_that_touch_are_both_seen(colours, gap):
 def misread(monkeypatch, cell, spoil):
     """From now on the namer errs about one cell, as it does in poor light."""
 
-    def erring(view, grid, turns=4):
+    def erring(*arguments):
         return {
             each: spoil(detection) if each == cell else detection
-            for each, detection in detect_tiles(view, grid, turns).items()
+            for each, detection in detect_tiles(*arguments).items()
         }
 
     monkeypatch.setattr(classifier, "detect_tiles", erring)
@@ -253,7 +252,7 @@ def test_a_misread_that_disagrees_with_the_game_is_put_right_though_nothing_move
 def test_a_calm_table_is_not_classified_again(monkeypatch):
     reader, scanned = Reader(None), []
     readings(reader, [picture(VILLAGE)] * 10)
-    monkeypatch.setattr(classifier, "detect_tiles", lambda pyramid, grid, turns=4: scanned.extend(grid) or {})
+    monkeypatch.setattr(classifier, "detect_tiles", lambda pyramid, grid, *_: scanned.extend(grid) or {})
     assert not readings(reader, [picture(VILLAGE)] * 200, start=1) and not scanned
 
 
@@ -411,15 +410,6 @@ def test_a_tile_that_a_neighbours_meeple_leans_over_keeps_its_name_under_its_own
     covered = detections_of([neighbour, ("blue", (0, 1))], (0, 1))[0, 1]
     tracked.take({(0, 1): replace(covered, traits=12 * traits_of("garden") - 6)})
     assert tiles_of(tracked.reading())[0, 1] == VILLAGE[0, 1]
-
-
-def test_under_a_meeple_the_namer_does_not_rule_out_an_expansions_tile_that_the_expansion_namer_thinks_likely():
-    road, monastery = "road:EW", "monastery road:E road:W"
-    detection = replace(detections_of([("blue", (0, 1))], (0, 1))[0, 1], traits=12 * traits_of(road) - 6)
-    assert name((0, 1), detection, Taught(None)).seen.cost(Tile.parse(monastery)) > 9
-    torn = replace(detection, second_opinion=7 * traits_of(road) + 5 * traits_of(monastery) - 6)
-    seen = name((0, 1), torn, Taught(None)).seen
-    assert seen.likeliest.text == road and seen.cost(Tile.parse(monastery)) < 3
 
 
 def test_a_meeple_is_seen_though_its_tile_no_longer_looks_like_one(monkeypatch):

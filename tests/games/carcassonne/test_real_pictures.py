@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from contextlib import closing
 
@@ -10,14 +11,13 @@ from companion.games.carcassonne.recognition import photo
 from companion.referee.verdict import Call
 from companion.table.replay import replay
 from companion.vision.observation import NoBoard
-from tests.games.carcassonne.real_pictures import HELD_OUT, SNAPSHOTS, TRAINED_ON, Copy, read_board, replay_game
-from tests.grading import grade
+from tests.games.carcassonne.real_pictures import BOARDS, SNAPSHOTS, Copy, grade_game, read_board, replay_game
 from tests.simulation.damage import fold
 
 pytestmark = pytest.mark.vision
 
 
-@pytest.mark.parametrize("boards", [TRAINED_ON, HELD_OUT])
+@pytest.mark.parametrize("boards", [BOARDS[:3], BOARDS[3:]])
 def test_real_boards_are_read(shared, boards):
     total = Counter()
     for name in boards:
@@ -61,7 +61,8 @@ def said_of(path):
 @pytest.mark.long
 def test_the_real_game_holds_as_a_film_with_hands(shared):
     film = shared / "carcassonne/film/balcony.mp4"
-    passed, figures = grade("stills", film.with_suffix(".json"), said_of(film))
+    said, truth = said_of(film), json.loads(film.with_suffix(".json").read_text())
+    passed, figures = grade_game(shared, truth, said, "unclear-tile" in said[-1]["doubts"])
     assert passed, figures
 
 
@@ -94,7 +95,13 @@ def test_a_board_that_grows_out_of_view_brings_a_warning_and_a_doubt(shared):
 
 
 @pytest.mark.parametrize(
-    "name", ["not-these-games/catan.jpg", "not-these-games/tantrix.jpg", "fish/photos/ffg-opening.jpg"]
+    "name",
+    [
+        "not-these-games/catan.jpg",
+        "not-these-games/tantrix.jpg",
+        "fish/photos/ffg-opening.jpg",
+        "fish/traced/low-lamp-still.jpg",
+    ],
 )
 def test_other_games_are_not_read_as_carcassonne(shared, name):
     with pytest.raises(NoBoard):

@@ -95,6 +95,12 @@ def _tile_moved(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
     return plain_question(match, point, tr("This tile is not as I have it in the game."))
 
 
+def _unknown_tile(match: Game, point: OpenPoint, cell: Cell) -> Question:
+    return plain_question(
+        match, point, tr("I do not know this tile, and the score will leave out any rules of its own.")
+    )
+
+
 def _place(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
     if not (laid := _turn_with_meeple(match, cell)):
         return None
@@ -231,6 +237,7 @@ def _confirmed(match: Game, number: int) -> Game:
 _ASKING: dict[str, Callable[[Game, OpenPoint, Cell], Question | None]] = {
     "unclear-tile": _tile,
     "tile-moved": _tile_moved,
+    "unknown-tile": _unknown_tile,
     "place": _place,
     "stray-figure": _stray,
     "faint-figure": _faint,

@@ -51,6 +51,8 @@ class SeenTile:
     """The chance that there is a tile at all."""
     blurred: bool = False
     """The picture was out of focus, and may be sure of the wrong thing."""
+    unknown: bool = False
+    """It plainly bears something of an expansion that we do not know, such as trade goods."""
 
     @cached_property
     def likeliest(self) -> Tile:

@@ -28,6 +28,7 @@ LAST_TILES = 10
 _FROM_THE_PICTURE = (
     "unclear-tile",
     "tile-moved",
+    "unknown-tile",
     "place",
     "stray-figure",
     "faint-figure",
@@ -63,6 +64,7 @@ class Review:
         }
         found = [
             *self._tiles(),
+            *self._unknown(),
             *self._strays(),
             *self._faint(),
             *self._missing(),
@@ -127,6 +129,7 @@ class Review:
                 yield self._point("tile-moved", cell)
             left = in_the_box.copy()
             left[kind_of(tile)] += cell not in surplus
+            left.update(kind_of(board[other]) for other in self._hiding_shields if other != cell)
             fitting = (other for other in others if len(board.clashes(cell, other)) <= len(board.clashes(cell, tile)))
             rivals = [other for other in fitting if self._may_be(cell, other, left)]
             if cell in surplus and without_shields(tile) not in (tile, *rivals):
@@ -142,9 +145,30 @@ class Review:
         lead = evidence.cost(cell, other.plain) - evidence.cost(cell, tile.plain)
         if self.match.position.setup.fish_huts and other.has(HUT) != tile.has(HUT):
             return lead < SURE_OF_HUT and not self.reading.knows_the_huts  # No list of huts can be relied on.
-        never_bare = self.land.sightings.first[cell][1] and self.reading.is_covered(cell)
-        needed = NOTICEABLE if never_bare and without_shields(other).plain == tile.plain else CLEAR_LEAD
+        needed = NOTICEABLE if self._never_bare(cell) and without_shields(other).plain == tile.plain else CLEAR_LEAD
         return lead + rarity(other, left) - rarity(tile, left) < needed
+
+    def _never_bare(self, cell: Cell) -> bool:
+        return self.land.sightings.first[cell][1] and self.reading.is_covered(cell)
+
+    @cached_property
+    def _hiding_shields(self) -> list[Cell]:
+        """Where a meeple may hide a shield. The box's count cannot tell which of two such tiles has it."""
+
+        def twins(cell: Cell, tile: Tile) -> int:
+            close = (each for each in readings(self.land, self.reading, cell) if cost(cell, each.plain) < NOTICEABLE)
+            return sum(without_shields(each).plain == without_shields(tile).plain for each in close)
+
+        cost, board = self.land.evidence.cost, self.match.position.board
+        return [cell for cell, tile in board.items() if twins(cell, tile) > 1 and self._never_bare(cell)]
+
+    def _unknown(self) -> Iterator[OpenPoint]:
+        """The first such tile stands for them all, since one check of the score settles an expansion."""
+        cells = [
+            cell for cell, seen in self.reading.tiles.items() if seen.unknown and cell in self.match.position.board
+        ]
+        if cells:
+            yield self._point("unknown-tile", min(cells, key=lambda cell: self.land.sightings.came.get(cell, 0)))
 
     def _strays(self) -> Iterator[OpenPoint]:
         evidence = self.land.evidence

@@ -11,9 +11,9 @@ USUAL_HEIGHT = 0.36
 """Tiles. It counts as two figures more, so that the first ones of a game have something to be set against."""
 LARGER = math.log(1.27)
 _UNEVEN = 0.035
-"""As a logarithm: what the gauge does not know that it misses, as from one figure or tile to the next."""
+"""As a logarithm: what the namer does not know that it misses, as from one figure or tile to the next."""
 _OWN_SHARE = 0.5
-"""Of the gauge's spread. The rest comes of the view and the lens, which are the same for all the figures."""
+"""Of the namer's spread. The rest comes of the view and the lens, which are the same for all the figures."""
 _RARER = 1.0
 """Nats: one figure in eight is large, but it is played more readily."""
 _MOST = 10.0

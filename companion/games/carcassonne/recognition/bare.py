@@ -33,10 +33,6 @@ class Cover(IntEnum):
     STOOD_ON = 2
 
 
-def is_bare(cell: Cell, figures: Iterable[Figure]) -> bool:
-    return not any(figure.meeple.covers(cell) for figure in figures)
-
-
 def cover_of(cell: Cell, figures: Iterable[Figure]) -> Cover:
     over = [figure.meeple.beyond(cell) for figure in figures if figure.meeple.covers(cell)]
     return Cover.STOOD_ON if min(over, default=1) < _ON_THE_EDGE else Cover.LEANT_OVER if over else Cover.NONE

@@ -6,19 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from companion.games.carcassonne.recognition.bare import has_come
-from companion.games.carcassonne.recognition.detections import (
-    BEYOND_DOUBT,
-    SURE_TILE,
-    Detection,
-    detect_tiles,
-    detect_with,
-)
-from companion.games.carcassonne.recognition.expansions import with_expansions
+from companion.games.carcassonne.recognition.detections import BEYOND_DOUBT, SURE_TILE, Detection, detect_tiles
 from companion.games.carcassonne.recognition.figures import NO_SHADOW
-from companion.games.carcassonne.recognition.grid import Grid, back_in_line, foreshortening, rim, smoothed
-from companion.games.carcassonne.recognition.networks import expansion_namer
+from companion.games.carcassonne.recognition.grid import Grid, back_in_line, rim, smoothed
 from companion.games.carcassonne.recognition.search import pale_tiles, tiles_at
-from companion.games.carcassonne.recognition.second_look import with_emblem_ruled_out, with_second_look
 from companion.games.carcassonne.rules.sides import Cell
 from companion.vision.arrays import Floats
 from companion.vision.quads import Pyramid, sizes
@@ -44,7 +35,8 @@ def classify_tiles(
     slipped = back_in_line(_grid(tracked), cells)
     tracked = {**tracked, **{cell: replace(tracked[cell], quad=quad) for cell, quad in slipped.items()}}
     seen: dict[Cell, Detection | None] = {cell: tracked[cell] for cell in cells}
-    glimpses = _glimpses(pyramid, {cell: tracked[cell] for cell in cells if cells[cell].before is not None})
+    watched = {cell: tracked[cell].quad for cell in cells if cells[cell].before is not None}
+    glimpses = detect_tiles(pyramid, watched, 1, _grid(tracked))
     rechecked = {cell for cell in glimpses if not cells[cell].has_changed(has_tile=True)}
     doubted = {cell: each for cell, each in glimpses.items() if cell in rechecked or not _is_same(each, tracked[cell])}
     unmoved = {cell for cell in doubted if _has_kept_its_pattern(tracked[cell], doubted[cell], cells[cell])}
@@ -110,30 +102,11 @@ def _relocated(
     return found | {cell: tracked[cell].quad for cell in unmoved if cell not in found}
 
 
-def _glimpses(pyramid: Pyramid, tracked: Mapping[Cell, Detection]) -> dict[Cell, Detection]:
-    """Each by the namer that read it. To the plain one, a cathedral with a meeple is hardly a tile."""
-    theirs = _grid({cell: detection for cell, detection in tracked.items() if detection.of_expansion})
-    others = {cell: quad for cell, quad in _grid(tracked).items() if cell not in theirs}
-    return detect_tiles(pyramid, others, turns=1) | detect_with(expansion_namer(), pyramid, theirs, 1, None)
-
-
 def _closely(pyramid: Pyramid, tracked: Mapping[Cell, Detection], found: Grid) -> dict[Cell, Detection]:
     if not found:
         return {}
     fitted = smoothed(_grid(tracked) | found, found)
-    board = _grid(tracked) | fitted
-    trust = len(board) / (len(board) + 2)  # Any error in a lone tile's shape looks like a low view.
-    leans = dict(zip(board, trust * foreshortening(board)[0], strict=True))
-    turns = 4 if len(found) <= _FEW else 2
-    detections = {
-        cell: with_second_look(pyramid, cell, detection)
-        for cell, detection in detect_tiles(pyramid, fitted, turns).items()
-    }
-    detections = with_expansions(pyramid, detections, turns)
-    return {
-        cell: with_emblem_ruled_out(pyramid, cell, detection).grounded(leans[cell])
-        for cell, detection in detections.items()
-    }
+    return detect_tiles(pyramid, fitted, 4 if len(found) <= _FEW else 2, _grid(tracked))
 
 
 def _grid(tracked: Mapping[Cell, Detection]) -> Grid:

@@ -6,7 +6,8 @@ from math import dist
 
 import numpy as np
 
-from companion.games.carcassonne.judging.reading import SeenMeeple
+from companion.games.carcassonne.judging.reading import SURE_MEEPLE, SeenMeeple
+from companion.games.carcassonne.judging.sizes import Size
 from companion.games.carcassonne.recognition import traits as t
 from companion.games.carcassonne.recognition.traits import SPOTS
 from companion.games.carcassonne.rules.sides import Cell
@@ -20,9 +21,8 @@ BORNE_OUT = 0.95  # given to a faint one where the tile has changed since it was
 FAINT_MEEPLE = 0.2  # the least that is reported, since busy print gives many fainter ones
 TRACE_OF_MEEPLE = 0.01  # the least that other evidence can bear out
 SAME_MEEPLE = 0.27  # tiles between two sightings of one figure
-_BODY_HEIGHT = 0.13  # tiles from the board to the middle of what shows of a figure, standing or lying
 _TWO_MEEPLES = 0.22  # the spots that are sure of one figure agree on its place to 0.15 of a tile
-_SURE_SPOT = 0.95  # the chance from which a spot is right about where its figure is
+_SURE_SPOT = 0.8  # the chance from which a spot is right about where its figure is
 _OTHER_COLOUR = 5.0  # what a colour must cost at a spot to be plainly not the one there
 _FIELD = np.array([ground == "field" for ground in t.GROUNDS], np.float32)
 _LYING, _FARMER = (-5.0, 3.0), (-2.0, 3.0)
@@ -49,11 +49,6 @@ class Figure:
     def is_plain(self) -> bool:
         return self.meeple.certainty > PLAIN_MEEPLE
 
-    def grounded(self, lean: Floats) -> "Figure":
-        """Moves the foot under the body. The namer gives the body's middle, which a low camera sees too far back."""
-        x, y = (self.body - _BODY_HEIGHT * lean).tolist()
-        return replace(self, meeple=replace(self.meeple, foot=(x, y)))
-
     def is_later_than(self, other: "Figure") -> bool:
         return any(dist(other.meeple.foot, at) <= SAME_MEEPLE / 2 for at in self.came_after)
 
@@ -62,7 +57,7 @@ class Figure:
         if (gap := dist(self.body, other.body)) > SAME_MEEPLE:
             return False
         pairs = (self.meeple, other.meeple), (other.meeple, self.meeple)
-        alike = any(one.certainty < PLAIN_MEEPLE or one.colours[two.colour] < 2 for one, two in pairs)
+        alike = any(not one.sure or one.colours[two.colour] < 2 for one, two in pairs)
         return gap < SAME_MEEPLE / 2 or (alike and not (self.paired and other.paired))
 
 
@@ -77,7 +72,7 @@ def figures_in(cell: Cell, quad: Floats, maps: Floats) -> tuple[Figure, ...]:
         y, x = np.unravel_index(certainty.argmax(), certainty.shape)
         gaps = np.hypot(*(bodies - bodies[:, y, x, None, None]))
         another = (
-            (certainty > PLAIN_MEEPLE) & (gaps > SAME_MEEPLE / 2) & (colours[colours[:, y, x].argmin()] > _OTHER_COLOUR)
+            (certainty > SURE_MEEPLE) & (gaps > SAME_MEEPLE / 2) & (colours[colours[:, y, x].argmin()] > _OTHER_COLOUR)
         )
         near = (gaps < SAME_MEEPLE) & ~another  # two figures that touch seem nearer than they are
         near &= _side_of(bodies[:, y, x], bodies, bodies[:, near & (certainty > _SURE_SPOT)].T)
@@ -91,6 +86,7 @@ def figures_in(cell: Cell, quad: Floats, maps: Floats) -> tuple[Figure, ...]:
             colours=_costs(t.COLOURS, answer[t.COLOUR]),
             grounds=_costs(t.GROUNDS, answer[t.GROUND] + _FIELD * np.interp(answer[t.LYING], _LYING, _FARMER)),
             certainty=float(certainty[y, x]),
+            size=Size(*np.exp(answer[[t.HEIGHT, t.SPREAD]]).astype(float).round(3).tolist()),
         )
         if off_centre < 0.68:
             merit = meeple.certainty - max(0.0, off_centre - 0.3)

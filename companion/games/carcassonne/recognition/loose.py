@@ -27,7 +27,9 @@ def loose_tiles(pyramid: Pyramid) -> list[Floats]:
     plain = plain or [each.quad for each in outlined if each.plain_sides > 1]
     if not plain:
         return []
-    usual, kept = np.median(sizes(np.array(plain[: len(plain) // 2 + 1]))), list[Floats]()
+    # The median by area, since the parts of tiles are many and small.
+    widths, kept = np.sort(sizes(np.array(plain[: len(plain) // 2 + 1]))), list[Floats]()
+    usual = widths[np.searchsorted(np.cumsum(widths**2), np.sum(widths**2) / 2)]
     for quad in (*(detection.quad for detection in outlined if detection.confidence > 0.5), *plain):
         width, centre = sizes(quad[None])[0], quad.mean(axis=0)
         if 0.65 < width / usual < 1.55 and all(dist(centre, other.mean(axis=0)) > 0.7 * width for other in kept):

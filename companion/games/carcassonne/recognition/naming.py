@@ -9,11 +9,10 @@ import numpy as np
 
 from companion.games.carcassonne.judging.reading import Reading, SeenTile
 from companion.games.carcassonne.recognition import traits as t
-from companion.games.carcassonne.recognition.bare import is_bare
-from companion.games.carcassonne.recognition.detections import BEYOND_DOUBT, NO_EXTRAS, Detection, meeples_on
-from companion.games.carcassonne.recognition.networks import expansion_namer, gauge, locator, namer, photo_namer
+from companion.games.carcassonne.recognition.detections import NO_EXTRAS, PLAIN_TRAIT, Detection, meeples_on
+from companion.games.carcassonne.recognition.networks import locator, read_crops
 from companion.games.carcassonne.recognition.taught import Lesson, Taught
-from companion.games.carcassonne.rules.box import LATEST_INNS, expansion_of
+from companion.games.carcassonne.rules.box import LATEST_INNS
 from companion.games.carcassonne.rules.part import HUT
 from companion.games.carcassonne.rules.sides import Cell
 from companion.games.carcassonne.rules.tile import Tile
@@ -24,10 +23,9 @@ from companion.vision.arrays import Floats
 WORTH_LISTING = 16.0  # nats; neighbours and box counts cannot outweigh a higher cost
 TAUGHT_LEAD = 10.0  # nats: more than the namer's lead on a tile that it has never been trained on
 HUT_IN_DOUBT = 2.0  # nats: a close call, so that it is asked about
-PLAIN_VIEW = 1.25  # multiplies the side logits of a sharp, bare tile; none such was misread in the real photos
 ON_HUT = 0.22  # tiles from a marked hut
 
-_Looks = tuple[float, ...]  # the answer that the namers should give for a tile
+_Looks = tuple[float, ...]  # the answer that the namer should give for a tile
 
 
 @dataclass(frozen=True)
@@ -44,17 +42,14 @@ class Named:
 def warm_up() -> None:
     """Loads all that the first turn would otherwise wait for."""
     _designs()
-    for network in (locator(), namer(), photo_namer(), expansion_namer()):
-        network(np.zeros((1, t.CROP, t.CROP, 3), np.uint8))
-    gauge()(np.zeros((1, t.GAUGE_CROP, t.GAUGE_CROP, 3), np.uint8))
+    blank = np.zeros((1, t.CROP, t.CROP, 3), np.uint8)
+    locator()(blank)
+    read_crops(blank)
 
 
 def name(cell: Cell, detection: Detection, taught: Taught) -> Named:
     """What the players taught counts for more than what the network makes of a tile."""
-    costs, hut = tile_costs(_trusted(cell, detection), detection.extras), None
-    if detection.second_opinion is not None:  # The namer cannot rule out a design that it has never seen.
-        theirs = tile_costs(detection.second_opinion, detection.extras).items()
-        costs |= {tile: cost for tile, cost in theirs if expansion_of(tile) and cost < costs.get(tile, WORTH_LISTING)}
+    costs, hut = tile_costs(detection.traits, detection.extras), None
     meeples = [(f.body[0] - cell[0], f.body[1] - cell[1]) for f in detection.figures if f.meeple.sure]
     lesson = taught.recall(detection.picture, meeples)
     if lesson and _may_lack_hut(lesson, meeples) and costs.get(lesson.tile, WORTH_LISTING) > HUT_IN_DOUBT:
@@ -62,16 +57,9 @@ def name(cell: Cell, detection: Detection, taught: Taught) -> Named:
     if lesson:
         costs = {tile: cost + TAUGHT_LEAD for tile, cost in costs.items()} | {lesson.tile: 0.0}
         hut = lesson.hut and (cell[0] + lesson.hut[0], cell[1] + lesson.hut[1])
-    seen = SeenTile(detection.centre, costs, lesson is not None, blurred=detection.blurred)
+    unknown = not lesson and detection.unknown > PLAIN_TRAIT
+    seen = SeenTile(detection.centre, costs, lesson is not None, blurred=detection.blurred, unknown=unknown)
     return Named(seen, hut).placed(detection)
-
-
-def _trusted(cell: Cell, detection: Detection) -> Floats:
-    """The namer was trained on poor views too, and doubts the sides of a sharp, bare tile more than it need."""
-    traits = detection.traits.copy()
-    if detection.confidence > BEYOND_DOUBT and not detection.blurred and is_bare(cell, detection.figures):
-        traits[t.EDGE_TRAITS] *= PLAIN_VIEW
-    return traits
 
 
 def _may_lack_hut(lesson: Lesson, meeples: list[Point]) -> bool:
@@ -79,13 +67,13 @@ def _may_lack_hut(lesson: Lesson, meeples: list[Point]) -> bool:
     return lesson.tile.has(HUT) and any(not lesson.hut or dist(at, lesson.hut) < ON_HUT for at in meeples)
 
 
-def reading_of(detections: Mapping[Cell, Detection], named: Mapping[Cell, Named], in_photo: bool = False) -> Reading:
+def reading_of(detections: Mapping[Cell, Detection], named: Mapping[Cell, Named]) -> Reading:
     huts = [each.hut for each in named.values() if each.hut]
     meeples = tuple(
         replace(meeple, grounds={kind: cost + TAUGHT_LEAD / 2 for kind, cost in meeple.grounds.items()} | {HUT: 0.0})
         if any(dist(meeple.foot, hut) < ON_HUT for hut in huts)
         else meeple
-        for meeple in meeples_on(detections, in_photo)
+        for meeple in meeples_on(detections)
     )
     return Reading(tiles={cell: named[cell].seen for cell in detections}, meeples=meeples)
 
@@ -103,7 +91,7 @@ def tile_costs(traits: Floats, extras: tuple[float, ...] = NO_EXTRAS) -> dict[Ti
 
 @cache
 def _designs() -> tuple[dict[_Looks, Tile], Floats]:
-    """Of two that the namers cannot tell apart, the one that is in more boxes."""
+    """Of two that the namer cannot tell apart, the one that is in more boxes."""
     designs: dict[_Looks, Tile] = {}
     for tile_set in sorted(built_in().values(), key=lambda each: each.name == LATEST_INNS):
         for tile in (turned for design in tile_set.tiles for turned in design.rotations):

@@ -12,57 +12,43 @@ from companion.vision.arrays import Floats, chance
 from companion.vision.quads import SQUARE, Pyramid, within
 from hardware.camera import Picture
 
+FOLDER = Path(__file__).parent
 BATCH = 4  # OpenCV plans a network anew whenever the size of its input changes
 
 
 class Network:
-    def __init__(self, name: str, outputs: tuple[str, ...]) -> None:
-        weights = np.frombuffer(Path(__file__).with_name(f"{name}.onnx").read_bytes(), np.uint8)
-        self._net = cv2.dnn.readNetFromONNX(weights)
+    def __init__(self, path: Path, outputs: tuple[str, ...]) -> None:
         self._outputs = outputs
         self._lock = Lock()  # a phone's photo may be read while the camera is
+        self.load(path)
 
-    def __call__(self, crops: Picture) -> list[Floats]:
-        padded = t.levelled(np.concatenate([crops, crops[:1].repeat(-len(crops) % BATCH, axis=0)]))
-        answers = []
-        for start in range(0, len(padded), BATCH):
+    def load(self, path: Path) -> None:
+        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(path.read_bytes(), np.uint8))
+
+    def __call__(self, crops: Picture, **others: Floats) -> list[Floats]:
+        inputs, answers = {"crops": t.levelled(crops), **others}, []
+        for start in range(0, len(crops), BATCH):
             with self._lock:
-                self._net.setInput(padded[start : start + BATCH])
+                for name, values in inputs.items():
+                    self._net.setInput(values.take(range(start, start + BATCH), axis=0, mode="clip"), name)
                 answers.append([np.array(part) for part in self._net.forward(self._outputs)])
         return [np.concatenate(parts)[: len(crops)] for parts in zip(*answers, strict=True)]
 
 
 @cache
 def locator() -> Network:
-    return Network("locator", ("tile",))
+    return Network(FOLDER / "locator.onnx", ("tile",))
 
 
 @cache
 def namer() -> Network:
-    return Network("namer", ("tile", "spots"))
+    return Network(FOLDER / "namer.onnx", ("tile", "spots"))
 
 
-@cache
-def photo_namer() -> Network:
-    return Network("photo_namer", ("tile", "spots"))
-
-
-@cache
-def expansion_namer() -> Network:
-    return Network("expansion_namer", ("tile", "spots"))
-
-
-@cache
-def gauge() -> Network:
-    return Network("gauge", ("size",))
-
-
-class Still(Pyramid):
-    """A photo that stands alone. Its namer has been trained further, on low views and on other expansions."""
-
-
-def namer_of(pyramid: Pyramid) -> Network:
-    return photo_namer() if isinstance(pyramid, Still) else namer()
+def read_crops(crops: Picture, leans: Floats | None = None) -> list[Floats]:
+    """The namer's answers for each crop's tile and spots. It makes do without the `leans`."""
+    told = np.zeros((len(crops), 2)) if leans is None else leans
+    return namer()(crops, leans=told.astype(np.float32)[..., None, None])
 
 
 def locate(pyramid: Pyramid, quads: Floats) -> tuple[Floats, Floats, Floats]:

@@ -7,9 +7,7 @@ import numpy as np
 
 from companion.games.carcassonne.recognition.detections import detect_tiles
 from companion.games.carcassonne.recognition.grid import Grid, expected, renamed, rim, smoothed
-from companion.games.carcassonne.recognition.light import unshaded
 from companion.games.carcassonne.recognition.search import (
-    FEW,
     MOST_TILES,
     STRAY,
     find_groups,
@@ -20,7 +18,7 @@ from companion.games.carcassonne.recognition.search import (
 )
 from companion.games.carcassonne.rules.sides import SIDES, Cell, beyond
 from companion.referee.words import tr
-from companion.vision.arrays import Floats, distances
+from companion.vision.arrays import Floats, distances, unshaded
 from companion.vision.observation import NoBoard
 from companion.vision.quads import Pyramid, sizes, within
 
@@ -29,7 +27,6 @@ _PARTLY_COLOURED = 0.15  # of a cell: what shows of a tile beside something that
 _SEEMS_A_TILE = 0.9  # the namer's chance, where glare has left no colour: a bare table stays below it
 _OTHER_STUFF = 0.2  # between two unshaded colours: more than a shadow makes
 _GRAIN = 5  # times as far as the table's own colours usually lie apart
-_LARGER = 1.2  # times the area: two lattices over the same tiles differ by less
 _WIDEST_GAP = 3  # cells across which the lattice still says where a tile must lie
 _PLAIN_MISFIT = 0.25  # tiles by which the corners of a tile that lies apart are off the lattice
 _SAMPLES = np.asarray((np.mgrid[:9, :9].reshape(2, -1).T[None] - 4) / 10, np.float32)  # in a cell, clear of its edges
@@ -54,15 +51,10 @@ class Layout:
 def find_layout(pyramid: Pyramid) -> Layout:
     """Raises NoBoard."""
     groups = ranked(pyramid, find_groups(pyramid))
-    strict = Pyramid(pyramid.picture)  # A photo's namer makes tiles out through glare, and so in other games too.
-    first = next((n for n, group in enumerate(groups) if _is_board(pyramid, strict, group)), None)
+    first = next((n for n, group in enumerate(groups) if is_convincing(pyramid, group)), None)
     if first is None:
         raise NoBoard(tr("There are no Carcassonne tiles to be seen in this picture."))
-    # In a close-up, parts of tiles can make a lattice with more cells than the board, which covers less of the picture.
-    to_beat = _LARGER * _area(groups[first])
-    larger = (group for group in groups[first + 1 :] if len(group) > 1 and _area(group) > to_beat)
-    grid = next((group for group in larger if _is_board(pyramid, strict, group)), groups[first])
-    others = [group for group in groups[first:] if group is not grid]
+    grid, *others = groups[first:]
     colours = _TileColours(pyramid, grid)
     while True:
         more, holes, exits = _round_the_rim(pyramid, grid, colours)
@@ -77,14 +69,6 @@ def find_layout(pyramid: Pyramid) -> Layout:
     left, top = (min(axis) for axis in zip(*grid, strict=True))
     patterns = [group for group in groups[:first] if len(group) > 2 * len(grid)]
     return Layout(renamed(grid, 0, (-left, -top)), renamed(holes, 0, (-left, -top)), exits, apart, patterns)
-
-
-def _area(group: Grid) -> float:
-    return sum(cv2.contourArea(quad.astype(np.float32)) for quad in group.values())
-
-
-def _is_board(pyramid: Pyramid, strict: Pyramid, group: Grid) -> bool:
-    return is_convincing(pyramid, group) and (len(group) > FEW or is_convincing(strict, group))
 
 
 class _TileColours:

@@ -13,15 +13,11 @@ from companion.games.carcassonne.judging.reading import SURE_DETAIL, Reading, Se
 from companion.games.carcassonne.judging.sizes import odds_of_large
 from companion.games.carcassonne.recognition.caveats import caveats
 from companion.games.carcassonne.recognition.detections import Detection, detect_tiles
-from companion.games.carcassonne.recognition.expansions import with_expansions
 from companion.games.carcassonne.recognition.figures import PLAIN_MEEPLE
 from companion.games.carcassonne.recognition.grid import foreshortening
-from companion.games.carcassonne.recognition.light import Daylit
 from companion.games.carcassonne.recognition.naming import name, reading_of
-from companion.games.carcassonne.recognition.networks import Still
 from companion.games.carcassonne.recognition.outskirts import Layout, find_layout
 from companion.games.carcassonne.recognition.search import FEW, GUESSES_PER_SIZE, find_groups, is_convincing
-from companion.games.carcassonne.recognition.second_look import with_second_look
 from companion.games.carcassonne.recognition.taught import Taught
 from companion.games.carcassonne.recognition.teams import MEEPLES_OF_A_COLOUR, each_once, with_agreed_colours
 from companion.games.carcassonne.rules.board import Board
@@ -38,27 +34,20 @@ from companion.vision.observation import Label, Photo
 from companion.vision.quads import SQUARE, Pyramid, sizes, within
 from hardware.camera import Picture
 
-_PLAIN_EMBLEM = 2.0  # nats: gardens, pigsties and glints stay below it
-
 
 def read(picture: Picture, data: Path | None) -> Photo:
     """Raises NoBoard."""
-    lamplit, taught = Still(picture), Taught(data)
-    found = _with_other_boards(lamplit, find_layout(lamplit))
-    pyramid = Daylit(lamplit, found.grid)
+    pyramid, taught = Pyramid(picture), Taught(data)
+    found = _with_other_boards(pyramid, find_layout(pyramid))
     grid = dict(sorted(found.grid.items(), key=lambda item: item[0][::-1]))
     leans, _ = foreshortening(grid)
-    detections = detect_tiles(pyramid, grid, leans=leans)
-    detections = {cell: with_second_look(pyramid, cell, detection) for cell, detection in detections.items()}
-    detections = with_expansions(pyramid, detections, leans=leans)
-    reading = reading_of(
-        detections, {cell: name(cell, detection, taught) for cell, detection in detections.items()}, in_photo=True
-    )
+    detections = detect_tiles(pyramid, grid)
+    reading = reading_of(detections, {cell: name(cell, detection, taught) for cell, detection in detections.items()})
     rankings = settle(reading, mixed=True)
-    if not (mixed := len(_foreign(reading, detections, rankings, printed())) > 1):  # One alone may be misread.
+    if not (mixed := len(_foreign(reading, rankings, printed())) > 1):  # One alone may be misread.
         rankings = settle(reading)
     board = Board({cell: rankings[cell].best for cell in detections})
-    foreign = _foreign(reading, detections, rankings, known_designs())
+    foreign = _foreign(reading, rankings, known_designs())
     shown = {expansion_of(tile) for cell, tile in board.items() if not (rankings[cell].doubtful or cell in foreign)}
     expansions = [each for each in EXPANSIONS if each in shown]
     tiles = []
@@ -88,22 +77,19 @@ def _with_other_boards(pyramid: Pyramid, found: Layout) -> Layout:
     rest = pyramid.picture.copy()
     for quad in within(quads, 1.5 * SQUARE[None]):
         cv2.fillConvexPoly(rest, quad.round().astype(np.int32), (128, 128, 128))
-    others = Still(rest)
+    others = Pyramid(rest)
     groups = find_groups(others, guesses=GUESSES_PER_SIZE // 4)
     boards = [group for group in groups if len(group) > FEW and is_convincing(others, group)]
     return replace(found, apart=found.apart + boards)
 
 
-def _foreign(
-    reading: Reading, detections: Mapping[Cell, Detection], rankings: Mapping[Cell, Ranking], usual: Container[Tile]
-) -> list[Cell]:
+def _foreign(reading: Reading, rankings: Mapping[Cell, Ranking], usual: Container[Tile]) -> list[Cell]:
     """The untaught tiles that bear an emblem, or plainly have none of the usual designs."""
 
     def is_strange(cell: Cell) -> bool:
         return kind_of(rankings[cell].best) not in usual and not rankings[cell].doubtful
 
-    untaught = (cell for cell, seen in reading.tiles.items() if not seen.taught)
-    return [cell for cell in untaught if detections[cell].emblem > _PLAIN_EMBLEM or is_strange(cell)]
+    return [cell for cell, seen in reading.tiles.items() if seen.unknown or (not seen.taught and is_strange(cell))]
 
 
 def _paints(pyramid: Pyramid, meeples: list[SeenMeeple], detections: Mapping[Cell, Detection]) -> Floats:

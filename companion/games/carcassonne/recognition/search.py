@@ -8,11 +8,10 @@ import numpy as np
 
 from companion.games.carcassonne.judging.likely import opens_a_game
 from companion.games.carcassonne.recognition import traits as t
-from companion.games.carcassonne.recognition.detections import PLAIN_TRAIT, detect_tiles
+from companion.games.carcassonne.recognition.detections import detect_tiles
 from companion.games.carcassonne.recognition.grid import Grid, expected, rim, smoothed, upright
 from companion.games.carcassonne.recognition.naming import tile_costs
-from companion.games.carcassonne.recognition.networks import expansion_namer, locate, namer_of
-from companion.games.carcassonne.rules.part import CATHEDRAL
+from companion.games.carcassonne.recognition.networks import locate, read_crops
 from companion.games.carcassonne.rules.sides import Cell
 from companion.vision.arrays import Array, Floats, chance
 from companion.vision.quads import SQUARE, Pyramid, sizes, within
@@ -48,12 +47,13 @@ def ranked(pyramid: Pyramid, groups: list[Grid]) -> list[Grid]:
 
 
 def is_convincing(pyramid: Pyramid, grid: Grid) -> bool:
-    """Leaves behind a fence may pass for a lattice, but the namer cannot say what is on most of its tiles."""
-    sample = dict(list(grid.items())[:: 1 + len(grid) // 12])
-    plain = sum(
-        each.plain_sides == 4 and each.confidence > _NO_CLOTH for each in detect_tiles(pyramid, sample).values()
-    )
-    return plain >= len(sample) / 2
+    """Leaves behind a fence may pass for a lattice, but the namer cannot say what is on most of its tiles.
+
+    Any busy print is most like a tile that is all city, and no board is made of those.
+    """
+    sample = detect_tiles(pyramid, dict(list(grid.items())[:: 1 + len(grid) // 12])).values()
+    plain = (each for each in sample if each.plain_sides == 4 and each.confidence > _NO_CLOTH)
+    return sum(set(each.outline[:4]) != {t.EDGES.index("city")} for each in plain) >= len(sample) / 2
 
 
 def _without_cloth(pyramid: Pyramid, group: Grid) -> Grid:
@@ -97,18 +97,13 @@ def tiles_at(pyramid: Pyramid, cells: Sequence[Cell], guesses: Floats) -> Grid:
     """Those of the cells that hold a tile near the guess, with its measured quad."""
     kept = np.flatnonzero(pyramid.holds(guesses) & _is_squarish(guesses))
     quads = guesses[kept]
-    for least in (0.1, 0.3):
+    for step, least in ((locate, 0.1), (locate, 0.3), (_confirmed, 0.5)):
         if len(kept):
-            quads, confidence, _ = locate(pyramid, quads)
+            quads, confidence, *_ = step(pyramid, quads)
             stray = np.hypot(*(quads - guesses[kept]).mean(axis=1).T) / sizes(guesses[kept])
             good = (confidence > least) & (stray < STRAY) & (np.abs(np.log(sizes(quads) / sizes(guesses[kept]))) < 0.25)
             kept, quads = kept[good], quads[good]
-    if not len(kept):
-        return {}
-    quads, confidence = _confirmed(pyramid, quads)
-    if (refused := confidence <= 0.5).any():
-        confidence[refused] = _chance_of_cathedral(pyramid, quads[refused])
-    return {cells[index]: quad for index, quad, p in zip(kept.tolist(), quads, confidence, strict=True) if p > 0.5}
+    return {cells[index]: quad for index, quad in zip(kept.tolist(), quads, strict=True)}
 
 
 def pale_tiles(pyramid: Pyramid, grid: Grid, cells: Sequence[Cell]) -> Grid:
@@ -122,15 +117,8 @@ def pale_tiles(pyramid: Pyramid, grid: Grid, cells: Sequence[Cell]) -> Grid:
 
 def _confirmed(pyramid: Pyramid, quads: Floats) -> tuple[Floats, Floats]:
     """The namer's answer: finer quads, and the chance that each is a tile."""
-    answers, _ = namer_of(pyramid)(pyramid.crops(quads, t.NAMER_SPAN, t.CROP))
+    answers, _ = read_crops(pyramid.crops(quads, t.NAMER_SPAN, t.CROP))
     return within(quads, SQUARE + answers[:, t.NUDGE].reshape(-1, 4, 2)), chance(answers[:, t.IS_TILE])
-
-
-def _chance_of_cathedral(pyramid: Pyramid, quads: Floats) -> Floats:
-    """A cathedral tile has no grass and no wall, and the plain namer has never seen one."""
-    answers, _ = expansion_namer()(pyramid.crops(quads, t.NAMER_SPAN, t.CROP))
-    cathedral = answers[:, t.EXTRA_TRAITS][:, t.EXTRAS.index(CATHEDRAL)]
-    return chance(np.minimum(answers[:, t.IS_TILE], cathedral) - PLAIN_TRAIT)
 
 
 def _seeds(pyramid: Pyramid, guesses: int, bare: Pyramid | None) -> list[Floats]:

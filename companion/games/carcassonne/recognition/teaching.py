@@ -11,7 +11,6 @@ from pydantic import BaseModel, Field
 
 from companion.games.carcassonne.judging.likely import UNHEARD_OF, kind_of, printed, rank
 from companion.games.carcassonne.recognition.detections import detect_tiles
-from companion.games.carcassonne.recognition.expansions import with_expansions
 from companion.games.carcassonne.recognition.loose import MOST_TILES, loose_tiles, tile_round
 from companion.games.carcassonne.recognition.naming import name
 from companion.games.carcassonne.recognition.own_tiles import How, OwnTiles, read_set_name
@@ -93,7 +92,7 @@ def _pyramid(picture: Picture | None) -> Pyramid:
 def _proposals(pyramid: Pyramid, quads: list[Floats], taught: Taught) -> list[Json]:
     """A set that is laid out does not fit together, so each tile is read alone."""
     grid = {(index, 0): quad for index, quad in enumerate(quads) if pyramid.holds(quad[None]).all()}
-    detections = with_expansions(pyramid, detect_tiles(pyramid, grid))
+    detections = detect_tiles(pyramid, grid)
     named = {cell: name(cell, detection, taught).seen for cell, detection in detections.items()}
     of_huts = sum(seen.likeliest.has(HUT) for seen in named.values()) > 2 / 3 * len(named)
     tiles: list[Json] = []

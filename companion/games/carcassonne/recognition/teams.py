@@ -8,10 +8,9 @@ import numpy as np
 
 from companion.games.carcassonne.judging.likely import CLEAR_LEAD
 from companion.games.carcassonne.judging.reading import SeenMeeple
-from companion.games.carcassonne.recognition.light import unshaded
 from companion.games.carcassonne.recognition.traits import COLOURS
 from companion.games.carcassonne.rules.sides import Cell
-from companion.vision.arrays import Floats
+from companion.vision.arrays import Floats, unshaded
 
 MEEPLES_OF_A_COLOUR = 8  # in the box; the one on the scoring track leaves room for an abbot or a large one
 _NEWCOMER = 0.1  # meeples: the weight of a colour that no other figure has, since a table has few colours

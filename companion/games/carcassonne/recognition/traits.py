@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -33,22 +34,16 @@ TRAITS = FLAG_TRAITS.stop
 SHIELD_TRAIT, HUT_TRAIT = (TRAITS - len(MARKS) + MARKS.index(mark) for mark in ("shield", "hut"))
 IS_TILE = TRAITS
 NUDGE = slice(TRAITS + 1, TRAITS + 9)
+TIP = "tip"  # a lone city reaches the far corner, and so parts two fields
+EXTRAS = (INN, CATHEDRAL, HERD, PIGSTY, TIP)
+EXTRA_TRAITS = slice(NUDGE.stop, NUDGE.stop + len(EXTRAS))
+IS_UNKNOWN = EXTRA_TRAITS.stop  # it bears something of an unknown expansion, such as trade goods or a dragon
 
 # The namer's answer for each spot. The foot is where a meeple touches the tile.
 IS_MEEPLE, FOOT, BODY, LYING = 0, slice(1, 3), slice(3, 5), 5
 COLOUR = slice(6, 6 + len(COLOURS))
 GROUND = slice(COLOUR.stop, COLOUR.stop + len(GROUNDS))
-# From the photo namer only. An emblem, such as trade goods or a dragon, marks a tile of an unknown expansion.
-IS_SHIELD, IS_EMBLEM = GROUND.stop, GROUND.stop + 1
-
-# From the expansion namer only: small things on a tile that change a score.
-TIP = "tip"  # a lone city reaches the far corner, and so parts two fields
-EXTRAS = (INN, CATHEDRAL, HERD, PIGSTY, TIP)
-EXTRA_TRAITS = slice(NUDGE.stop, NUDGE.stop + len(EXTRAS))
-
-# The gauge is shown one meeple, and answers the logarithms of its height in GAUGE_UNITs and of the spread of that.
-GAUGE_CROP, GAUGE_SPAN = 48, 0.96
-GAUGE_UNIT = 0.4  # tiles
+HEIGHT, SPREAD = GROUND.stop, GROUND.stop + 1  # the logarithms of its height in tiles, and of the spread of that
 
 
 def traits_of(notation: str) -> Floats:
@@ -72,6 +67,15 @@ def extras_of(tile: Tile) -> Floats:
     """The ones and noughts of EXTRAS."""
     tip = [part.kind for part in tile.parts] == [CITY, FIELD, FIELD] and len(tile.parts[0].edges) == 1
     return np.array([tip if extra == TIP else tile.has(extra) for extra in EXTRAS], np.float32)
+
+
+@cache
+def traits_seen_from(sides: tuple[int, ...]) -> list[int]:
+    """Where each trait is found among those of the same tile, turned or mirrored so that its NESW are these `sides`."""
+    edges = [side * len(EDGES) + kind for side in sides for kind in range(len(EDGES))]
+    pairs = [sorted((sides[one], sides[other])) for one, other in PAIRS]
+    joins = [len(edges) + PAIRS.index((one, other)) for one, other in pairs]
+    return [*edges, *joins, *range(len(edges) + len(joins), TRAITS)]
 
 
 def levelled(crops: NDArray[np.uint8]) -> Floats:
