@@ -96,6 +96,12 @@ def test_neighbours_break_a_tie():
     assert table.entries[-1]["tile"] == "road:EW"
 
 
+@pytest.mark.parametrize(("certainty", "calls"), [(0.9999, ["foul"]), (0.97, [])])
+def test_nobody_is_accused_over_what_may_be_no_tile(certainty, calls):
+    table = WatchedTable().lay("road:EW", 1, 1, certainty=certainty)
+    assert table.look() + table.wait(3) == calls
+
+
 def test_a_tile_that_touches_only_at_a_corner_is_a_foul():
     table = WatchedTable()
     table.lay("road:EW", 1, 1).look()
@@ -500,6 +506,15 @@ def test_a_meeple_that_was_overlooked_for_a_while_is_no_foul_when_it_shows_again
         table.lay("road:EW", x, 0).look()
     assert "foul" not in table.stand("red", "road", 1, 0).look()
     assert table.entries[1]["meeple"] == "road:E"
+
+
+@pytest.mark.parametrize(("seen_bare_for", "counted"), [(0, True), (1, False)])
+def test_a_meeple_counts_if_its_tile_was_hidden_from_its_own_turn_on(seen_bare_for, counted):
+    table = road_table(2)
+    for x in range(2, 7):
+        table.lay("road:EW", x, 0).look(hidden=[(1, 0)] * (x >= 2 + seen_bare_for))
+    calls = table.stand("red", "road", 1, 0).look() + table.look()
+    assert ("foul" not in calls, "meeple" in table.entries[1]) == (counted, counted)
 
 
 def test_a_meeple_on_an_old_tile_is_not_counted_for_being_put_there_twice():

@@ -1,5 +1,6 @@
 """What may happen to meeples: one is put down, moved or lifted, or seen to be of another colour or elsewhere."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -72,7 +73,7 @@ def _put_down(story: Story[Position], land: Landscape, stand: Stand) -> Iterator
     for rank, (cost, cell, part) in enumerate(options):
         # Whatever a place costs beyond a knock is no longer in the misfit.
         prior = TURN + max(0.0, cost - KNOCKED) + CARE * cost
-        if not evidence.by_hand(stand) or _is_back(land, cell, stand):
+        if not evidence.by_hand(stand) or _came_with_its_tile(land, cell, stand):
             yield from _restood(match, land, stand, cell, part, prior + TAKE_BACK, bare=True)
         if not evidence.by_hand(stand):
             continue
@@ -86,11 +87,13 @@ def _put_down(story: Story[Position], land: Landscape, stand: Stand) -> Iterator
                     yield from _foul(match, stand, LateMeeple(player, cell, part.name), foul, prior + newcomer)
 
 
-def _is_back(land: Landscape, cell: Cell, stand: Stand) -> bool:
-    """Whether a meeple that came with its tile shows again, after it was overlooked for a while."""
+def _came_with_its_tile(land: Landscape, cell: Cell, stand: Stand) -> bool:
+    """Whether a meeple may have stood there since its tile's turn, overlooked for a while or hidden from then on."""
     belief, came = land.evidence.sites[stand], land.sightings.came
-    late = any(came.get(cell, 0) < came[other] <= came[stand] for other in land.tiles)
-    return belief.label in belief.last_seen and not late
+    next_tile = min((came[other] for other in land.tiles if came[other] > came.get(cell, 0)), default=math.inf)
+    if belief.label in belief.last_seen:
+        return came[stand] < next_tile
+    return belief.not_before < next_tile < came[stand]
 
 
 def _foul(match: Game, stand: Stand, meeple: LateMeeple, foul: Illegal, prior: float) -> Iterator[MeepleStep]:
