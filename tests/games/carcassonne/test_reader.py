@@ -190,10 +190,10 @@ def test_two_meeples_that_touch_are_both_seen(colours, gap):
 def misread(monkeypatch, cell, spoil):
     """From now on the namer errs about one cell, as it does in poor light."""
 
-    def erring(*arguments):
+    def erring(*arguments, **options):
         return {
             each: spoil(detection) if each == cell else detection
-            for each, detection in detect_tiles(*arguments).items()
+            for each, detection in detect_tiles(*arguments, **options).items()
         }
 
     monkeypatch.setattr(classifier, "detect_tiles", erring)
@@ -450,3 +450,37 @@ def test_a_tile_is_not_said_to_have_gone_on_a_blurred_look(monkeypatch):
     )
     reading = reader.see(Frame(cv2.blur(picture(VILLAGE), (9, 9)), 2, snapshot=True), GAME).reading
     assert (0, 1) in reading.tiles and (0, 1) in reading.hidden
+
+
+def test_a_cloth_that_the_watch_takes_for_an_arm_hides_nothing_for_long(monkeypatch):
+    def on_cloth(offset, discs=()):
+        pixels, (y, x) = picture(VILLAGE, discs), np.mgrid[:700, :900]
+        checks = ((x + offset) // 24 + y // 24) % 2 > 0
+        pixels[checks & (picture(VILLAGE) == picture({})).all(axis=2)] = (170, 110, 70)
+        return pixels
+
+    reader = Reader(None)
+    readings(reader, [on_cloth(0)] * 3)
+    monkeypatch.setattr(reader._watch._steadier, "is_disturbed", lambda small: False)
+    slipped = [on_cloth(12)] * 20 + [on_cloth(12, [("red", (0, 1))])] * 160
+    reading = readings(reader, slipped, start=0.3)[-1]
+    assert not reading.hidden and [meeple.colour for meeple in reading.meeples] == ["red"]
+
+
+@pytest.mark.parametrize(("confidence", "hidden"), [(0.001, False), (0.2, True)])
+def test_a_new_thing_beside_the_board_is_not_taken_for_an_empty_cell_if_it_may_be_a_tile(
+    confidence, hidden, monkeypatch
+):
+    lacking = {cell: tile for cell, tile in VILLAGE.items() if cell != (-1, 0)}
+    game, reader = match(*(lay(tile, *cell, stands=True) for cell, tile in lacking.items())), Reader(None)
+    reader.see(Frame(picture(lacking), 0, snapshot=True), game)
+    monkeypatch.setattr(classifier, "tiles_at", lambda *_: {})
+    misread(monkeypatch, (-1, 0), lambda detection: replace(detection, confidence=confidence))
+    reading = reader.see(Frame(picture(VILLAGE), 1, snapshot=True), game).reading
+    assert tiles_of(reading) == lacking and ((-1, 0) in reading.hidden) == hidden
+
+
+def test_the_judge_is_told_how_sure_the_namer_is_that_there_is_a_tile():
+    tracked, detection = TrackedTiles(Taught(None)), detections_of([], (0, 0))[0, 0]
+    tracked.take({(0, 0): replace(detection, confidence=0.98)})
+    assert tracked.reading().tiles[0, 0].certainty == 0.98

@@ -1,5 +1,6 @@
 """What the cells of a followed board hold now. None stands for a cell without a tile."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
@@ -9,8 +10,9 @@ from companion.games.carcassonne.recognition.bare import has_come
 from companion.games.carcassonne.recognition.detections import BEYOND_DOUBT, SURE_TILE, Detection, detect_tiles
 from companion.games.carcassonne.recognition.figures import NO_SHADOW
 from companion.games.carcassonne.recognition.grid import Grid, back_in_line, rim, smoothed
-from companion.games.carcassonne.recognition.search import pale_tiles, tiles_at
+from companion.games.carcassonne.recognition.search import tiles_at
 from companion.games.carcassonne.rules.sides import Cell
+from companion.referee.stories import SURE_OF_FOUL
 from companion.vision.arrays import Floats
 from companion.vision.quads import Pyramid, sizes
 from companion.vision.thumbnails import Thumbnail
@@ -19,6 +21,7 @@ _FEW = 8  # tiles: more at once mean new light or a bump, and are shown to the n
 _IN_PLACE = 0.035  # tiles: how well the namer can tell where a tile lies
 _PALE_TILE = 0.99  # the namer's chance: a tile under glare reaches it, and a table without a pattern does not
 _BARE_TABLE = 0.001  # even a poor picture of a tile has a higher probability than this
+_MAY_BE_A_TILE = math.exp(-SURE_OF_FOUL)  # a cell with more is not empty enough for a foul to rest on it
 _GRAIN = 0.06  # as a logarithm: wood varies less within a cell, and a checked cloth more
 
 
@@ -69,17 +72,20 @@ def classify_empty_cells(
     # Changes next to a newly found tile are only its edges.
     blotted = () if found else [cell for cell, thumbnail in cells.items() if thumbnail.is_blotted(has_tile=False)]
     likely = [c for c in cells if c in board or c in glimpsed or c in blotted or cells[c].share > 0.5]
-    pale = pale_tiles(pyramid, _grid(tracked), [cell for cell in likely if cell not in found])
+    # A tile may be so washed out or blurred that the locator has nothing to hold, and the namer still know it.
+    missed = {cell: quads[cell] for cell in likely if cell not in found and pyramid.holds(quads[cell][None])[0]}
+    glimpses = detect_tiles(pyramid, missed, turns=1)
+    pale = {cell: glimpse.quad for cell, glimpse in glimpses.items() if glimpse.confidence > 0.9}
     seen: dict[Cell, Detection | None] = dict.fromkeys(cells)
-    unread, beside = set(), rim(tracked) if found or pale else []
-    for cell, detection in _closely(pyramid, tracked, found | pale).items():
+    unread, beside = set(), rim(tracked) if found or glimpses else []
+    for cell, detection in (glimpses | _closely(pyramid, tracked, found | pale)).items():
         # A patterned cloth can look a little like a tile, but it was there before.
         laid = cell in beside and (cell in glimpsed or _is_new(cells[cell]))
         located = cell in found or detection.is_a_tile(_PALE_TILE) or detection.is_a_tile(sides=4)
         least = SURE_TILE if laid else _PALE_TILE if _was_plain(cells[cell]) else BEYOND_DOUBT
         if located and (cell in board or detection.is_a_tile(least)):
             seen[cell] = detection
-        elif detection.confidence > 0.5 and (laid or (cell in beside and cells[cell].is_replaced)):
+        elif detection.confidence > _MAY_BE_A_TILE and (laid or (cell in beside and cells[cell].is_replaced)):
             unread.add(cell)
     return seen, unread
 

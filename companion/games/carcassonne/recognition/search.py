@@ -106,15 +106,6 @@ def tiles_at(pyramid: Pyramid, cells: Sequence[Cell], guesses: Floats) -> Grid:
     return {cells[index]: quad for index, quad in zip(kept.tolist(), quads, strict=True)}
 
 
-def pale_tiles(pyramid: Pyramid, grid: Grid, cells: Sequence[Cell]) -> Grid:
-    """Tiles so washed out or blurred that the locator has nothing to hold, but which the namer may still know."""
-    if not cells:
-        return {}
-    quads = expected(grid, cells)
-    guesses = {cell: quad for cell, quad, held in zip(cells, quads, pyramid.holds(quads), strict=True) if held}
-    return {cell: each.quad for cell, each in detect_tiles(pyramid, guesses, turns=1).items() if each.confidence > 0.9}
-
-
 def _confirmed(pyramid: Pyramid, quads: Floats) -> tuple[Floats, Floats]:
     """The namer's answer: finer quads, and the chance that each is a tile."""
     answers, _ = read_crops(pyramid.crops(quads, t.NAMER_SPAN, t.CROP))
