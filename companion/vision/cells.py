@@ -116,7 +116,7 @@ class Cells(Generic[C]):
         obscured = occlusion.obscured | {cell for cell in stirring if now[cell].is_altered}
         hidden = self._hands.hide(obscured, tiles, covered, occlusion.bare - stirring, t)
         hidden = hidden.union(occlusion.handled, near_a_moving_arm) - (occlusion.plain - stirring)
-        # A patterned cloth that has slipped passes for an arm for good, but no arm lies on most cells and hides no tile.
+        # A patterned cloth that has slipped passes for an arm, but no arm lies on most cells and hides no tile.
         sheer = len(covered) > len(now) / 2 and tiles.isdisjoint(obscured | occlusion.handled)
         harmless = hidden.isdisjoint(now) or (sheer and not all(self._hands.may_clear(cell, t) for cell in obscured))
         self.hidden, self.shadowed = hidden & now.keys(), bool(covered) and keyframe.still and harmless
