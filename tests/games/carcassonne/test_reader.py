@@ -241,6 +241,19 @@ def test_a_faint_meeple_that_its_pixels_bear_out_survives_its_neighbour_going():
     assert [meeple.colour for meeple in tracked.reading().meeples] == ["red"]
 
 
+@pytest.mark.parametrize(("trace", "sure"), [(None, True), ("blue", True), ("red", False)])
+def test_changed_pixels_do_not_bear_out_a_figure_that_the_bare_tile_had_a_trace_of(trace, sure):
+    def faintly(colour, certainty):
+        detection = detections_of([(colour, (0, 1))], (0, 1))[0, 1]
+        figures = tuple(replace(each, meeple=replace(each.meeple, certainty=certainty)) for each in detection.figures)
+        return replace(detection, figures=figures)
+
+    tracked, bare = TrackedTiles(Taught(None)), detections_of([], (0, 1))[0, 1]
+    tracked.take({(0, 1): replace(bare, traces=faintly(trace, 0.1).figures if trace else ())})
+    tracked.take({(0, 1): faintly("red", 0.4)})
+    assert [meeple.sure for meeple in tracked.reading().meeples] == [sure]
+
+
 def test_a_misread_that_disagrees_with_the_game_is_put_right_though_nothing_moves(monkeypatch):
     reader = Reader(None)
     with monkeypatch.context() as patched:

@@ -46,10 +46,13 @@ def with_hindsight(cell: Cell, detection: Detection, bare: Detection) -> tuple[F
     """The figures, with those on the tile checked against its picture from before they came."""
     grass, change = _grass(_logarithm(bare.picture)), _change(detection, bare)
     on_hut = has_lost_its_hut(detection, bare)
-    return tuple(
-        _weighed(cell, figure, grass, change, on_hut) if figure.meeple.beyond(cell) < -_ON_THE_EDGE else figure
-        for figure in detection.figures
-    )
+
+    def weighed(figure: Figure) -> Figure:
+        # A roof that was a little like this figure all along is not borne out by a shift of its sharp edges.
+        printed = any(figure.is_one_with(each) and each.meeple.colour == figure.meeple.colour for each in bare.traces)
+        return _weighed(cell, figure, grass, 0 * change if printed else change, on_hut)
+
+    return tuple(weighed(each) if each.meeple.beyond(cell) < -_ON_THE_EDGE else each for each in detection.figures)
 
 
 def is_untouched(cell: Cell, figure: Figure, detection: Detection, before: Detection) -> bool:
