@@ -498,6 +498,14 @@ def test_a_meeple_stays_in_the_game_while_its_tile_has_dropped_out_of_sight():
     assert table.lay("road:EW", 1, 0).stand("red", "road", 1, 0).look() == [] and table.said == ACCEPTED
 
 
+def test_a_turn_that_is_told_again_has_its_place_though_its_tile_is_out_of_sight():
+    table = WatchedTable()
+    table.lay({"city:S": 0, "city:S+": 5}, 0, -1).stand("red", "city", 0, -1).look()
+    table.lay("road:EW", 1, 0).look()
+    table.lift(1, 0, tile=True).lift(0, -1).lay("city:S+", 0, -1).look(hidden=[(1, 0)])
+    assert [call.details["to_px"] for call in table.calls if call.event == "move"] == [[0, -100], [100, 0]]
+
+
 def test_a_meeple_that_was_overlooked_for_a_while_is_no_foul_when_it_shows_again():
     table = road_table(2).stand("red", "road", 1, 0)
     table.look()

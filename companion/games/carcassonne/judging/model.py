@@ -171,9 +171,9 @@ class CarcassonneModel(Model[Position, Reading]):
         move, before = read_move(match.turns[number - 1].entry), match.after(number - 1)
         if not isinstance(move, Lay | LateMeeple):
             return []
-        seen = self.reading.tiles.get(move.at)
+        at = seen.at if (seen := self.reading.tiles.get(move.at)) else self._sightings.centres.get(move.at)
         player = move.player or (before.turn if before.board else None)
-        details = {"player": player, "cell": cell_name(move.at), "to_px": [round(x) for x in seen.at] if seen else None}
+        details = {"player": player, "cell": cell_name(move.at), "to_px": at and [round(x) for x in at]}
         calls = [Call("move", {**details, "tile": str(move.tile)})] if isinstance(move, Lay) else []
         return calls + ([Call("meeple", {**details, "on": move.meeple.partition(":")[0]})] if move.meeple else [])
 

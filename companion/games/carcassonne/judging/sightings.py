@@ -50,6 +50,8 @@ class Sightings:
         """The most nats that there have been for a meeple at each stand."""
         self.first: dict[Cell, tuple[SeenTile, bool]] = {}
         """How each tile looked as it came, and whether a meeple hid some of it."""
+        self.centres: dict[Cell, Point] = {}
+        """Where each tile was last seen in the picture, even if it has dropped out of sight."""
         self._sizes: dict[tuple[Cell, str], list[Size]] = {}
         """The latest few that were seen for each colour on each tile."""
         self._large: dict[tuple[Cell, str], float] | None = None
@@ -67,6 +69,7 @@ class Sightings:
         cells = {*reading.tiles, *(near for cell in reading.tiles for near in around(cell)), *self.first}
         looks: dict[Site, Costs] = {site: {None: 0.0} for site in (*cells, *self.meeples)}
         looks |= {cell: _tile_costs(seen) for cell, seen in reading.tiles.items()}
+        self.centres |= {cell: seen.at for cell, seen in reading.tiles.items()}
         for stand, seen in self._stands(reading):
             self.meeples[stand], looks[stand] = seen, _meeple_costs(seen)
             self.plainest[stand] = max(self.plainest.get(stand, 0.0), looks[stand][None])
@@ -106,6 +109,7 @@ class Sightings:
         self.meeples.clear()
         self.plainest.clear()
         self.first.clear()
+        self.centres.clear()
         self.came.clear()
         self.unwatched.clear()
         self.came_unseen.clear()
