@@ -58,7 +58,14 @@ def name(cell: Cell, detection: Detection, taught: Taught) -> Named:
         costs = {tile: cost + TAUGHT_LEAD for tile, cost in costs.items()} | {lesson.tile: 0.0}
         hut = lesson.hut and (cell[0] + lesson.hut[0], cell[1] + lesson.hut[1])
     unknown = not lesson and detection.unknown > PLAIN_TRAIT
-    seen = SeenTile(detection.centre, costs, lesson is not None, (), detection.confidence, detection.blurred, unknown)
+    seen = SeenTile(
+        detection.centre,
+        costs,
+        lesson is not None,
+        certainty=detection.confidence,
+        blurred=detection.blurred,
+        unknown=unknown,
+    )
     return Named(seen, hut).placed(detection)
 
 
