@@ -24,7 +24,7 @@ from companion.table.caveats import caveats, open_points
 from companion.table.commands import Aside, Command
 from companion.table.names import person, told_apart
 from companion.table.port import TablePort
-from companion.table.status import ledger, turn_line
+from companion.table.status import as_dicts, ledger, turn_line
 from companion.table.switches import permitted
 from companion.table.written import located, rule_remarks
 
@@ -103,7 +103,7 @@ class History:
             "header": {**match.header, "id": stored.id},
             "called": told_apart(match.position.players, stored.names),
             "lines": [line.as_json() for line in lines],
-            "ledger": [dict(vars(line)) for line in ledger(match, lines)],
+            "ledger": as_dicts(ledger(match, lines)),
             "seconds": [round(turn.seconds or 0, 1) for turn in match.turns],
             "open_points": open_points(match),
             "board": permitted(stored.game, match, stored.game.view(match.position)),

@@ -22,7 +22,7 @@ from companion.simulation_controls.leds import Lights, VirtualLeds
 from companion.table.commands import Command
 from companion.table.port import TablePort
 from companion.table.status import Status
-from companion.table.switches import check_switches
+from companion.table.switches import check_switches, without_nulls
 from companion.table.written import check_seats, game_named
 
 PixelMap: TypeAlias = Callable[[Floats], Floats]
@@ -142,8 +142,7 @@ class Controls:
             # The chosen rules reach the house rules only after the new game has begun.
             header |= {**self._chosen.rules, "players": self._chosen.players}
             self._chosen.rules = {}
-        header = {key: value for key, value in header.items() if value is not None}
-        self.camera.soon(lambda: self._change_table(game, header))
+        self.camera.soon(lambda: self._change_table(game, without_nulls(header)))
 
     def _follow_leds(self, status: Status) -> None:
         """Maps a newly laid grid of LEDs without being asked."""

@@ -57,8 +57,8 @@ class Clock:
     def store(self) -> None:
         """Keeps the time of the turn under way over a restart."""
         if self._running != self._stored:
-            self._stored, note = self._running, {"turn": self._turn_id, "seconds": round(self._running, 1)}
-            self._current.remember(notes={**self._current.memory.notes, _NOTE: note})
+            self._stored = self._running
+            self._current.note(_NOTE, {"turn": self._turn_id, "seconds": round(self._running, 1)})
 
     def press(self, before: Match[Any], events: Sequence[Event], after: Match[Any]) -> list[Event]:
         """The events that time a change of the game, to be logged with it."""

@@ -1,6 +1,7 @@
 """What the table's own commands do. Each checks all that it can before it changes anything."""
 
 import random
+from collections.abc import Iterable
 from typing import Any
 
 from companion.files.documents import compact
@@ -10,7 +11,7 @@ from companion.referee.adjustments import write_adjustment
 from companion.referee.amending import amending, before_the_end, correction, editing, reverting
 from companion.referee.log import Close, Edit, Event, Open, Play, Reverted, TakeBack
 from companion.referee.match import Match
-from companion.referee.plain import BadInput, Entry, GivePoints, GiveTurn, Header, Illegal, Json
+from companion.referee.plain import BadInput, Entry, GivePoints, GiveTurn, Illegal, Json
 from companion.referee.record import MAX_MOVES, write_record
 from companion.referee.words import tr
 from companion.table import commands
@@ -18,7 +19,7 @@ from companion.table.carrying import carry_scores
 from companion.table.current_game import CurrentGame
 from companion.table.dispatcher import Dispatcher
 from companion.table.names import person, renamed
-from companion.table.switches import check_switches
+from companion.table.switches import check_switches, without_nulls
 from companion.table.written import SEATS_OPEN, check_seats, game_named
 
 _NOT_OF_THE_HEADER = (
@@ -72,9 +73,8 @@ class Corrections:
         game = current.game if command.game is None else game_named(current.games, command.game)
         if command.players is not None:
             check_seats(game, len(command.players))
-            _check_header({key: value for key, value in command.header.items() if key != "game"})
-            header = {**current.memory.house_rules.get(game.name, {}), **command.header}
-            header = {key: value for key, value in header.items() if value is not None}
+            _check_header(key for key in command.header if key != "game")
+            header = without_nulls(current.memory.house_rules.get(game.name, {}) | command.header)
             header |= {"game": game.name, "players": command.players}
             dealt = game.deal(header, random.getrandbits(32)) if isinstance(game, Dealt) else header
             match = Match.open(game.rules, dealt)
@@ -146,12 +146,9 @@ class Corrections:
     def _rules(self, command: commands.SetRules) -> None:
         current, match = self._current, self._current.match
         check_switches(current.game, command.rules)
-        under_way = match is not None and not match.over
-        keeps_its_rules = command.later and match is not None and bool(match.turns)
-        if under_way and not keeps_its_rules:
+        if match and not match.over and not (command.later and match.turns):
             current.correct(Edit(command.rules))
-        switches = {**current.referee.house_rules, **command.rules}
-        switches = {key: value for key, value in switches.items() if value is not None}
+        switches = without_nulls(current.house_rules | command.rules)
         current.remember(house_rules={**current.memory.house_rules, current.game.name: switches})
 
     def _names(self, command: commands.SetNames) -> None:
@@ -183,8 +180,8 @@ def _for_the_nameless(names: dict[str, str], given: dict[str, str]) -> dict[str,
     return {colour: name for colour, name in names.items() if colour not in given and person(name) not in taken}
 
 
-def _check_header(header: Header) -> None:
-    for key in header:
+def _check_header(keys: Iterable[str]) -> None:
+    for key in keys:
         if key in _NOT_OF_THE_HEADER or key != key.strip().lower():
             raise BadInput(f'"{key[:40]}" cannot be set in a game\'s header.')
 

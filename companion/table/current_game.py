@@ -10,11 +10,10 @@ from companion.referee.match import Match
 from companion.referee.plain import Entry, Json
 from companion.referee.referee import Referee
 from companion.referee.verdict import Call
-from companion.table.caveats import open_points
 from companion.table.guards import GuardedJudge
 from companion.table.journal import Journal, Memory
 from companion.table.port import Snapshot
-from companion.table.status import Described, game_fields
+from companion.table.status import game_fields
 from companion.vision.observation import Observation
 
 
@@ -45,13 +44,20 @@ class CurrentGame:
         players, memory = self.match.position.players if self.match else (), self.memory
         return {colour: name for colour, name in memory.names.items() if colour not in players} | memory.game_names
 
+    @property
+    def house_rules(self) -> Json:
+        return self.memory.house_rules.get(self.memory.game, {})
+
     def remember(self, **changed: Any) -> None:
         self.memory = replace(self.memory, **changed)
-        self.referee.house_rules = self.memory.house_rules.get(self.memory.game, {})
+        self.referee.house_rules = self.house_rules
+
+    def note(self, key: str, note: Json) -> None:
+        self.remember(notes=self.memory.notes | {key: note})
 
     def begin(self, game: str, match: Match[Any] | None, by_taps: bool, names: Mapping[str, str]) -> None:
         """Goes over to another game."""
-        own = {colour: names[colour] for colour in (match.position.players if match else ()) if colour in names}
+        own = _of_players(match, names) if match else {}
         self.remember(game=game, game_names=own, game_id=self.memory.changes + 1)
         self.go_on(match, by_taps)
 
@@ -93,10 +99,7 @@ class CurrentGame:
         self._clear = False
 
     def refresh_fields(self) -> None:
-        self.fields = self._fields(self.match, self.memory.game_names) if self.match else {}
-
-    def _fields(self, match: Match[Any], names: Mapping[str, str], described: Described = ((), ())) -> Json:
-        return game_fields(self.game, match, names, described) | {"open_points": open_points(match)}
+        self.fields = game_fields(self.game, self.match, self.memory.game_names) if self.match else {}
 
     def _judge(self, reading: object) -> None:
         if self.memory.paused or self.memory.by_taps:
@@ -109,8 +112,7 @@ class CurrentGame:
 
     def _start_refereeing(self, epoch: int, match: Match[Any] | None) -> None:
         self.judge = GuardedJudge(self.game)
-        house_rules = self.memory.house_rules.get(self.memory.game, {})
-        self.referee: Referee[Any, Any] = Referee(self.game.rules, self.judge, house_rules, match, self._logged)
+        self.referee: Referee[Any, Any] = Referee(self.game.rules, self.judge, self.house_rules, match, self._logged)
         self.referee.stamp = lambda *change: self.stamp(*change)
         self._reading = None
         self._looking_away = self._clear = False
@@ -121,16 +123,17 @@ class CurrentGame:
         # First, so that a position which cannot be shown is refused rather than stored.
         described = (self.match.turns, self.fields["turns"]) if self.match else ((), ())
         memory, opened = self.memory, any(isinstance(event, Open) for event in events)
-        seated = () if opened or not self.match else self.match.position.players
-        newcomers = {colour: name for colour, name in memory.names.items() if colour not in seated}
-        known = newcomers if opened else newcomers | memory.game_names
-        names = {colour: known[colour] for colour in match.position.players if colour in known}
+        names = _of_players(match, memory.names if opened else self.names)
         if not opened:  # Undo may unseat a player, and Redo brings the same person back.
             names |= memory.game_names
-        fields = self._fields(match, names, described)
+        fields = game_fields(self.game, match, names, described)
         self.journal.log(events, match)
         self.fields, self.snapshot = fields, self.snapshot._replace(match=match)
         game_id = memory.changes + 1 if opened and self.match and self.match.turns else memory.game_id
         self.remember(changes=memory.changes + 1, game_id=game_id, game_names=names)
         if match.over:
             self.remember(paused=False)
+
+
+def _of_players(match: Match[Any], names: Mapping[str, str]) -> dict[str, str]:
+    return {colour: names[colour] for colour in match.position.players if colour in names}

@@ -1,6 +1,6 @@
 """Everything there is to show about a table at one moment. `GET /api/status` is this, as JSON."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -10,7 +10,7 @@ from companion.referee.match import Match, Turn
 from companion.referee.plain import Entry, Header, Json, Mark, Point
 from companion.referee.verdict import Verdict
 from companion.referee.words import tr
-from companion.table.caveats import caveats
+from companion.table.caveats import caveats, open_points
 from companion.table.names import told_apart
 from companion.table.switches import is_serious, permitted
 
@@ -40,7 +40,7 @@ class TurnLine:
     ledger: tuple[Line, ...]
 
     def as_json(self) -> Json:
-        return {key: value for key, value in vars(self).items() if key != "ledger"} | {"marks": _marks(self.marks)}
+        return {key: value for key, value in vars(self).items() if key != "ledger"} | {"marks": as_dicts(self.marks)}
 
 
 Described: TypeAlias = tuple[tuple[Turn[Any], ...], tuple[TurnLine, ...]]
@@ -145,10 +145,10 @@ class Status:
         return {
             "version": VERSION,
             **vars(self),
-            "verdict": {**vars(self.verdict), "marks": _marks(self.verdict.marks), "choices": choices},
-            "players": [dict(vars(player)) for player in self.players],
+            "verdict": {**vars(self.verdict), "marks": as_dicts(self.verdict.marks), "choices": choices},
+            "players": as_dicts(self.players),
             "turns": [line.as_json() for line in self.turns],
-            "ledger": [dict(vars(line)) for line in self.ledger],
+            "ledger": as_dicts(self.ledger),
             "header": dict(self.header),
             "house_rules": dict(self.house_rules),
             "clock": self.clock and dict(vars(self.clock)),
@@ -177,6 +177,7 @@ def game_fields(game: Game[Any], match: Match[Any], names: Mapping[str, str], de
         "board": permitted(game, match, game.view(position)),
         "serious": is_serious(match),
         "seconds": tuple(turn.seconds or 0 for turn in match.turns),
+        "open_points": open_points(match),
         **caveats(match.header),
     }
 
@@ -191,5 +192,5 @@ def ledger(match: Match[Any], turns: Sequence[TurnLine]) -> tuple[Line, ...]:
     return (*carried_lines(match), *(line for turn in turns for line in turn.ledger), *final_lines(match))
 
 
-def _marks(marks: tuple[Mark, ...]) -> list[Json]:
-    return [dict(vars(mark)) for mark in marks]
+def as_dicts(items: Iterable[Mark | Player | Line]) -> list[Json]:
+    return [dict(vars(item)) for item in items]

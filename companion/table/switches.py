@@ -40,6 +40,11 @@ def permitted(game: Game[Any], match: Match[Any] | None, shown: Json, question: 
     return game.unaided(shown, question) if is_serious(match) and isinstance(game, Aided) else shown
 
 
+def without_nulls(header: Header) -> Json:
+    """Null stands for leaving a key out."""
+    return {key: value for key, value in header.items() if value is not None}
+
+
 def offered_switches(game: Game[Any], switches: Header) -> Json:
     """The rule switches, less whatever the game no longer offers, such as a set of tiles that was removed."""
     kept = {}

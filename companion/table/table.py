@@ -145,7 +145,7 @@ class Table:
         self.submit(lambda: self._current.dictate(entry, player))
 
     def remember(self, key: str, note: Json) -> None:
-        self.submit(lambda: self._current.remember(notes={**self._current.memory.notes, key: note}))
+        self.submit(lambda: self._current.note(key, note))
 
     def recalled(self, key: str) -> Json | None:
         return self._current.memory.notes.get(key)
@@ -189,8 +189,8 @@ class Table:
     def _take_in_lesson(self) -> None:
         """A lesson may have added a set of tiles to choose from, or removed one that was chosen."""
         current, game = self._current, self.game
-        switches = offered_switches(game, current.referee.house_rules)
-        if switches != current.referee.house_rules:
+        switches = offered_switches(game, current.house_rules)
+        if switches != current.house_rules:
             current.remember(house_rules={**current.memory.house_rules, game.name: switches})
         self._lessons += 1
         current.refresh_fields()
@@ -243,7 +243,7 @@ class Table:
         kept = current.memory.notes.get(close_ups.NOTE, {})
         wanted = close_ups.updated(kept, current.fields.get("open_points", ()), current.memory.game_id, self.seen)
         if wanted != kept:
-            current.remember(notes={**current.memory.notes, close_ups.NOTE: wanted})
+            current.note(close_ups.NOTE, wanted)
 
     def _verdict(self) -> Verdict:
         memory, verdict = self._current.memory, self._current.referee.verdict
@@ -268,7 +268,7 @@ class Table:
             verdict=verdict,
             by_taps=memory.by_taps,
             paused=memory.paused,
-            house_rules=self._current.referee.house_rules,
+            house_rules=current.house_rules,
             house_rules_by_game=memory.house_rules,
             names=current.names,
             next_names=memory.names,
@@ -281,7 +281,7 @@ class Table:
             camera=self._visibility.camera,
             warnings=(*self._journal.warnings, *failing, *self._warnings.values()),
             panels=dict(self._panels),
-            **{"phase": "setup", "header": self._current.referee.house_rules, **current.fields, **awaited},
+            **{"phase": "setup", "header": current.house_rules, **current.fields, **awaited},
         )
 
 

@@ -36,7 +36,7 @@ class FrameReport:
     colourless: bool
     observation: Observation[Any]
     reader_failing: bool
-    snapshot: bool = False
+    snapshot: bool
 
     @classmethod
     def of(cls, frame: Frame, observation: Observation[Any], reader_failing: bool = False) -> Self:
@@ -75,7 +75,7 @@ class Visibility:
         self.camera = CameraStatus(observation.state, None, advice, report.size, observation.cells, report.snapshot)
         self.t, self.reader_failing, self._problem = report.t, report.reader_failing, observation.problem
 
-    def expect_pictures(self, snapshots: bool = False) -> None:
+    def expect_pictures(self, snapshots: bool) -> None:
         self.camera = CameraStatus("searching", snapshots=snapshots)
 
     def lose(self, trouble: str) -> None:
