@@ -5,13 +5,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from companion.archive.database import ArchiveTrouble, Database
-from companion.archive.history import History, NoSuchGame
+from companion.archive.database import Database
+from companion.archive.history import History
 from companion.archive.journal import DiskJournal
 from companion.files.lock import make_folder
 from companion.games.kit import Game
-
-__all__ = ["FILE_NAME", "Archive", "ArchiveTrouble", "NoSuchGame"]
 
 FILE_NAME = "games.db"
 

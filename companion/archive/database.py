@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -35,13 +35,13 @@ class Database:
     A `guest` only reads, beside a table that may be running. Raises BadInput for the file of a newer release.
     """
 
-    def __init__(self, path: Path, guest: bool = False, migrations: Sequence[str] = MIGRATIONS) -> None:
+    def __init__(self, path: Path, guest: bool = False) -> None:
         self.path = path
         self.set_aside: list[Path] = []
         """The damaged files that this run has put out of the way."""
         self.restorations = 0
         """How often the file has vanished and been written again."""
-        self._guest, self._migrations = guest, migrations
+        self._guest = guest
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
         self._to_rescue: list[Path] = []
@@ -76,7 +76,8 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on the disk when the block ends."""
-        with self.reading() as connection, _transaction(connection):
+        with self.reading() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
             yield connection
 
     def _restore(self) -> None:
@@ -112,7 +113,7 @@ class Database:
                 raise _Damaged
             if alone:
                 connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-            if version_of(connection) > len(self._migrations):
+            if version_of(connection) > len(MIGRATIONS):
                 raise BadInput(f"{self.path} was written by a newer Tabletop Companion; upgrade this one to use it.")
             if not self._guest:
                 self._prepare(connection)
@@ -126,9 +127,10 @@ class Database:
         rescue.keep_spare(connection, self.path)
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
-        migrate(connection, self._migrations)
+        migrate(connection, MIGRATIONS)
         if self._to_rescue:
-            with _transaction(connection):
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
                 for source in self._to_rescue:
                     rescue.rescue(source, connection)
             self._to_rescue = []
@@ -142,16 +144,6 @@ class Database:
         if self._connection:
             self._connection.close()
             self._connection = None
-
-
-@contextmanager
-def _transaction(connection: sqlite3.Connection) -> Iterator[None]:
-    connection.execute("BEGIN IMMEDIATE")
-    try:
-        yield
-        connection.commit()
-    finally:
-        connection.rollback()
 
 
 def _check(connection: sqlite3.Connection) -> None:

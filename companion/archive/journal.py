@@ -3,7 +3,6 @@
 import json
 import logging
 import sqlite3
-import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -55,11 +54,7 @@ class _LoggedGame:
 
 class DiskJournal(Journal):
     def __init__(
-        self,
-        database: Database,
-        history: History,
-        games: Mapping[str, Game[Any]],
-        clock: Callable[[], float] = time.time,
+        self, database: Database, history: History, games: Mapping[str, Game[Any]], clock: Callable[[], float]
     ) -> None:
         self._database, self._history, self._games, self._clock = database, history, games, clock
         self._dates = Dates(clock)

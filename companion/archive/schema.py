@@ -40,7 +40,5 @@ def version_of(connection: sqlite3.Connection) -> int:
 def migrate(connection: sqlite3.Connection, steps: Sequence[str]) -> None:
     """Each step is one transaction, so a power cut leaves either the old version or the new."""
     for version in range(version_of(connection), len(steps)):
-        try:
+        with connection:
             connection.executescript(f"BEGIN IMMEDIATE; {steps[version]}; PRAGMA user_version = {version + 1}; COMMIT")
-        finally:
-            connection.rollback()

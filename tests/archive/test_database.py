@@ -45,15 +45,17 @@ def test_the_first_release_s_database_is_still_read(home):
     assert (home.stored(), status.warnings) == ([("abandoned", 2), ("unfinished", 1)], ())
 
 
-def test_a_migration_keeps_the_games_and_a_failed_one_changes_nothing(home):
+def test_a_migration_keeps_the_games_and_a_failed_one_changes_nothing(home, monkeypatch):
     home.tap(3)
     home.switch_off()
     path, step = home.folder / "games.db", "ALTER TABLE games ADD COLUMN place TEXT DEFAULT 'kitchen'"
-    with closing(Database(path, migrations=(*MIGRATIONS, f"{step}; SELECT nonsense"))) as failed:
+    monkeypatch.setattr("companion.archive.database.MIGRATIONS", (*MIGRATIONS, f"{step}; SELECT nonsense"))
+    with closing(Database(path)) as failed:
         with pytest.raises(ArchiveTrouble), failed.reading():
             pass
         assert not failed.set_aside
-    with closing(Database(path, migrations=(*MIGRATIONS, step))) as newer, newer.reading() as connection:
+    monkeypatch.setattr("companion.archive.database.MIGRATIONS", (*MIGRATIONS, step))
+    with closing(Database(path)) as newer, newer.reading() as connection:
         assert tuple(connection.execute("SELECT turns, place FROM games").fetchone()) == (3, "kitchen")
         assert version_of(connection) == len(MIGRATIONS) + 1
 
