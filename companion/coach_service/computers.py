@@ -6,11 +6,14 @@ from typing import Any
 
 from companion.coach_service.seating import seats_open, with_player
 from companion.coach_service.thinker import Task
-from companion.coach_service.time_limits import TimeLimits
 from companion.referee.coach import Level, Opponent
 from companion.referee.match import Match
 from companion.referee.plain import BadInput, Entry, Illegal, Json, Mark, who
 from companion.referee.words import joined, located, tr
+
+PAUSE_SECONDS = 1.2
+"""The least time before a computer moves, so that the previous turn can be seen and heard."""
+_MOVE_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,12 @@ class Announcement:
     marks: tuple[Mark, ...]
 
 
+@dataclass
 class Computers:
-    def __init__(self, levels: dict[str, Level], limits: TimeLimits) -> None:
-        self.levels = levels
-        self.move: Announcement | None = None
-        self.trouble: str | None = None
-        self._limits = limits
+    levels: dict[str, Level]
+    pause: float
+    move: Announcement | None = None
+    trouble: str | None = None
 
     def forget_move(self) -> None:
         self.move = self.trouble = None
@@ -61,9 +64,9 @@ class Computers:
             self.move = Announcement(colour, entry, soon if early else located(now, marked), marks)
 
         level = self.levels[colour]
-        think = partial(coach.choose, position, level, self._limits.move, seed)
+        think = partial(coach.choose, position, level, _MOVE_SECONDS, seed)
         fallback = partial(coach.choose, position, "medium" if level == "strong" else level, 0, seed)
-        return Task(think, announce, self._fail, fallback, self._limits.pause)
+        return Task(think, announce, self._fail, fallback, self.pause)
 
     def as_json(self, match: Match[Any] | None, by_taps: bool) -> Json:
         panel: Json = {"computers": dict(self.levels)}

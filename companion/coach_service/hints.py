@@ -1,5 +1,6 @@
 """The hint that the players have asked for on this turn."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -10,22 +11,23 @@ from companion.referee.match import Match
 from companion.referee.plain import COLOURS, Json
 from companion.referee.words import tr
 
+_HINT_SECONDS = 1.0
 
+
+@dataclass
 class Request:
-    """`given` is what the position cannot know, such as the tile in hand."""
+    given: Json
+    """What the position cannot know, such as the tile in hand."""
+    hint: Hint | None = None
+    trouble: str | None = None
 
-    def __init__(self, given: Json) -> None:
-        self.given = given
-        self.hint: Hint | None = None
-        self.trouble: str | None = None
-
-    def task(self, coach: Coach[Any], match: Match[Any], seconds: float) -> Task | None:
+    def task(self, coach: Coach[Any], match: Match[Any]) -> Task | None:
         if self.hint or self.trouble:
             return None
         position = match.position
         if position.turn is None and seats_open(position):  # the hint is for somebody whose colour is not known yet
             position = with_player(match, next(colour for colour in COLOURS if colour not in position.players)).position
-        return Task(partial(coach.hint, position, seconds, self.given), self._take, self._fail)
+        return Task(partial(coach.hint, position, _HINT_SECONDS, self.given), self._take, self._fail)
 
     def as_json(self) -> Json:
         if self.hint:

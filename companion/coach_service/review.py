@@ -9,15 +9,15 @@ from companion.referee.coach import Analyst, Appraisal
 from companion.referee.match import Match
 from companion.referee.plain import Json
 
+_TURN_SECONDS = 0.3
 _NOTABLE_COST = 1.0
 _PROGRESS_STEP = 5
 """Every change of the panel goes to every phone, so progress is told in steps of so many turns."""
 
 
 class Review:
-    def __init__(self, coach: Analyst[Any], match: Match[Any], seconds: float, number: int | None = None) -> None:
-        self.match, self.number = match, number
-        self._coach, self._seconds = coach, seconds
+    def __init__(self, coach: Analyst[Any], match: Match[Any], number: int | None = None) -> None:
+        self._coach, self.match, self.number = coach, match, number
         self._appraisals: list[Appraisal] = []
         self._trouble: str | None = None
         self._findings: Json = {}
@@ -26,7 +26,7 @@ class Review:
         done = len(self._appraisals)
         if self._trouble or done == len(self.match.turns):
             return None
-        appraise = partial(self._coach.appraise, self.match.after(done), self.match.turns[done].entry, self._seconds)
+        appraise = partial(self._coach.appraise, self.match.after(done), self.match.turns[done].entry, _TURN_SECONDS)
         return Task(appraise, self._add, self._fail)
 
     def retry(self) -> None:
@@ -70,5 +70,5 @@ class Review:
             "turn": turn,
             "cost": round(worst.cost),
             "played": {"entry": self.match.turns[turn - 1].entry, "marks": [asdict(mark) for mark in played.marks]},
-            "better": {**asdict(worst.better), "marks": [asdict(mark) for mark in worst.better.marks]},
+            "better": asdict(worst.better),
         }

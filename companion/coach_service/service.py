@@ -12,12 +12,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from companion.coach_service.commands import AllowHints, AskHint, AskReview, Kept, SeatComputer, ShowReach
-from companion.coach_service.computers import Computers
+from companion.coach_service.computers import PAUSE_SECONDS, Computers
 from companion.coach_service.hints import Request
 from companion.coach_service.review import Review
 from companion.coach_service.seating import played_on, same_game, seats_open
 from companion.coach_service.thinker import Task, Thinker
-from companion.coach_service.time_limits import TimeLimits
 from companion.games.kit import Coached, coached
 from companion.referee.coach import Analyst, Coach, Guide, Opponent, Outlook
 from companion.referee.log import Play
@@ -29,30 +28,31 @@ from companion.table.port import TablePort
 from companion.table.switches import is_serious
 
 PANEL = "coach"
+_OUTLOOK_SECONDS = 0.3
 StoredMatch = Callable[[int], Match[Any]]
 
 
 @contextmanager
-def attach(table: TablePort, stored: StoredMatch | None = None, limits: TimeLimits | None = None) -> Iterator[None]:
+def attach(table: TablePort, stored: StoredMatch | None = None, pause: float = PAUSE_SECONDS) -> Iterator[None]:
     """Coaches the table until the block ends. `stored` gives a past game by its number."""
     with closing(Thinker()) as thinker:
-        table.submit(lambda: CoachService(table, thinker, stored, limits or TimeLimits())).result()
+        table.submit(lambda: CoachService(table, thinker, stored, pause)).result()
         yield
 
 
 class CoachService:
     """Hands the thinker one task at a time, always the most urgent, and drops answers about an earlier position."""
 
-    def __init__(self, table: TablePort, thinker: Thinker, stored: StoredMatch | None, limits: TimeLimits) -> None:
-        self._table, self._thinker, self._stored, self._limits = table, thinker, stored, limits
+    def __init__(self, table: TablePort, thinker: Thinker, stored: StoredMatch | None, pause: float) -> None:
+        self._table, self._thinker, self._stored = table, thinker, stored
         try:
-            kept = Kept.model_validate(table.recalled(PANEL) or {})
+            self._kept = Kept.model_validate(table.recalled(PANEL) or {})
         except ValidationError:
-            kept = Kept()
-        self._hints_allowed, self._computers = kept.hints, Computers(kept.computers, limits)
+            self._kept = Kept()
+        self._computers = Computers(self._kept.computers, pause)  # The two share the levels.
         self._coaches = {name: game.coach() for name, game in table.games.items() if isinstance(game, Coached)}
         self._match, self._seed = table.current.match, random.getrandbits(32)
-        self._reach = ShowReach(shown=kept.reach)
+        self._reach_cell: str | None = None
         self._thinking = False
         self._request: Request | None = None
         self._outlook: Outlook | None = None
@@ -91,7 +91,7 @@ class CoachService:
         coached(self._table.current.game)
         if is_serious(self._match):
             raise Illegal("serious", tr("This is a serious game: there are no aids until it is over."))
-        if not self._hints_allowed:
+        if not self._kept.hints:
             raise Illegal("hints-off", tr("Hints are switched off at this table."))
         if self._under_way().position.turn in self._computers.levels:
             raise Illegal("computers-turn", tr("It is the computer's turn."))
@@ -100,13 +100,13 @@ class CoachService:
             self._request = Request(given)
 
     def _allow_hints(self, command: AllowHints) -> None:
-        self._hints_allowed = command.allowed
+        self._kept.hints = command.allowed
         if not command.allowed:
             self._request = None
         self._keep()
 
     def _show_reach(self, command: ShowReach) -> None:
-        self._reach = command
+        self._kept.reach, self._reach_cell = command.shown, command.cell
         self._keep()
 
     def _seat_computer(self, command: SeatComputer) -> None:
@@ -149,7 +149,7 @@ class CoachService:
             raise BadInput(tr("The coach cannot review {game}.", game=game.title))
         if not _was_played(match):
             raise Illegal("no-review", tr("A game is reviewed once it has been played."))
-        self._past = Review(coach, match, self._limits.reviewed_turn, command.number)
+        self._past = Review(coach, match, command.number)
 
     def _under_way(self) -> Match[Any]:
         if self._match is None:
@@ -159,8 +159,7 @@ class CoachService:
         return self._match
 
     def _keep(self) -> None:
-        kept = Kept(hints=self._hints_allowed, reach=self._reach.shown, computers=self._computers.levels)
-        self._table.remember(PANEL, kept.model_dump())
+        self._table.remember(PANEL, self._kept.model_dump())
 
     def _refresh(self) -> None:
         table, coach = self._table, self._coach
@@ -175,7 +174,7 @@ class CoachService:
             self._refresh()
             return
         if match and _was_played(match) and not self._review and isinstance(coach, Analyst):
-            self._review = Review(coach, match, self._limits.reviewed_turn)
+            self._review = Review(coach, match)
         table.dictate(move.entry if move else None, move.player if move else None)
         if not self._thinking and (task := self._next_task()):
             self._thinking = True
@@ -187,7 +186,7 @@ class CoachService:
         # After a further turn the old outlook stands until the new one is ready, so that the page does not flicker.
         if is_serious(match) or not (before and match and played_on(before, match)):
             self._outlook = None
-        self._request = self._review = self._reach.cell = None
+        self._request = self._review = self._reach_cell = None
         self._outlook_is_new = False
         self._computers.forget_move()
         if before and not same_game(before, match):
@@ -207,10 +206,10 @@ class CoachService:
         if match and not match.over:
             if isinstance(coach, Opponent) and (task := self._computers.task(coach, match, self._by_taps, self._seed)):
                 return _only_if(lambda: match is self._match and levels == self._computers.levels, task)
-            if coach and self._request and (task := self._request.task(coach, match, self._limits.hint)):
+            if coach and self._request and (task := self._request.task(coach, match)):
                 return task
             if isinstance(coach, Analyst) and match.turns and not (self._outlook_is_new or is_serious(match)):
-                look = partial(coach.outlook, match.position, self._limits.outlook)
+                look = partial(coach.outlook, match.position, _OUTLOOK_SECONDS)
                 task = Task(look, self._take_outlook, lambda _: self._take_outlook(None))
                 return _only_if(lambda: match is self._match, task)
         return next((task for review in (self._past, self._review) if review and (task := review.task())), None)
@@ -228,8 +227,8 @@ class CoachService:
         if shown := self._computers.move or (self._request and self._request.hint):
             return shown.marks
         persons_turn = match and not match.over and match.position.turn not in self._computers.levels
-        if match and persons_turn and self._reach.shown and isinstance(coach, Guide) and not is_serious(match):
-            return coach.reach(match.position, self._reach.cell)
+        if match and persons_turn and self._kept.reach and isinstance(coach, Guide) and not is_serious(match):
+            return coach.reach(match.position, self._reach_cell)
         return ()
 
     def _panel(self) -> Json:
@@ -239,13 +238,13 @@ class CoachService:
             "can_play": isinstance(self._coach, Opponent),
             "can_review": [name for name, coach in self._coaches.items() if isinstance(coach, Analyst)],
             "seats_open": self._seats_open,
-            "hints": self._hints_allowed and not is_serious(match),
-            "reach": self._reach.model_dump(include={"shown", "cell"}) if guides else None,
+            "hints": self._kept.hints and not is_serious(match),
+            "reach": {"shown": self._kept.reach, "cell": self._reach_cell} if guides else None,
             "marks": [asdict(mark) for mark in self._marks()],
             **self._computers.as_json(match, self._by_taps),
         }
         under_way = match is not None and not match.over
-        if outlook and under_way and (self._hints_allowed or outlook.finish):
+        if outlook and under_way and (self._kept.hints or outlook.finish):
             panel["outlook"] = {"safe": dict(outlook.safe), "apart": outlook.apart, "settled": bool(outlook.finish)}
         parts = {"hint": request, "review": self._review, "past": self._past}
         return panel | {key: part.as_json() for key, part in parts.items() if part}

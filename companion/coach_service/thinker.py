@@ -46,8 +46,7 @@ Report = Callable[[Callable[[], None]], object]
 class Thinker:
     """The process starts with the first task, and anew after it has died or has been killed for taking too long."""
 
-    def __init__(self, patience: float = PATIENCE_SECONDS) -> None:
-        self._patience = patience
+    def __init__(self) -> None:
         self._tasks: queue.SimpleQueue[tuple[Task, Report] | None] = queue.SimpleQueue()
         self._child: tuple[BaseProcess, Connection] | None = None
         self._closed = threading.Event()
@@ -100,7 +99,7 @@ class Thinker:
                 self._child = _start_child()
             pipe = self._child[1]
         pipe.send(work)
-        if not pipe.poll(self._patience):
+        if not pipe.poll(PATIENCE_SECONDS):
             raise TimeoutError
         answer, fault = pipe.recv()
         if fault:

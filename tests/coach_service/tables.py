@@ -3,7 +3,6 @@
 import pickle
 
 from companion.coach_service.service import CoachService
-from companion.coach_service.time_limits import TimeLimits
 from companion.games.carcassonne.game import Carcassonne
 from companion.games.fish.coach.budget import Budget
 from companion.games.fish.coach.hints import Coach
@@ -11,7 +10,7 @@ from companion.referee.plain import BadInput
 from companion.table.table import Table
 from tests.web.tables import ToldFish
 
-QUICK = TimeLimits(pause=0)
+QUICK = 0  # seconds before a computer moves
 
 # Only A2 and A8 can move. Red cuts Blue off with A2-A7, and wastes the row with A2-A1.
 ROW = ["1 1 3 3 3 2 1 1", " . . . . . . .", "1 . 1 . 1 . 1 .", " . . . . . . .", "1 . 1"]

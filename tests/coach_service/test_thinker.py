@@ -40,8 +40,9 @@ def test_a_task_that_goes_wrong_fails_alone(thinker, work):
     assert outcome(thinker, partial(abs, -2)) == 2
 
 
-def test_a_process_that_hangs_is_given_up_for_a_quick_answer():
-    with closing(Thinker(patience=0)) as thinker:
+def test_a_process_that_hangs_is_given_up_for_a_quick_answer(monkeypatch):
+    monkeypatch.setattr("companion.coach_service.thinker.PATIENCE_SECONDS", 0)
+    with closing(Thinker()) as thinker:
         assert outcome(thinker, partial(time.sleep, 600), instead=lambda: "a quick move") == "a quick move"
 
 
