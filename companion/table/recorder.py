@@ -29,12 +29,12 @@ MAX_BYTES = 500 * MEGABYTE
 class Recorder:
     """Goes on where an earlier recording in the folder stopped. Raises BadInput for any other folder in use."""
 
-    def __init__(self, folder: Path, table: Table, vision: VisionLoop, limit: int = MAX_BYTES) -> None:
+    def __init__(self, folder: Path, table: Table, vision: VisionLoop) -> None:
         self._folder, self._table = make_folder(folder), table
         pictures = list_pictures(folder)
         self._index = len(pictures) - 1
         self._number = max((int(path.stem) for path in pictures if path.stem.isdecimal()), default=-1)
-        self._room = limit - sum(path.stat().st_size for path in pictures)
+        self._room = MAX_BYTES - sum(path.stat().st_size for path in pictures)
         self._changes: int | None = None
         self._begun = bool(pictures)
         if not read_about(folder) and any(not path.name.startswith(".") for path in folder.iterdir()):

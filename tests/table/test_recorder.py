@@ -47,8 +47,9 @@ def test_play_goes_on_when_the_recording_cannot(room, tmp_path):
     assert "could not be written" in status.warnings[0]
 
 
-def test_a_recording_stops_at_its_limit(room, tmp_path):
-    Recorder(tmp_path, room.table, room.vision, limit=1000)
+def test_a_recording_stops_at_its_limit(room, tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.table.recorder.MAX_BYTES", 1000)
+    Recorder(tmp_path, room.table, room.vision)
     assert "size limit" in room.show(*range(10)).warnings[0]
     assert 0 < sum(path.stat().st_size for path in tmp_path.glob("*.jpg")) <= 1000
 
