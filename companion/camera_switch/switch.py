@@ -91,8 +91,8 @@ class CameraSwitch:
                     raise Illegal("another-camera", tr("The table has another camera now."))
                 self._senders.append(sender)
                 self._change(None, camera := PhoneCamera(sender, photo, self._clock))
-        if camera is not before and photo != self._recalled().get("photos", False):
-            self._table.remember("camera", {**self._recalled(), "photos": photo})
+        if camera is not before and photo != _recalled(self._table).get("photos", False):
+            self._table.remember("camera", {**_recalled(self._table), "photos": photo})
         camera.put(picture)
 
     def pause(self, sender: str, why: Pause, loaded: float) -> None:
@@ -113,9 +113,6 @@ class CameraSwitch:
             if source != self._source:
                 self._change(source, self._open(source))
         self._table.remember("camera", {"source": source})
-
-    def _recalled(self) -> Json:
-        return self._table.recalled("camera") or {}
 
     def _sources(self) -> list[str]:
         return list(dict.fromkeys([*self._named, *self._find()]))
@@ -147,13 +144,17 @@ class CameraSwitch:
 
 def first_source(table: TablePort, source: str, find: Callable[[], list[str]] = list_cameras) -> str:
     """With `auto`, the camera that was last picked on the page, if it is still there."""
-    picked = (table.recalled("camera") or {}).get("source")
+    picked = _recalled(table).get("source")
     return picked if picked and is_auto(source) and picked in find() else source
 
 
 def goes_by_photos(table: TablePort, source: str) -> bool:
     """Whether a photo after each turn was the last choice on the page, and no camera has been named instead."""
-    return bool((table.recalled("camera") or {}).get("photos")) and not _is_named(source)
+    return bool(_recalled(table).get("photos")) and not _is_named(source)
+
+
+def _recalled(table: TablePort) -> Json:
+    return table.recalled("camera") or {}
 
 
 def _is_named(source: str) -> bool:

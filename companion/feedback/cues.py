@@ -36,7 +36,7 @@ def cue_for(before: Status, after: Status) -> Cue | None:
         return None if camera_failed(before) else Cue("fault")
     was, now = before.verdict, after.verdict
     if now.kind in ("foul", "question") and (was.kind, was.player, was.reason) != (now.kind, now.player, now.reason):
-        return Cue("foul" if now.kind == "foul" else "question")
+        return Cue(now.kind)
     if after.winners and not before.winners:
         return Cue("winner")
     if before.clock and (clock := after.clock) and before.game_id == after.game_id:

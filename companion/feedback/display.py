@@ -29,19 +29,17 @@ class Display:
     """Only cues are animated, and briefly, since changing light would disturb the camera."""
 
     def __init__(self, count: int) -> None:
-        self.pointer: Pointer = lambda cell: ()
-        self.rim: Sequence[int] | None = None
-        """For a grid under the board, the LEDs round its edge. They stand in for the strip, and the rest only point."""
-        self._count = count
         self._status: Status | None = None
         self._cue: tuple[Cue, float] | None = None
         self._plain: tuple[Rgb, float] | None = None
         self._tested_at = self._changed_at = -np.inf
-        self._shown = repeated(count, DARK)
+        self.resize(count)
 
     def resize(self, count: int) -> None:
-        """The strip has turned out to have another length, so where its LEDs lie is no longer known."""
-        self.pointer, self.rim = lambda cell: (), None
+        """Takes a strip of this length. Where its LEDs lie is not known yet."""
+        self.pointer: Pointer = lambda cell: ()
+        self.rim: Sequence[int] | None = None
+        """For a grid under the board, the LEDs round its edge. They stand in for the strip, and the rest only point."""
         self._count, self._shown = count, repeated(count, DARK)
 
     def update(self, status: Status, t: float) -> Cue | None:
