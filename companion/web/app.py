@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Collection
 
-from flask import Flask, Response, g, jsonify, request
+from flask import Blueprint, Flask, Response, g, jsonify, request
 from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, TooManyRequests
 
 from companion.archive.database import ArchiveTrouble
@@ -18,17 +18,17 @@ from companion.table.report import RecentViews
 from companion.vision.observation import NoBoard
 from companion.web.access import Access
 from companion.web.bodies import limit_body
-from companion.web.cameras import camera_routes
+from companion.web.cameras import add_camera_routes
 from companion.web.events import Events, Lights
-from companion.web.history import history_routes
+from companion.web.history import add_history_routes
 from companion.web.key import TableKey
 from companion.web.languages import TranslatingJson, asked_language
 from companion.web.limits import BURST, REQUESTS_A_SECOND, UPLOAD_BYTES
-from companion.web.page import page_routes
-from companion.web.pictures import picture_routes
-from companion.web.play import play_routes
+from companion.web.page import add_page_routes
+from companion.web.pictures import add_picture_routes
+from companion.web.play import add_play_routes
 from companion.web.rate_limiter import RateLimiter
-from companion.web.reports import report_routes
+from companion.web.reports import add_report_routes
 from companion.web.uploads import PhotoUploads
 from companion.web.watchers import Watchers
 
@@ -89,15 +89,18 @@ def create_app(
     app.after_request(_add_headers)
     for kind in (HTTPException, BadInput, Illegal, NoBoard):
         app.register_error_handler(kind, _refusal)
-    app.register_blueprint(page_routes(table, access, keeps_history=history is not None))
-    app.register_blueprint(play_routes(table, access, events))
+    add_page_routes(app, table, access, keeps_history=history is not None)
+    add_play_routes(app, table, access, events)
+    keyed = Blueprint("keyed", __name__, url_prefix="/api")
+    keyed.before_request(access.require_key)
     uploads = PhotoUploads()
-    app.register_blueprint(picture_routes(table, access, uploads))
-    app.register_blueprint(camera_routes(table, access, uploads, cameras))
+    add_picture_routes(keyed, table, uploads)
+    add_camera_routes(keyed, table, uploads, cameras)
     if recent:
-        app.register_blueprint(report_routes(recent, access))
+        add_report_routes(keyed, recent)
     if history:
-        app.register_blueprint(history_routes(table, history, access))
+        add_history_routes(keyed, table, history)
+    app.register_blueprint(keyed)
     return app
 
 

@@ -16,7 +16,6 @@ from companion.table.finding import observe_once, tiles_by_game
 from companion.table.port import TablePort
 from companion.vision.arrays import shrink
 from companion.vision.observation import NoBoard
-from companion.web.access import Access
 from companion.web.bodies import json_body, limit_body
 from companion.web.limits import FRAME_BYTES, FRAMES_AT_ONCE
 from companion.web.uploads import PhotoUploads
@@ -39,9 +38,7 @@ class _Picked(BaseModel):
     source: str
 
 
-def camera_routes(table: TablePort, access: Access, uploads: PhotoUploads, switch: CameraSwitch | None) -> Blueprint:
-    routes = Blueprint("cameras", __name__, url_prefix="/api")
-    routes.before_request(access.require_key)
+def add_camera_routes(routes: Blueprint, table: TablePort, uploads: PhotoUploads, switch: CameraSwitch | None) -> None:
     under_way = threading.BoundedSemaphore(FRAMES_AT_ONCE)
 
     def cameras() -> CameraSwitch:
@@ -89,8 +86,6 @@ def camera_routes(table: TablePort, access: Access, uploads: PhotoUploads, switc
     def pick() -> Json:
         cameras().choose(checked(_Picked, json_body(), "the request").source)
         return {}
-
-    return routes
 
 
 def _admit_photo(table: TablePort, cameras: CameraSwitch, picture: Picture) -> None:

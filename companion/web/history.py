@@ -9,7 +9,6 @@ from companion.files.documents import compact
 from companion.referee.plain import BadInput, Json
 from companion.table.port import TablePort
 from companion.table.written import game_named
-from companion.web.access import Access
 from companion.web.bodies import json_body, limit_body
 from companion.web.languages import asked_language
 from companion.web.limits import UPLOAD_BYTES
@@ -18,10 +17,7 @@ from companion.web.play import answer, shown_after
 _NUMBER = "<int(max=999999999):number>"
 
 
-def history_routes(table: TablePort, history: History, access: Access) -> Blueprint:
-    routes = Blueprint("history", __name__, url_prefix="/api")
-    routes.before_request(access.require_key)
-
+def add_history_routes(routes: Blueprint, table: TablePort, history: History) -> None:
     @routes.get("/games")
     def games() -> Json:
         before = request.args.get("before")
@@ -85,8 +81,6 @@ def history_routes(table: TablePort, history: History, access: Access) -> Bluepr
     def delete(number: int) -> Json:
         table.submit(lambda: history.delete(number)).result()
         return {}
-
-    return routes
 
 
 def _download(content: str | Iterator[str], name: str, mimetype: str) -> Response:

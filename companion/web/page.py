@@ -6,7 +6,7 @@ import time
 from dataclasses import asdict
 from typing import Any
 
-from flask import Blueprint, Response, current_app, make_response, render_template, request
+from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import NotFound
 
 from companion.feedback.sounds import TUNES
@@ -30,8 +30,7 @@ _WORDS = {
 }
 
 
-def page_routes(table: TablePort, access: Access, keeps_history: bool) -> Blueprint:
-    routes = Blueprint("page", __name__)
+def add_page_routes(app: Flask, table: TablePort, access: Access, keeps_history: bool) -> None:
     modules = sorted(file.name for file in (STATIC / "page").glob("*.js"))
 
     def render(scoreboard: bool = False) -> Response:
@@ -45,11 +44,11 @@ def page_routes(table: TablePort, access: Access, keeps_history: bool) -> Bluepr
 
     def camera_link() -> str | None:
         """It carries the key, since the browser that opens it may not share its cookies with this one."""
-        if not (access.trusted and (port := current_app.config["OFFERS"]["https_port"])):
+        if not (access.trusted and (port := app.config["OFFERS"]["https_port"])):
             return None
         return f"https://{re.sub(r':[0-9]+$', '', request.headers['Host'])}:{port}/?key={access.key.value}#/camera"
 
-    @routes.get("/")
+    @app.get("/")
     def page() -> Response:
         key = request.args.get("key")
         admitted = access.trusted or access.fits(key or "") or access.enter()
@@ -62,27 +61,27 @@ def page_routes(table: TablePort, access: Access, keeps_history: bool) -> Bluepr
         keep_choice(response)
         return response
 
-    @routes.get("/scoreboard")
+    @app.get("/scoreboard")
     def scoreboard() -> Response:
         return render(scoreboard=True)
 
-    @routes.get("/languages/<code>.js")
+    @app.get("/languages/<code>.js")
     def catalogue(code: str) -> Response:
         if code not in CODES:
             raise NotFound
         return serve(page_script(code), ".js")
 
-    @routes.get("/static/<path:name>")
+    @app.get("/static/<path:name>")
     def own_file(name: str) -> Response:
         return serve_file(STATIC, name)
 
-    @routes.get("/games/<game>/<path:name>")
+    @app.get("/games/<game>/<path:name>")
     def game_file(game: str, name: str) -> Response:
         if game not in table.games:
             raise NotFound
         return serve_file(table.games[game].static, name)
 
-    @routes.get("/api/table")
+    @app.get("/api/table")
     def about() -> Json:
         return {
             "trusted": access.trusted,
@@ -93,22 +92,20 @@ def page_routes(table: TablePort, access: Access, keeps_history: bool) -> Bluepr
             "foul_tune": TUNES["foul"],
             "clock": time.monotonic(),
             "camera_link": camera_link(),
-            **current_app.config["OFFERS"],
+            **app.config["OFFERS"],
         }
 
-    @routes.get("/api/invitation.svg")
+    @app.get("/api/invitation.svg")
     def code_to_play_by() -> Response:
         access.require_key()
         screen = "#/camera" if request.args.get("camera") == "1" else ""
         return qr_code(f"?key={access.key.value}{screen}")
 
-    @routes.get("/api/card")
+    @app.get("/api/card")
     def card() -> str:
         access.require_key()
         hotspot = table.send({"command": "show-hotspot"}) if "network" in table.status.panels else None
         return render_card(access.key.value, int(request.environ["SERVER_PORT"]), hotspot, asked_language() or ENGLISH)
-
-    return routes
 
 
 def _about(game: Game[Any]) -> Json:

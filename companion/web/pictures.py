@@ -18,7 +18,6 @@ from companion.table.photos import read_in_full, rescaled
 from companion.table.port import TablePort
 from companion.vision.observation import Observation
 from companion.vision.overlay import close_up, draw_overlay
-from companion.web.access import Access
 from companion.web.bodies import json_object
 from companion.web.languages import asked_language
 from companion.web.uploads import PhotoUploads
@@ -52,9 +51,7 @@ class CameraView:
             return self._newest[kind][1]
 
 
-def picture_routes(table: TablePort, access: Access, uploads: PhotoUploads) -> Blueprint:
-    routes = Blueprint("pictures", __name__, url_prefix="/api")
-    routes.before_request(access.require_key)
+def add_picture_routes(routes: Blueprint, table: TablePort, uploads: PhotoUploads) -> None:
     view = CameraView()
 
     @routes.get("/camera.jpg")
@@ -88,5 +85,3 @@ def picture_routes(table: TablePort, access: Access, uploads: PhotoUploads) -> B
             picture, factor = (photo.picture, photo.factor) if photo else (None, 1)
             reply = table.teach(rescaled(lesson, 1 / factor), picture)
             return reply if "picture" in reply else rescaled(reply, factor)  # its own picture has its own pixels
-
-    return routes

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, Response
+from flask import Flask, Response
 from pydantic import BaseModel
 from werkzeug.exceptions import NotFound
 
@@ -27,41 +27,37 @@ class Question(BaseModel):
     after: int | None = None
 
 
-def play_routes(table: TablePort, access: Access, events: Events) -> Blueprint:
-    routes = Blueprint("play", __name__, url_prefix="/api")
-
+def add_play_routes(app: Flask, table: TablePort, access: Access, events: Events) -> None:
     def under_way() -> tuple[Game[Any], Match[Any] | None]:
         """Fetched on the table's thread, so that no turn is shown before it is stored."""
         current = table.submit(lambda: table.current).result()
         return current.game, current.match
 
-    @routes.get("/status")
+    @app.get("/api/status")
     def status() -> Response:
         return Response(events.encode(table.status, asked_language(), access.trusted), mimetype="application/json")
 
-    @routes.get("/events")
+    @app.get("/api/events")
     def stream() -> Response:
         return events.respond(access.trusted)
 
-    @routes.get("/watch.svg")
+    @app.get("/api/watch.svg")
     def code_to_watch_by() -> Response:
         """The page's address without the key, since anybody may see a television."""
         return qr_code()
 
-    @routes.post("/commands")
+    @app.post("/api/commands")
     def commands() -> Json:
         access.require_key()
         return table.send(json_body())
 
-    @routes.get("/turns/<int:number>")
+    @app.get("/api/turns/<int:number>")
     def position(number: int) -> Json:
         return shown_after(*under_way(), number)
 
-    @routes.post("/ask")
+    @app.post("/api/ask")
     def ask() -> Json:
         return answer(*under_way())
-
-    return routes
 
 
 def shown_after(game: Game[Any], match: Match[Any] | None, number: int) -> Json:

@@ -8,12 +8,9 @@ from werkzeug.exceptions import NotFound
 from companion.referee.plain import Json
 from companion.referee.words import tr
 from companion.table.report import RecentViews, Report
-from companion.web.access import Access
 
 
-def report_routes(recent: RecentViews, access: Access) -> Blueprint:
-    routes = Blueprint("reports", __name__, url_prefix="/api/report")
-    routes.before_request(access.require_key)
+def add_report_routes(routes: Blueprint, recent: RecentViews) -> None:
     newest: dict[str, Report] = {}
 
     def held(name: str) -> Report:
@@ -21,7 +18,7 @@ def report_routes(recent: RecentViews, access: Access) -> Blueprint:
             raise NotFound(tr("That report has made way for a newer one."))
         return report
 
-    @routes.post("")
+    @routes.post("/report")
     def make() -> Json:
         name, report = secrets.token_hex(4), recent.report()
         newest.clear()
@@ -29,15 +26,13 @@ def report_routes(recent: RecentViews, access: Access) -> Blueprint:
         pictures = [f"/api/report/{name}/{number}.jpg" for number in range(len(report.pictures))]
         return {"file": f"/api/report/{name}.zip", "bytes": len(report.zipped), "pictures": pictures}
 
-    @routes.get("/<name>/<int:number>.jpg")
+    @routes.get("/report/<name>/<int:number>.jpg")
     def picture(name: str, number: int) -> Response:
         if number >= len(pictures := held(name).pictures):
             raise NotFound
         return Response(pictures[number], mimetype="image/jpeg")
 
-    @routes.get("/<name>.zip")
+    @routes.get("/report/<name>.zip")
     def file(name: str) -> Response:
         zipped, saved_as = held(name).zipped, f'attachment; filename="table-report-{name}.zip"'
         return Response(zipped, mimetype="application/zip", headers={"Content-Disposition": saved_as})
-
-    return routes
