@@ -29,7 +29,6 @@ from companion.web.pictures import add_picture_routes
 from companion.web.play import add_play_routes
 from companion.web.rate_limiter import RateLimiter
 from companion.web.reports import add_report_routes
-from companion.web.uploads import PhotoUploads
 from companion.web.watchers import Watchers
 
 _HEADERS = {
@@ -93,9 +92,8 @@ def create_app(
     add_play_routes(app, table, access, events)
     keyed = Blueprint("keyed", __name__, url_prefix="/api")
     keyed.before_request(access.require_key)
-    uploads = PhotoUploads()
-    add_picture_routes(keyed, table, uploads)
-    add_camera_routes(keyed, table, uploads, cameras)
+    add_picture_routes(keyed, table)
+    add_camera_routes(keyed, table, cameras)
     if recent:
         add_report_routes(keyed, recent)
     if history:

@@ -18,7 +18,7 @@ from companion.vision.arrays import shrink
 from companion.vision.observation import NoBoard
 from companion.web.bodies import json_body, limit_body
 from companion.web.limits import FRAME_BYTES, FRAMES_AT_ONCE
-from companion.web.uploads import PhotoUploads
+from companion.web.uploads import uploaded_photo
 from hardware.camera import Frame, Picture
 from hardware.jpeg import data_url
 
@@ -38,7 +38,7 @@ class _Picked(BaseModel):
     source: str
 
 
-def add_camera_routes(routes: Blueprint, table: TablePort, uploads: PhotoUploads, switch: CameraSwitch | None) -> None:
+def add_camera_routes(routes: Blueprint, table: TablePort, switch: CameraSwitch | None) -> None:
     under_way = threading.BoundedSemaphore(FRAMES_AT_ONCE)
 
     def cameras() -> CameraSwitch:
@@ -68,7 +68,7 @@ def add_camera_routes(routes: Blueprint, table: TablePort, uploads: PhotoUploads
 
     @routes.post("/camera/photo")
     def photo() -> Json:
-        with uploads.photo() as reduced:
+        with uploaded_photo() as reduced:
             if reduced is None:
                 raise BadInput('Send a form with the file in its field "photo".')
             _admit_photo(table, cameras(), reduced.picture)

@@ -9,9 +9,8 @@ from companion.files.documents import compact
 from companion.referee.plain import BadInput, Json
 from companion.table.port import TablePort
 from companion.table.written import game_named
-from companion.web.bodies import json_body, limit_body
+from companion.web.bodies import json_body
 from companion.web.languages import asked_language
-from companion.web.limits import UPLOAD_BYTES
 from companion.web.play import answer, shown_after
 
 _NUMBER = "<int(max=999999999):number>"
@@ -64,7 +63,6 @@ def add_history_routes(routes: Blueprint, table: TablePort, history: History) ->
 
     @routes.post("/games")
     def take_in() -> Json:
-        limit_body(UPLOAD_BYTES)
         if "records" not in request.files:
             raise BadInput('Send a form with the file in its field "records".')
         replaces = request.files.get("replaces")

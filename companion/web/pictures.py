@@ -20,7 +20,7 @@ from companion.vision.observation import Observation
 from companion.vision.overlay import close_up, draw_overlay
 from companion.web.bodies import json_object
 from companion.web.languages import asked_language
-from companion.web.uploads import PhotoUploads
+from companion.web.uploads import uploaded_photo
 from hardware.camera import Frame
 from hardware.jpeg import encoded
 
@@ -51,7 +51,7 @@ class CameraView:
             return self._newest[kind][1]
 
 
-def add_picture_routes(routes: Blueprint, table: TablePort, uploads: PhotoUploads) -> None:
+def add_picture_routes(routes: Blueprint, table: TablePort) -> None:
     view = CameraView()
 
     @routes.get("/camera.jpg")
@@ -70,7 +70,7 @@ def add_picture_routes(routes: Blueprint, table: TablePort, uploads: PhotoUpload
 
     @routes.post("/read")
     def read() -> Json:
-        with uploads.photo() as photo:
+        with uploaded_photo() as photo:
             if photo is None:
                 if (seen := table.seen) is None:
                     raise BadInput(tr("The camera has no picture. Send a photo."))
@@ -80,7 +80,7 @@ def add_picture_routes(routes: Blueprint, table: TablePort, uploads: PhotoUpload
     @routes.post("/teach")
     def teach() -> Json:
         request.max_form_memory_size = MAX_TEXT_BYTES  # A lesson may be a whole set, with its pictures.
-        with uploads.photo(decode_sheet) as photo:
+        with uploaded_photo(decode_sheet) as photo:
             lesson = json_object(request.form.get("lesson", "").encode(), "The lesson")
             picture, factor = (photo.picture, photo.factor) if photo else (None, 1)
             reply = table.teach(rescaled(lesson, 1 / factor), picture)

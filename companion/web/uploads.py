@@ -11,28 +11,23 @@ from companion.files.pictures import Reduced, decode_reduced
 from companion.referee.plain import BadInput
 from companion.referee.words import tr
 from companion.table import allocator
-from companion.web.bodies import limit_body
-from companion.web.limits import UPLOAD_BYTES
+
+_reading = threading.Lock()
 
 
-class PhotoUploads:
-    def __init__(self) -> None:
-        self._reading = threading.Lock()
-
-    @contextmanager
-    def photo(self, decode: Callable[[bytes, str], Reduced] = decode_reduced) -> Iterator[Reduced | None]:
-        """One at a time, since a decoded photo takes much of a small Pi's memory."""
-        limit_body(UPLOAD_BYTES)
-        if not self._reading.acquire(blocking=False):
-            raise TooManyRequests(tr("Another photo is being read. Try again in a moment."), retry_after=2)
-        try:
-            photo = request.files.get("photo")
-            if photo is None and request.content_length and not _is_form_without_photo():
-                raise BadInput('Send a form with the file in its field "photo".')
-            yield None if photo is None else decode(photo.read(), tr("The photo"))
-        finally:
-            allocator.trim()
-            self._reading.release()
+@contextmanager
+def uploaded_photo(decode: Callable[[bytes, str], Reduced] = decode_reduced) -> Iterator[Reduced | None]:
+    """One at a time, since a decoded photo takes much of a small Pi's memory."""
+    if not _reading.acquire(blocking=False):
+        raise TooManyRequests(tr("Another photo is being read. Try again in a moment."), retry_after=2)
+    try:
+        photo = request.files.get("photo")
+        if photo is None and request.content_length and not _is_form_without_photo():
+            raise BadInput('Send a form with the file in its field "photo".')
+        yield None if photo is None else decode(photo.read(), tr("The photo"))
+    finally:
+        allocator.trim()
+        _reading.release()
 
 
 def _is_form_without_photo() -> bool:
