@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -45,15 +45,6 @@ class _Asked(BaseModel):
     """The phone's rank as a speaker; 0 if it only wants to know who speaks."""
 
 
-@dataclass(frozen=True)
-class _Listener:
-    gone: Callable[[], bool]
-    trusted: bool
-    language: Language | None
-    sounds: bool
-    speaker: Speaker | None
-
-
 class Events:
     def __init__(
         self, table: TablePort, key: TableKey, lights: Lights | None, clock: Callable[[], float], watchers: Watchers
@@ -88,46 +79,44 @@ class Events:
             full = tr("{most} phones are connected already, which is the limit.", most=STREAMS)
             raise ServiceUnavailable(full, retry_after=5)
         gone = request.environ.get("companion.hung_up", lambda: False)
-        speaker = Speaker(trusted, asked.sound) if asked.sound else None
-        listener = _Listener(gone, trusted, asked_language(), asked.sound is not None, speaker)
-        response = Response(self._stream(listener), mimetype="text/event-stream")
+        response = Response(self._stream(trusted, asked_language(), asked.sound, gone), mimetype="text/event-stream")
         response.call_on_close(self._places.release)
         return response
 
-    def _stream(self, listener: _Listener) -> Iterator[bytes]:
-        pace = nullcontext(lambda: None) if listener.trusted else self._watchers.streaming()
-        with pace as rest, self._speakers.offered(listener.speaker):
-            yield from self._events(listener, rest)
-
-    def _events(self, listener: _Listener, rest: Callable[[], None]) -> Iterator[bytes]:
-        began = beaten = self._clock()
-        status, shown, key = self._table.status, "", self._key.value
-        role: Json = {}
-        called = self._calls[-1][0]
-        yield b"retry: 500\n" + _event("status", self.encode(status, listener.language, listener.trusted))
-        while not (self._closed or listener.gone()) and (now := self._clock()) - began < LIFETIME_SECONDS:
-            if self._lights and (colours := self._lights().tobytes().hex()) != shown:
-                shown = colours
-                yield _event("lights", _json(colours))
-            if listener.sounds and (news := self._speakers.news_for(listener.speaker, listener.trusted)) != role:
-                role = news
-                yield _event("speaker", _json(role))
-            if now - beaten >= HEARTBEAT_SECONDS:
-                if self._key.value != key:
-                    return  # The phone connects again, and so learns that its key no longer fits.
-                beaten = now
-                yield _event("heartbeat", b"{}")
-            rest()
-            calls = [each for each in self._calls.copy() if each[0] > called] if self._calls[-1][0] > called else []
-            newest = self._table.wait(status.revision, 0 if calls else _LIGHTS_SECONDS)
-            if newest.revision != status.revision:
-                if listener.sounds and (cue := cue_for(status, newest)):
-                    yield _event("tune", _json({"cue": cue.kind, "notes": tune_for(cue)}))
-                status = newest
-                yield _event("status", self.encode(status, listener.language, listener.trusted))
-            for number, call in calls:
-                called = number
-                yield _event("call", _json(translated(call, listener.language) if listener.language else call))
+    def _stream(
+        self, trusted: bool, language: Language | None, sound: int | None, gone: Callable[[], bool]
+    ) -> Iterator[bytes]:
+        speaker = Speaker(trusted, sound) if sound else None
+        pace = nullcontext(lambda: None) if trusted else self._watchers.streaming()
+        with pace as rest, self._speakers.offered(speaker):
+            began = beaten = self._clock()
+            status, shown, key = self._table.status, "", self._key.value
+            role: Json = {}
+            called = self._calls[-1][0]
+            yield b"retry: 500\n" + _event("status", self.encode(status, language, trusted))
+            while not (self._closed or gone()) and (now := self._clock()) - began < LIFETIME_SECONDS:
+                if self._lights and (colours := self._lights().tobytes().hex()) != shown:
+                    shown = colours
+                    yield _event("lights", _json(colours))
+                if sound is not None and (news := self._speakers.news_for(speaker, trusted)) != role:
+                    role = news
+                    yield _event("speaker", _json(role))
+                if now - beaten >= HEARTBEAT_SECONDS:
+                    if self._key.value != key:
+                        return  # The phone connects again, and so learns that its key no longer fits.
+                    beaten = now
+                    yield _event("heartbeat", b"{}")
+                rest()
+                calls = [each for each in self._calls.copy() if each[0] > called] if self._calls[-1][0] > called else []
+                newest = self._table.wait(status.revision, 0 if calls else _LIGHTS_SECONDS)
+                if newest.revision != status.revision:
+                    if sound is not None and (cue := cue_for(status, newest)):
+                        yield _event("tune", _json({"cue": cue.kind, "notes": tune_for(cue)}))
+                    status = newest
+                    yield _event("status", self.encode(status, language, trusted))
+                for number, call in calls:
+                    called = number
+                    yield _event("call", _json(translated(call, language) if language else call))
 
 
 def _told(status: Json, language: Language | None) -> Json:
