@@ -7,6 +7,7 @@ import segno
 from jinja2 import Environment, PackageLoader
 from segno.helpers import make_wifi_data
 
+from companion.languages.translating import translated
 from companion.referee.plain import Json
 from companion.referee.words import ENGLISH, Language, tr
 
@@ -58,6 +59,5 @@ def render_card(key: str, port: int, hotspot: Json | None, language: Language = 
             page(tr("2. Open the table"), hotspot["address"]),
         ]
     templates = Environment(loader=PackageLoader("companion.web"), autoescape=True)
-    words = {name: language.tell(text) for name, text in _WORDS.items()}
     card = templates.get_template("card.html")
-    return card.render(home=home, away=away, words=words, tell=language.tell, lang=language.code)
+    return card.render(home=home, away=away, words=translated(_WORDS, language), tell=language.tell, lang=language.code)

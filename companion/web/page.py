@@ -12,6 +12,7 @@ from werkzeug.exceptions import NotFound
 from companion.feedback.sounds import TUNES
 from companion.games.kit import Game, Watchable
 from companion.languages.catalogue import CODES
+from companion.languages.translating import translated
 from companion.referee.plain import COLOURS, Json
 from companion.referee.words import ENGLISH, tr
 from companion.table.port import TablePort
@@ -35,9 +36,10 @@ def add_page_routes(app: Flask, table: TablePort, access: Access, keeps_history:
 
     def render(scoreboard: bool = False) -> Response:
         language = page_language()
-        words = {name: language.tell(text) for name, text in _WORDS.items()}
         look = {"lang": language.code, "chosen": chosen_code(), "scoreboard": scoreboard}
-        response = make_response(render_template("page.html", modules=modules, words=words, **look))
+        response = make_response(
+            render_template("page.html", modules=modules, words=translated(_WORDS, language), **look)
+        )
         if request.accept_encodings["gzip"]:
             response.data, response.content_encoding = gzip.compress(response.data), "gzip"
         return response
@@ -109,6 +111,10 @@ def add_page_routes(app: Flask, table: TablePort, access: Access, keeps_history:
 
 
 def _about(game: Game[Any]) -> Json:
-    options = [asdict(option) for option in options_of(game)]
-    about = {"name": game.name, "title": game.title, "seats": list(game.seats), "options": options}
-    return about | {"watchable": isinstance(game, Watchable)}
+    return {
+        "name": game.name,
+        "title": game.title,
+        "seats": list(game.seats),
+        "options": [asdict(option) for option in options_of(game)],
+        "watchable": isinstance(game, Watchable),
+    }
