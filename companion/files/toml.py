@@ -22,9 +22,10 @@ _MAX_LINE_LENGTH = 2000
 
 def read_toml(path: Path, model: type[M]) -> M:
     """`model` has a model for each section."""
+    text = read_text(path)  # Its faults name the file already.
     try:
-        return checked_sections(model, _normalise_keys(_parse(read_text(path))))
-    except _Unusable as fault:
+        return checked_sections(model, _normalise_keys(_parse(text)))
+    except BadInput as fault:
         raise BadInput(f"{path}: {fault}") from None
 
 
@@ -32,35 +33,28 @@ def checked_sections(model: type[M], sections: Json) -> M:
     try:
         result = model.model_validate(sections)
     except ValidationError as faults:
-        raise _Unusable(_explain(model, faults.errors()[0])) from None
+        raise BadInput(_explain(model, faults.errors()[0])) from None
     for name, section in sections.items():
         for key, value in section.items():
             if isinstance(value, bool) and not isinstance(getattr(getattr(result, name), key), bool):
                 # Pydantic takes true for 1.
-                raise _Unusable(_explain(model, {"loc": (name, key), "input": value, "type": "float_type"}))
+                raise BadInput(_explain(model, {"loc": (name, key), "input": value, "type": "float_type"}))
     return result
-
-
-class _Unusable(BadInput):
-    """A fault whose message does not name the file yet."""
 
 
 def _parse(text: str) -> Json:
     if any(len(line) > _MAX_LINE_LENGTH for line in text.splitlines()):
-        raise _Unusable(f"a line is too long; the limit is {_MAX_LINE_LENGTH} characters.")
+        raise BadInput(f"a line is too long; the limit is {_MAX_LINE_LENGTH} characters.")
     try:
         document = tomllib.loads(text.replace("\xa0", " "))
     except tomllib.TOMLDecodeError as fault:
         what = str(fault)[0].lower() + str(fault)[1:]
         if what.startswith("invalid value"):
             what += "; text goes in plain quotes, and true and false in small letters"
-        raise _Unusable(f"this is not valid TOML: {what}.") from None
+        raise BadInput(f"this is not valid TOML: {what}.") from None
     except (RecursionError, ValueError):
-        raise _Unusable("a value is too large or is nested too deeply.") from None
-    try:
-        check_plain(document, "it")
-    except BadInput as fault:
-        raise _Unusable(str(fault)) from None
+        raise BadInput("a value is too large or is nested too deeply.") from None
+    check_plain(document, "it")
     return document
 
 
@@ -69,7 +63,7 @@ def _normalise_keys(table: Json) -> Json:
     for written, value in table.items():
         key = written.strip().lower().replace("-", "_")
         if key in normalised:
-            raise _Unusable(f"{_shown(key)} is there twice.")
+            raise BadInput(f"{_shown(key)} is there twice.")
         normalised[key] = _normalise_keys(value) if isinstance(value, dict) else value
     return normalised
 
