@@ -49,7 +49,7 @@ def missing_from_config(needs: BootNeeds, pi: Pi) -> list[str]:
 def needs_restart(leds: LedSettings, pi: Pi) -> bool:
     """Whether the Pi was booted for other LEDs than these."""
     needs = boot_needs(leds, pi)
-    awaited = pi.awaits_reboot and Driver.parse(leds.driver).on(pi).is_wired
+    awaited = pi.awaits_reboot and leds.driver_on(pi).is_wired
     return awaited or bool(missing_from_config(needs, pi)) or pi.spi_buffer < needs.spi_buffer
 
 

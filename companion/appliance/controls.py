@@ -12,7 +12,6 @@ from hardware.buttons import PushButton
 from hardware.buzzer import Buzzer
 from hardware.gpio import GpioError, open_pins
 from hardware.pi import Pi
-from hardware.strips import Driver
 
 HOLDS = {"undo": "shut-down", "confirm": "new", "hint": "let-in"}
 
@@ -44,7 +43,7 @@ class Controls:
         except GpioError as error:
             self._problems.append(str(error))
             return
-        taken = {settings.leds.pin: "the LEDs"} if Driver.parse(settings.leds.driver).on(pi).is_wired else {}
+        taken = {settings.leds.pin: "the LEDs"} if settings.leds.driver_on(pi).is_wired else {}
         for name, pin in wanted.items():
             part = "the buzzer" if name == "buzzer" else f"the {name} button"
             try:

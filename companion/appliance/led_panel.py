@@ -62,7 +62,7 @@ class LedPanel:
             raise BadInput(f'"{unknown[0][:40]}" cannot be set here, only {listed(list(chosen.KEYS))}.')
         before = self._lights.settings
         after = checked_sections(HardwareSettings, {"leds": before.model_dump() | changes}).leds
-        if misfit := Driver.parse(after.driver).on(self._pi).misfit(self._pi, after.pin):
+        if misfit := after.driver_on(self._pi).misfit(self._pi, after.pin):
             raise BadInput(misfit)
         if self._data:
             chosen.save_choices(before, after, self._data)
@@ -96,7 +96,7 @@ class LedPanel:
                 **settings.model_dump(include=set(chosen.KEYS)),
                 "count": lights.count,
                 "counted": lights.counted is not None,
-                "real": Driver.parse(settings.driver).on(self._pi).is_real,
+                "real": settings.driver_on(self._pi).is_real,
                 "needs_restart": self._systemd.takes_requests and needs_restart(settings, self._pi),
             },
         )

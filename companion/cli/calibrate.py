@@ -27,7 +27,6 @@ from companion.vision.observation import Label
 from companion.vision.overlay import draw_overlay
 from hardware.camera import CameraError, Picture
 from hardware.pi import Pi
-from hardware.strips import Driver
 
 _ADVICE = {
     "lens": "Lay out the tiles under the camera, with no figures, and take your hands away.",
@@ -71,7 +70,7 @@ def command(
     settings = settings_from(**flags)
     folder = make_folder(settings.data_folder)
     read = watched(make_game(game or settings.table.game, folder)).read
-    has_strip = Driver.parse(settings.leds.driver).on(Pi()).is_real
+    has_strip = settings.leds.driver_on(Pi()).is_real
     names = [] if forget or corners else [only] if only else ["lens", "leds"] if has_strip else ["lens"]
     with ExitStack() as stack:
         try:

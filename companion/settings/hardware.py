@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from hardware.cameras import CameraOptions
+from hardware.pi import Pi
 from hardware.strip import StripError, StripOptions
 from hardware.strips import DRIVERS_IN_WORDS, Driver
 
@@ -76,6 +77,9 @@ class LedSettings(Section):
         except StripError as error:
             raise ValueError(f"it must be {DRIVERS_IN_WORDS}") from error
         return driver
+
+    def driver_on(self, pi: Pi) -> Driver:
+        return Driver.parse(self.driver).on(pi)
 
     def options(self) -> StripOptions:
         return StripOptions(**self.model_dump(exclude={"driver"}))

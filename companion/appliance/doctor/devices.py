@@ -19,7 +19,7 @@ from hardware.camera import CameraError
 from hardware.cameras import is_live, open_camera
 from hardware.pi import Pi
 from hardware.strip import StripError
-from hardware.strips import Driver, open_strip, wled
+from hardware.strips import open_strip, wled
 
 FRAMES_TO_TIME = 6
 SLOW_FPS = 3
@@ -60,7 +60,7 @@ def check_camera(settings: CameraSettings) -> Iterator[Finding]:
 
 
 def check_leds(settings: LedSettings, pi: Pi, *, test: bool) -> Iterator[Finding]:
-    driver, options = Driver.parse(settings.driver).on(pi), settings.options()
+    driver, options = settings.driver_on(pi), settings.options()
     if not driver.is_real:
         yield Finding("leds", "ok", "No strip is set up. To add one, set leds.driver.")
         return

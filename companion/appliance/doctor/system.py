@@ -21,7 +21,6 @@ from companion.appliance.doctor.finding import REINSTALL, Finding
 from companion.referee.words import listed
 from companion.settings.hardware import LedSettings
 from hardware.pi import Pi
-from hardware.strips import Driver
 from hardware.strips.ws281x import SPI_PIN
 from hardware.wifi import Wifi, WifiError
 
@@ -56,7 +55,7 @@ def check_boot(leds: LedSettings, pi: Pi) -> Iterator[Finding]:
         yield Finding("boot", "fail", " ".join(problems), REINSTALL)
     elif pi.awaits_reboot:
         yield Finding("boot", "fail", "The boot settings have changed, and are not yet in force.", "Run sudo reboot.")
-    elif leds.driver.lower() == "auto" and leds.pin == SPI_PIN and Driver.parse(leds.driver).on(pi).kind == "pio":
+    elif leds.driver.lower() == "auto" and leds.pin == SPI_PIN and leds.driver_on(pi).kind == "pio":
         mend = 'If it does, set leds.driver to "spi" and run the installer again; the wiring stays the same.'
         yield Finding("boot", "note", "The LEDs use the ws2812-pio overlay, which hangs some kernels at boot.", mend)
     else:
