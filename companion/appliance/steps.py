@@ -28,17 +28,17 @@ class Outcome:
 
 
 def map_leds(count: int) -> Survey[Outcome]:
-    places = yield from find_leds(count)
-    missing = unseen_leds(places)
+    places = as_places((yield from find_leds(count)))
+    missing = [number for number, place in enumerate(places, 1) if place is None]  # from 1, as on the template
     if not missing:
-        return Outcome(trn("Found all {n} LED.", "Found all {n} LEDs.", count), {"leds": as_places(places)})
+        return Outcome(trn("Found all {n} LED.", "Found all {n} LEDs.", count), {"leds": places})
     text = tr(
         "Found {found} of {count} LEDs. Dead, hidden or outside the picture: {missing}.",
         found=count - len(missing),
         count=count,
         missing=as_runs(missing),
     )
-    return Outcome(text, {"leds": as_places(places)})
+    return Outcome(text, {"leds": places})
 
 
 def check_leds(places: Points) -> Survey[Outcome]:
@@ -66,11 +66,6 @@ def fit_lens(read: Callable[[Picture], Photo], count: int) -> Survey[Outcome]:
     bends = tr("Judging by {tiles} tiles, the lens bends straight lines, and will be corrected.", tiles=len(most))
     true = tr("Judging by {tiles} tiles, the lens needs no correction.", tiles=len(most))
     return Outcome(bends if bend else true, {"bend": bend})
-
-
-def unseen_leds(places: Points) -> list[int]:
-    """Counted from 1, as on the template."""
-    return [int(led) + 1 for led in np.flatnonzero(np.isnan(places[:, 0]))]
 
 
 def as_runs(numbers: list[int]) -> str:

@@ -20,24 +20,15 @@ class Systemd:
         self._address = environment.get("NOTIFY_SOCKET", "")
         self._shutdown_file = environment.get("COMPANION_SHUTDOWN_FILE", "")
         self._requests = environment.get("COMPANION_REQUESTS", "")
+        self.supervises_us = bool(self._address)
+        self.can_shut_down = bool(self._shutdown_file)
+        self.takes_requests = bool(self._requests)
         self._clock = clock
         microseconds = environment.get("WATCHDOG_USEC", "")
         ours = environment.get("WATCHDOG_PID", str(os.getpid())) == str(os.getpid())
         # Four times a period, so that one slow look at the table does not use up the rest of it.
         self._feed_every = int(microseconds) / 4e6 if microseconds.isdecimal() and ours else None
         self._next_feed = clock()
-
-    @property
-    def supervises_us(self) -> bool:
-        return bool(self._address)
-
-    @property
-    def can_shut_down(self) -> bool:
-        return bool(self._shutdown_file)
-
-    @property
-    def takes_requests(self) -> bool:
-        return bool(self._requests)
 
     def request(self, what: Literal["configure", "restart", "set-clock"], content: str = "") -> None:
         """A path unit watches for these files, and has `systemd/request.sh` carry them out as root."""
