@@ -14,7 +14,7 @@ from calibration.led_survey import Survey
 from calibration.saved import Calibration
 from companion.appliance.lights import Lights
 from companion.appliance.steps import Outcome
-from companion.referee.plain import Json
+from companion.referee.plain import BadInput, Json
 from companion.referee.words import tr
 from hardware.camera import Camera, Frame
 
@@ -95,7 +95,7 @@ class CalibratedCamera:
 
     def begin(self, name: str, survey: Survey[Outcome], *, quiet: bool = False) -> None:
         if self.task:
-            raise CalibrationError(tr("Another step is under way; wait for it to finish."))
+            raise BadInput(tr("Another step is under way; wait for it to finish."))
         self._require_view()
         self.message, self.failed, self.task = "", False, Task(name, survey, quiet)
 
@@ -103,7 +103,10 @@ class CalibratedCamera:
         """`fractions` are of the corrected picture's width and height, as that is the one that people see."""
         view = self._require_view()
         corners = view.correction.to_camera(fractions * view.correction.size)
-        self.keep({"corners": saved.as_places(clockwise(corners, view.calibration.size))})
+        try:
+            self.keep({"corners": saved.as_places(clockwise(corners, view.calibration.size))})
+        except CalibrationError as error:
+            raise BadInput(str(error)) from error
 
     def keep(self, changes: Json) -> None:
         """Changes the calibration at once. If it cannot be saved, that is only a warning."""
@@ -120,7 +123,7 @@ class CalibratedCamera:
 
     def _require_view(self) -> CalibratedView:
         if self.view is None:
-            raise CalibrationError(tr("The camera has not given a picture yet."))
+            raise BadInput(tr("The camera has not given a picture yet."))
         return self.view
 
     def _pass_on(self, frame: Frame) -> Frame:

@@ -6,14 +6,13 @@ from typing import Annotated, Literal, TypeVar
 import numpy as np
 from pydantic import Field
 
-from calibration.geometry import CalibrationError
 from calibration.led_map import LedMap
 from calibration.saved import as_places
 from companion.appliance import steps
 from companion.appliance.calibrated import CalibratedCamera, CalibratedView
 from companion.appliance.lights import Lights
 from companion.games.kit import watched
-from companion.referee.plain import BadInput, Json, Point
+from companion.referee.plain import Json, Point
 from companion.referee.words import quoted
 from companion.table.commands import Command
 from companion.table.port import TablePort
@@ -67,11 +66,8 @@ class CalibrationPanel:
 
     def _offer(self, name: str, model: type[C], action: Callable[[C], None]) -> None:
         def handler(command: C) -> None:
-            try:
-                self._camera.message = ""
-                action(command)
-            except CalibrationError as error:
-                raise BadInput(str(error)) from error
+            self._camera.message = ""
+            action(command)
             self.refresh()
 
         self._table.offer(name, model, handler)

@@ -8,7 +8,7 @@ import click
 import numpy as np
 from tqdm import tqdm
 
-from calibration.geometry import CalibrationError, Points
+from calibration.geometry import Points
 from calibration.led_survey import Survey
 from calibration.template import TILE_MM, write_template
 from companion.appliance import steps
@@ -124,10 +124,7 @@ def _read_corners(text: str) -> Points:
 def _set_corners(camera: CalibratedCamera, fractions: Points, as_json: bool) -> None:
     if fractions.min() < 0 or fractions.max() > 1:
         raise BadInput("The corners must lie within the picture; see it with --picture.")
-    try:
-        camera.set_corners(fractions)
-    except CalibrationError as fault:
-        raise BadInput(str(fault)) from None
+    camera.set_corners(fractions)
     say(as_json, {"step": "corners", "ok": True}, "The board will be looked for within those corners.")
 
 
