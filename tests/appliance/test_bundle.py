@@ -24,7 +24,7 @@ from hardware.pi import Pi
 )
 def test_of_a_cameras_address_only_scheme_host_and_port_are_kept(tmp_path, monkeypatch, source, kept):
     settings = Settings.model_validate({"camera": {"source": source}, "table": {"data": str(tmp_path)}})
-    monkeypatch.setattr(bundle, "_output", lambda _: f"companion run --camera {source} --json\nworth knowing\n")
+    monkeypatch.setattr(bundle, "output_of", lambda _: f"companion run --camera {source} --json\nworth knowing\n")
     named = "ann:2468" if "2468" in source else "cam.invalid"
     finding = Finding("camera", "fail", f"No answer came from the camera at {named}.")
     bundle.write_bundle(tmp_path / "help.zip", [finding], settings, Pi(tmp_path))
@@ -38,7 +38,7 @@ def test_of_a_cameras_address_only_scheme_host_and_port_are_kept(tmp_path, monke
 def test_a_webhooks_path_is_left_out(tmp_path, monkeypatch):
     hook = "http://home.invalid:8123/api/webhook/hunter2"
     settings = Settings.model_validate({"web": {"webhook": hook}, "table": {"data": str(tmp_path)}})
-    monkeypatch.setattr(bundle, "_output", lambda _: f"No answer from {hook}\n")
+    monkeypatch.setattr(bundle, "output_of", lambda _: f"No answer from {hook}\n")
     bundle.write_bundle(tmp_path / "help.zip", [], settings, Pi(tmp_path))
     with zipfile.ZipFile(tmp_path / "help.zip") as packed:
         assert not [name for name in packed.namelist() if b"hunter2" in packed.read(name)]

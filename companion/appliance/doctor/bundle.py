@@ -4,7 +4,6 @@ import io
 import json
 import platform
 import re
-import subprocess
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
@@ -15,6 +14,7 @@ from typing import Any
 
 from calibration import saved
 from companion.appliance.doctor.finding import Finding
+from companion.appliance.doctor.programs import output_of
 from companion.files.kinds import writing
 from companion.settings import NAME, Settings
 from hardware.disk import write_whole
@@ -48,7 +48,7 @@ def write_bundle(path: Path, findings: Iterable[Finding], settings: Settings, pi
         "findings": list(map(asdict, findings)),
         "settings": settings.model_dump(),
     }
-    texts = {name: _output(words) for name, words in _PROGRAMS.items()}
+    texts = {name: output_of(words) for name, words in _PROGRAMS.items()}
     texts |= {Path(name).name: pi.text(name) for name in _SYSTEM_FILES}
     with suppress(OSError):
         texts[saved.FILE_NAME] = (folder / saved.FILE_NAME).read_text(errors="replace")
@@ -96,11 +96,3 @@ def _secrets(settings: Settings) -> list[str]:
     elif "://" in source and _bare(source).endswith(_HIDDEN):  # Messages may name part of its login as the host.
         found.append(re.split("[/?#]", source.partition("://")[2])[0].rpartition("@")[2])
     return [secret for secret in found if secret and isinstance(secret, str)]
-
-
-def _output(words: tuple[str, ...]) -> str:
-    try:
-        result = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=30, check=False)
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return result.stdout.decode(errors="replace")

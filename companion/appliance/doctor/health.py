@@ -1,10 +1,10 @@
 """Checks of a Pi's supply and temperature. Trouble with either makes it slow, and then looks like any other fault."""
 
 import re
-import subprocess
 from collections.abc import Iterator
 
 from companion.appliance.doctor.finding import Finding
+from companion.appliance.doctor.programs import output_of
 from hardware.pi import Pi
 
 # Bits of the firmware's answer. Each is repeated 16 places higher for "at some time since the boot".
@@ -43,11 +43,7 @@ def check_health(pi: Pi) -> Iterator[Finding]:
 
 def _throttling(pi: Pi) -> int | None:
     """From the firmware, or else from the kernel's sensor, which knows only the present voltage."""
-    try:
-        said = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, timeout=5, check=False).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        said = b""
-    if found := re.search(rb"throttled=0x([0-9a-fA-F]+)", said):
+    if found := re.search(r"throttled=0x([0-9a-fA-F]+)", output_of(("vcgencmd", "get_throttled"), timeout=5)):
         return int(found[1], 16)
     for sensor in (pi.root / "sys/class/hwmon").glob("hwmon*"):
         folder = sensor.relative_to(pi.root)
