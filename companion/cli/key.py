@@ -9,7 +9,6 @@ from companion.cli.running import running_table
 from companion.cli.setup import settings_from
 from companion.files.kinds import writing
 from companion.files.lock import make_folder
-from companion.settings import Settings
 from companion.settings.hotspot import load_hotspot
 from companion.web.address import address, invitation
 from companion.web.card import render_card
@@ -46,13 +45,9 @@ def command(
     value = key.renew() if renew else key.value
     say_invitation(as_json, address(host, port), invitation(host, port, value))
     if card:
-        _write_card(card, value, port, settings)
+        wanted, hotspot = settings.network.hotspot, None
+        if Pi().model if wanted == "auto" else wanted:
+            hotspot = {**asdict(load_hotspot(settings.data_folder)), "address": HOTSPOT_ADDRESS}
+        with writing(card):
+            write_whole(card, render_card(value, port, hotspot).encode())
         click.echo(f"Wrote {card}. Open it in a browser to print it.", err=as_json)
-
-
-def _write_card(path: Path, key: str, port: int, settings: Settings) -> None:
-    wanted, hotspot = settings.network.hotspot, None
-    if Pi().model if wanted == "auto" else wanted:
-        hotspot = {**asdict(load_hotspot(settings.data_folder)), "address": HOTSPOT_ADDRESS}
-    with writing(path):
-        write_whole(path, render_card(key, port, hotspot).encode())

@@ -24,8 +24,9 @@ def report_each(path: Path, game: str | None, rules: str | None, data: Path | No
     for number, written in enumerate(read_records(path), 1):
         with located(written.where):
             record = {"game": game or DEFAULT_GAME, **written.record}
-            record = {**house_rules(game_named(games, record["game"]), rules), **record}
-            remarks = rule_remarks(game_named(games, record["game"]), record)
+            played = game_named(games, record["game"])
+            record = house_rules(played, rules) | record
+            remarks = rule_remarks(played, record)
             try:
                 found, text = on(*referee_record(games, record))
             except IllegalTurn as foul:

@@ -35,19 +35,15 @@ def command(source: Path, game: str | None, rules: str | None, data: Path | None
     Nothing is stored. Where the referee would ask, it goes on with its best guess.
     """
     cv2.setNumThreads(1)  # The work on one frame is too small to gain from more threads.
-    with unzipped(source) as opened:
-        _replay(opened, source, game, rules, data, as_json)
-
-
-def _replay(source: Path, named: Path, game: str | None, rules: str | None, data: Path | None, as_json: bool) -> None:
-    known, house_rules, start = _as_recorded(source, game, data)
+    opened = click.get_current_context().with_resource(unzipped(source))
+    known, house_rules, start = _as_recorded(opened, game, data)
     if known is None:
-        with closing(open_recording(source)) as recording:
+        with closing(open_recording(opened)) as recording:
             known = game_in_recording(make_games(data), recording)
     chosen = known or make_game(None, data)  # No game was seen: the default one reports what is wrong with the view.
     house_rules |= options.house_rules(chosen, rules)
     try:
-        with closing(open_recording(source)) as recording, _progress(recording.length) as (advance, clear):
+        with closing(open_recording(opened)) as recording, _progress(recording.length) as (advance, clear):
 
             def complain(problem: str, t: float) -> None:
                 clear()
@@ -57,7 +53,7 @@ def _replay(source: Path, named: Path, game: str | None, rules: str | None, data
                 clear()
                 say_call(as_json, chosen, call, t)
     except NoBoard as fault:
-        no_board(named, known, str(fault))
+        no_board(source, known, str(fault))
 
 
 def _as_recorded(source: Path, game: str | None, data: Path | None) -> tuple[Game[Any] | None, Json, Match[Any] | None]:
