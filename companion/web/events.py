@@ -87,7 +87,7 @@ class Events:
         self, trusted: bool, language: Language | None, sound: int | None, gone: Callable[[], bool]
     ) -> Iterator[bytes]:
         speaker = Speaker(trusted, sound) if sound else None
-        pace = nullcontext(lambda: None) if trusted else self._watchers.streaming()
+        pace = nullcontext[Callable[[], None]](lambda: None) if trusted else self._watchers.streaming()
         with pace as rest, self._speakers.offered(speaker):
             began = beaten = self._clock()
             status, shown, key = self._table.status, "", self._key.value
