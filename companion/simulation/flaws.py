@@ -23,8 +23,8 @@ _ROWS = 6  # that share one brightness
 
 
 class Flaws:
-    def __init__(self, stage: Stage, seed: int) -> None:
-        self._stage, rng = stage, random.Random(f"{seed} flaws")
+    def __init__(self, stage: Stage) -> None:
+        self._stage, rng = stage, random.Random("0 flaws")
         self._sways = [(rng.uniform(0.4, 1.6), rng.uniform(0, math.tau)) for _ in range(3)]
         self._hands_at: WeakKeyDictionary[Hand, Point] = WeakKeyDictionary()
         self._hand_seen = -math.inf

@@ -23,13 +23,13 @@ _UNIT_GAIN = 128
 
 @dataclass(frozen=True)
 class Lamps:
-    level: float = 1
-    tint: Colour = DAYLIGHT
-    over: Point = (0, 0)
+    level: float
+    tint: Colour
+    over: Point
     """The brightest spot of the table."""
-    glare: float = 0
+    glare: float
     """How far the lamp's reflection washes a glossy tile out, up to 1."""
-    glare_at: Point = (0, 0)
+    glare_at: Point
 
 
 @dataclass(frozen=True)

@@ -20,12 +20,12 @@ _SHOWN_IN_HAND = 3
 
 
 class Painter:
-    def __init__(self, stage: Stage, seed: int = 0) -> None:
+    def __init__(self, stage: Stage) -> None:
         self._stage, self._optics = stage, stage.optics
         self._lens = self._optics.lens
         width, height = self._lens.size
         self._whole = Rect(0, 0, width, height)
-        self._flaws, self._sensor = Flaws(stage, seed), Sensor((height, width, 3), seed)
+        self._flaws, self._sensor = Flaws(stage), Sensor((height, width, 3))
         self._bare = self._table_top()
         self._things = self._bare.copy()
         self._lit = np.zeros((height, width, 3), np.uint8)
@@ -108,7 +108,6 @@ class Painter:
 
     def _table_top(self) -> Picture:
         top = self._optics.surface
-        width, height = self._lens.size
-        where = cv2.resize(self._lens.grid(COARSE // 2) * surfaces.SCALE + len(top) / 2, (width, height))
+        where = cv2.resize(self._lens.grid(COARSE // 2) * surfaces.SCALE + len(top) / 2, self._lens.size)
         x, y = cv2.split(where)
         return np.asarray(cv2.remap(top, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT), np.uint8)

@@ -13,9 +13,9 @@ _MOST_GAIN = 1.8
 
 
 class Sensor:
-    def __init__(self, shape: tuple[int, int, int], seed: int) -> None:
+    def __init__(self, shape: tuple[int, int, int]) -> None:
         self._shape, self._size = shape, math.prod(shape)
-        self._rng = np.random.default_rng(seed)
+        self._rng = np.random.default_rng(0)
         self._bank: tuple[float, Picture] | None = None
         self._wanted: float | None = None
         self._gain, self._t = 1.0, 0.0

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from companion.simulation.lens import Floats
 from companion.simulation.paint import SHIFT, fixed
@@ -23,11 +23,11 @@ class Solid:
 
     points: Floats
     normals: Floats
-    paints: Floats
+    paints: NDArray[np.int_]
 
     def __add__(self, other: Solid) -> Solid:
-        pairs = ((self.points, other.points), (self.normals, other.normals), (self.paints, other.paints))
-        return Solid(*(np.concatenate(pair) for pair in pairs))
+        points, normals = np.vstack([self.points, other.points]), np.vstack([self.normals, other.normals])
+        return Solid(points, normals, np.append(self.paints, other.paints))
 
     def turned(self, matrix: Floats) -> Solid:
         return Solid(self.points @ matrix.T, self.normals @ matrix.T, self.paints)
@@ -51,7 +51,7 @@ def egg(centre: ArrayLike, radii: tuple[float, float, float], paint: int = 0) ->
     return Solid(ball * radii + np.asarray(centre), normals, np.full(count, paint))
 
 
-def slab(outline: ArrayLike, thickness: float, paint: int = 0) -> Solid:
+def slab(outline: ArrayLike, thickness: float) -> Solid:
     """A clockwise outline within one tile of the origin, sawn from a plank that lies on the table."""
     corners, middle = np.asarray(outline, float), int(1 / SPACING)
     mask = np.zeros((2 * middle, 2 * middle), np.uint8)
@@ -64,4 +64,4 @@ def slab(outline: ArrayLike, thickness: float, paint: int = 0) -> Solid:
         parts += [(edge, float(z), (dy, -dx, 0.0)) for z in np.arange(0, thickness, SPACING)]
     points = np.concatenate([np.column_stack([flat, np.full(len(flat), z)]) for flat, z, _ in parts])
     normals = np.concatenate([np.tile(normal, (len(flat), 1)) for flat, _, normal in parts])
-    return Solid(points, normals, np.full(len(points), paint))
+    return Solid(points, normals, np.zeros(len(points), int))

@@ -108,7 +108,7 @@ def _figure(figure: Figure, lens: Lens, slant: Point) -> Sprite:
     low = np.clip(0.78 + solid.points[facing, 2] - height, 0, 1)  # little light gets down between the feet
     diffuse = (0.5 + 0.55 * np.clip(normals @ lamp, 0, 1)) * low
     shine = 45 * np.clip(normals @ _unit(lamp + view), 0, 1) ** 40 * (normals[:, 2] < 1)
-    colours = np.array(figure.paints)[solid.paints[facing].astype(int)] * diffuse[:, None] + shine[:, None]
+    colours = np.array(figure.paints)[solid.paints[facing]] * diffuse[:, None] + shine[:, None]
 
     cast = solid.points[::3].copy()
     cast[:, :2] += (cast[:, 2:] - height) * slant

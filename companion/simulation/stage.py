@@ -43,10 +43,10 @@ class Optics:
     lens: Lens
     surface: Picture
     lamps: Lamps
-    slant: Point = (0.25, 0.3)
+    slant: Point
     """Where the shadow of a point one tile above the origin falls."""
-    noise: float = 2
-    auto_exposure: bool = False
+    noise: float
+    auto_exposure: bool
     strip: Strip | None = None
 
 

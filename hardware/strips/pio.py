@@ -18,7 +18,7 @@ _PRE_IMAGE = np.ceil(255 * (np.arange(256) / 255) ** (1 / KERNEL_GAMMA)).astype(
 
 
 class PioStrip:
-    def __init__(self, options: StripOptions, device: str = DEVICE) -> None:
+    def __init__(self, options: StripOptions, device: str) -> None:
         self._options = options
         self._device = device
         # The driver swaps the first two bytes of each LED, expecting a GRB strip.

@@ -43,7 +43,7 @@ def _unreachable(host: str) -> StripError:
 
 
 class WledStrip:
-    def __init__(self, options: StripOptions, host: str, port: int = PORT) -> None:
+    def __init__(self, options: StripOptions, host: str, port: int) -> None:
         self._options = options
         self._host = host
         try:

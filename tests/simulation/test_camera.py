@@ -121,7 +121,7 @@ def test_only_what_moves_is_smeared():
 
 def test_the_table_does_not_show_through_a_smeared_hand_and_a_resting_one_stays_sharp():
     stage = camera_on(1, ["motion-blur"]).scene.stage
-    flaws, table = Flaws(stage, 0), np.random.default_rng(0).integers(100, 256, (200, 400, 3), np.uint8)
+    flaws, table = Flaws(stage), np.random.default_rng(0).integers(100, 256, (200, 400, 3), np.uint8)
     resting, moving = Hand(None, (0, 0)), Hand(None, (0, 0))
     for at in (0, 0), (1, 1):
         moving.at, picture = at, table.copy()

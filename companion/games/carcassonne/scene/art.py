@@ -42,12 +42,13 @@ _HALF_MEEPLE = [
     (0.13, 0.5),
 ]
 _HALF_ABBOT = [(0.02, -0.62), (0.17, -0.4), (0.15, -0.2), (0.34, -0.1), (0.3, 0.1), (0.38, 0.5), (0.1, 0.5)]
+_SIZE = 96
 _MEEPLE_SIZE = 0.36
 _LARGE = 1.27
 
 
 @lru_cache(maxsize=256)
-def face(tile: Tile, size: int = 96, seed: int = 0) -> Picture:
+def face(tile: Tile, size: int = _SIZE, seed: int = 0) -> Picture:
     """The tile as it lies. The seed changes its houses and bushes, but not where its features are."""
     layout, rng = plan(tile.design), np.random.default_rng(seed)
     brush = Brush(_ground(_GRASS, size, rng), size)
@@ -66,8 +67,8 @@ def face(tile: Tile, size: int = 96, seed: int = 0) -> Picture:
 
 
 @cache
-def back(size: int = 96) -> Picture:
-    brush = Brush(_ground(bgr("#a59c88"), size, np.random.default_rng(0)), size)
+def back() -> Picture:
+    brush = Brush(_ground(bgr("#a59c88"), _SIZE, np.random.default_rng(0)), _SIZE)
     brush.line(_SQUARE * 0.84, bgr("#7d745f"), 0.025, closed=True)
     brush.line(placed(_SQUARE, (0, 0), math.pi / 4, 0.36), bgr("#7d745f"), 0.05, closed=True)
     return brush.picture
