@@ -8,7 +8,7 @@ from companion.referee.plain import Point
 from companion.referee.words import located, quoted, tr
 from companion.simulation.hands import Hand, Person
 from companion.simulation.paint import bgr
-from companion.simulation.pieces import Figure, Piece, Pose, Tile
+from companion.simulation.pieces import Figure, Piece, Pose
 from companion.simulation.scene import Scene
 from companion.simulation.stage import Act
 
@@ -65,14 +65,13 @@ class Visitor:
 
     def _piece_at(self, pixel: Point) -> Piece | None:
         """A figure before the tile under it, and the top of a pile before the rest."""
-        lens, pieces = self._stage.optics.lens, self._stage.resting()
+        lens = self._stage.optics.lens
 
         def off(piece: Piece, lift: float) -> float:
             return math.dist(lens.pixel(piece.at, piece.pose.height + lift), pixel) / lens.tile_px
 
-        figures = [piece for piece in pieces if isinstance(piece, Figure)]
-        nearest = min(figures, key=lambda figure: off(figure, 0.2), default=None)
+        nearest = min(self._stage.figures(), key=lambda figure: off(figure, 0.2), default=None)
         if nearest and off(nearest, 0.2) < _SMALLEST_TARGET + nearest.standing.points[:, 2].max() / 4:
             return nearest
-        tiles = [piece for piece in pieces if isinstance(piece, Tile) and not piece.fixed and off(piece, 0) < 0.6]
+        tiles = [tile for tile in self._stage.tiles() if off(tile, 0) < 0.6]
         return max(tiles, key=lambda tile: (tile.pose.height, -off(tile, 0)), default=None)

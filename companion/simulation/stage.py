@@ -3,7 +3,7 @@
 import math
 import random
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -110,6 +110,10 @@ class Stage:
         """Where a hand that aims at a point really gets to."""
         return towards(at, self.rng.uniform(0, math.tau), spread * math.sqrt(self.rng.random()))
 
+    def dropped(self, at: Point, spread: float) -> Pose:
+        """How a piece comes to lie that is put down near a point, turned any way."""
+        return Pose(self.near(at, spread), self.rng.uniform(0, math.tau))
+
     def wait(self, seconds: float, up_to: float | None = None) -> Act:
         until = self.t + (self.rng.uniform(seconds, up_to) if up_to else seconds)
         while self.t < until:
@@ -136,6 +140,12 @@ class Stage:
         yield from self.glide(hand, self._outside(hand))
         self.hands.remove(hand)
         self.pieces = [piece for piece in self.pieces if piece not in hand.holding]
+
+    def pause(self, hand: Hand, seconds: float, up_to: float) -> Generator[None, None, Hand]:
+        """Takes a hand away for a while, and returns it as it is about to reach in again."""
+        yield from self.leave(hand)
+        yield from self.wait(seconds, up_to)
+        return self.enter(hand.person)
 
     def glide(self, hand: Hand, to: Point, seconds: float | None = None) -> Act:
         (x, y), began = hand.at, self.t

@@ -71,7 +71,7 @@ def back() -> Picture:
     brush = Brush(_ground(bgr("#a59c88"), _SIZE, np.random.default_rng(0)), _SIZE)
     brush.line(_SQUARE * 0.84, bgr("#7d745f"), 0.025, closed=True)
     brush.line(placed(_SQUARE, (0, 0), math.pi / 4, 0.36), bgr("#7d745f"), 0.05, closed=True)
-    return brush.picture
+    return cut_out(brush.picture)
 
 
 def cut_out(picture: Picture) -> Picture:

@@ -13,7 +13,7 @@ from companion.games.carcassonne.scene.script import Script
 from companion.games.carcassonne.scene.troubles import EVERYDAY
 from companion.referee.plain import Header, Json
 from companion.simulation import mishaps, room
-from companion.simulation.audience import Audience
+from companion.simulation.audience import Audience, Page
 from companion.simulation.pieces import Piece, Pose, Tile
 from companion.simulation.stage import Act, Deed
 from companion.simulation.troubles import Troubles
@@ -75,8 +75,8 @@ class Scene:
                 if audience.keeps_result:
                     continue  # they may yet undo the end
                 break
-            if position := self._read_page():
-                if page and page.objects and script.position.turn == audience.person:
+            if page and (position := self._read_page(page)):
+                if page.objects and script.position.turn == audience.person:
                     continue  # leave the person to put their own turn right
                 yield from script.adopt(position)
             elif page and page.blind and script.position.turn != audience.person:
@@ -92,11 +92,10 @@ class Scene:
         yield from stage.wait(15 if audience.page() else 5)
         yield from audience.give_way(stage)
 
-    def _read_page(self) -> Position | None:
+    def _read_page(self, page: Page) -> Position | None:
         """The game as the referee has it, but with the order of play that the players know better."""
-        page = self.audience.page()
-        match = page.match(CarcassonneRules(), ()) if page else None
-        if not page or not match or not set(match.position.players) <= set(self.colours):
+        match = page.match(CarcassonneRules(), ())
+        if not match or not set(match.position.players) <= set(self.colours):
             return None
         board = match.position.board
         named = [at for at in (*board, *board.gaps) if cell_name(at) in page.cells]

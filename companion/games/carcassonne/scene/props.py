@@ -49,7 +49,7 @@ class Props:
         self._laid: dict[Cell, Laid | None] = {}
 
     def stack(self) -> Tile:
-        return Tile("stack", _STACK, art.cut_out(art.back()), thickness=_STACK_HEIGHT, fixed=True)
+        return Tile("stack", _STACK, art.back(), thickness=_STACK_HEIGHT, fixed=True)
 
     def new_meeples(self, colour: str) -> list[Figure]:
         spots = zip(self._kinds, self._supply(colour), strict=False)
@@ -62,8 +62,8 @@ class Props:
             return top
         if top:
             self.stage.pieces.remove(top)
-        face, back = art.cut_out(art.face(tile.design, seed=self._rng.randrange(3))), art.cut_out(art.back())
-        top = Tile("tile", _STACK._replace(height=_STACK_HEIGHT, flipped=True), face, back=back)
+        face = art.cut_out(art.face(tile.design, seed=self._rng.randrange(3)))
+        top = Tile("tile", _STACK._replace(height=_STACK_HEIGHT, flipped=True), face, back=art.back())
         self._designs[top] = tile.design
         self.stage.pieces.append(top)
         return top
@@ -102,7 +102,7 @@ class Props:
         """Lays `piece` on the cell, or by default the tile from the top of the stack."""
         piece = piece or self.offer(tile)
         yield from self.stage.pick(hand, piece)
-        angle = self._angle(tile) + self._rng.uniform(-self._slack, self._slack)
+        angle = (plan.quarters(tile) + self._turns) * QUARTER + self._rng.uniform(-self._slack, self._slack)
         piece.pose = piece.pose._replace(angle=angle, flipped=False)
         yield from self.stage.put(hand, piece, Pose(self.stage.near(self.place(cell), self._slack), angle))
 
@@ -118,7 +118,7 @@ class Props:
     def arrange(self, position: Position, person: Person, forgotten: Collection[Meeple] = ()) -> Act:
         """Makes the table show a position, in one reach if there is anything to do."""
         stage, board = self.stage, position.board
-        strays = [figure for figure in self.stage.figures() if self.in_reach(figure.at)]
+        strays = [figure for figure in stage.figures() if self.in_reach(figure.at)]
         missing = []
         for meeple in (*position.meeples, *forgotten):
             at = self.place(meeple.at)
@@ -128,19 +128,16 @@ class Props:
                 missing.append(meeple)
         known = self._remember(board)
         lying = [laid.piece for laid in known.values() if laid]
-        extra = [tile for tile in self.stage.tiles() if self.in_reach(tile.at) and tile not in lying]
+        extra = [tile for tile in stage.tiles() if self.in_reach(tile.at) and tile not in lying]
         wrong = {cell: laid for cell, laid in known.items() if not laid or laid.piece.pose != laid.pose}
         if not (strays or missing or extra or wrong):
             return
         hand = stage.enter(person)
         for figure in strays:
-            free = (
-                at for at in self._supply(figure.colour) if not any(f.is_near(at, 0.2) for f in self.stage.figures())
-            )
-            yield from stage.carry(hand, figure, self._loose(next(free, self._supply(figure.colour)[-1])))
-        for tile in extra:
-            yield from stage.pick(hand, tile)
-        for tile in [laid.piece for laid in wrong.values() if laid]:
+            supply = self._supply(figure.colour)
+            free = (at for at in supply if not any(f.is_near(at, 0.2) for f in stage.figures()))
+            yield from stage.carry(hand, figure, self._loose(next(free, supply[-1])))
+        for tile in extra + [laid.piece for laid in wrong.values() if laid]:
             yield from stage.pick(hand, tile)
         for cell, laid in wrong.items():
             yield from stage.put(hand, laid.piece, laid.pose) if laid else self.lay(hand, board[cell], cell)
@@ -160,9 +157,6 @@ class Props:
             known[cell] = laid
         self._laid = known
         return known
-
-    def _angle(self, tile: Design) -> float:
-        return (plan.quarters(tile) + self._turns) * QUARTER
 
     def _stand(self, board: Board, meeple: Meeple) -> Point:
         piece = self.tile_on(meeple.at)
@@ -186,7 +180,7 @@ class Props:
         return spots[: max(MEEPLES_EACH + 1, len(self._kinds))]
 
     def _loose(self, at: Point) -> Pose:
-        return Pose(self.stage.near(at, 0.05), self._rng.uniform(0, math.tau), flipped=self._rng.random() < 0.4)
+        return self.stage.dropped(at, 0.05)._replace(flipped=self._rng.random() < 0.4)
 
 
 def _matches(figure: Figure, meeple: Meeple) -> bool:

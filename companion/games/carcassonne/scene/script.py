@@ -68,9 +68,9 @@ class Script:
         stage, props, before = self.stage, self.props, self.position
         lay, player = self.bag.choose(before, tile), before.turn or before.players[0]
         piece, mending = props.offer(tile), None
-        if self.stage.strikes("fouls", 0.04) and (mismatch := self.bag.mismatch(before, tile)):
+        if stage.strikes("fouls", 0.04) and (mismatch := self.bag.mismatch(before, tile)):
             mending = yield from self._foul("mismatch", None, lambda hand: props.lay(hand, mismatch.tile, mismatch.at))
-        elif self.stage.strikes("changed-minds", 0.05):
+        elif stage.strikes("changed-minds", 0.05):
             yield from self._try_out(self.rng.choice(self.bag.places(before, tile)), lay)
         deed = Deed("move", stage.t, player, None, props.place(lay.at), {"tile": lay.tile.text})
         hand = stage.enter(self._person, piece.at)
@@ -79,7 +79,7 @@ class Script:
             mending.end = stage.t
         board = before.board.with_tile(lay.at, lay.tile)
         wrong = None if self._forgotten else meeple_on_claimed_feature(before, lay, player)
-        if wrong and self.stage.strikes("fouls", 0.15):
+        if wrong and stage.strikes("fouls", 0.15):
             stage.note(deed)
             yield from stage.leave(hand)
             mending = yield from self._foul("claimed", player, lambda hand: props.claim(hand, board, wrong))
@@ -91,10 +91,8 @@ class Script:
             meeple = rules.meeple_on(board, lay.at, lay.meeple, player, lay.abbot, lay.large)
             deed.detail = {"tile": lay.tile.text, "meeple": lay.tile.parts[meeple.part].kind}
             # A meeple covers a hut or a garden completely, so the camera must see the bare tile first.
-            if lay.meeple in (HUT, GARDEN) or self.stage.strikes("late-meeples", 0.4):
-                yield from stage.leave(hand)
-                yield from stage.wait(1, 4)
-                hand = stage.enter(hand.person)
+            if lay.meeple in (HUT, GARDEN) or stage.strikes("late-meeples", 0.4):
+                hand = yield from stage.pause(hand, 1, 4)
             yield from props.claim(hand, board, meeple)
         self.position = rules.play(before, lay)
         self._before = None if self.position.awards else before

@@ -15,7 +15,7 @@ from companion.games.fish.scene.script import Script
 from companion.games.fish.scene.troubles import EVERYDAY
 from companion.referee.plain import Header, Json
 from companion.simulation import mishaps, room
-from companion.simulation.audience import Audience
+from companion.simulation.audience import Audience, Page
 from companion.simulation.pieces import Piece, Pose, Tile
 from companion.simulation.stage import Act, Deed
 from companion.simulation.troubles import Troubles
@@ -107,8 +107,9 @@ class Scene:
                 if audience.keeps_result:
                     continue  # they may yet undo the end
                 break
-            if position := self._read_page():
-                if page and page.objects and position.turn == audience.person is not None:
+            position = None
+            if page and (position := self._read_page(page)):
+                if page.objects and position.turn == audience.person is not None:
                     continue  # leave the person to put their own turn right
                 yield from script.adopt(position)
             elif page and page.blind and script.position.turn != audience.person:
@@ -130,11 +131,10 @@ class Scene:
         yield from stage.wait(9 if audience.page() else 3)
         yield from audience.give_way(stage)
 
-    def _read_page(self) -> Position | None:
+    def _read_page(self, page: Page) -> Position | None:
         """The game as the referee has it. From then on the players call the cells by the referee's names."""
-        page = self.audience.page()
-        match = page.match(FishRules(), self.colours) if page else None
-        if not page or not match or not set(match.position.players) <= set(self.colours):
+        match = page.match(FishRules(), self.colours)
+        if not match or not set(match.position.players) <= set(self.colours):
             return None
         board = match.position.board
         seen = {board.named[name]: pixel for name, pixel in page.cells.items() if name in board.named}

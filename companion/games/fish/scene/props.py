@@ -93,7 +93,7 @@ class Props:
     def standing(self, cell: int) -> Pose:
         tile = self.tile_on(cell)
         spread = 0.27 if self.stage.strikes("off-centre", 0.4) else 0.1
-        return Pose(self.stage.near(tile.at if tile else self.places[cell], spread), self._rng.uniform(0, math.tau))
+        return self.stage.dropped(tile.at if tile else self.places[cell], spread)
 
     def stand(self, hand: Hand, penguin: Figure | None, cell: int) -> Act:
         if penguin:
@@ -186,20 +186,21 @@ class Props:
     def _pile(self, colour: str) -> Pose:
         loose = "close-piles" in self.stage.troubles
         at = self._beside_board(colour, self._rng.choice([-1.0, -2.2] if loose else [-1.2]), 1.55 if loose else 2.1)
-        return Pose(self.stage.near(at, 0.25 if loose else 0.08), self._rng.uniform(0, math.tau))
+        return self.stage.dropped(at, 0.25 if loose else 0.08)
 
     def _aside(self, colour: str, others: Sequence[Figure]) -> Pose:
         gap = 1.25 if "close-piles" in self.stage.troubles else 1.8
         spots = [self._beside_board(colour, 0.2 + 0.75 * step, gap) for step in range(6)]
         free = next((at for at in spots if not any(other.is_near(at) for other in others)), spots[-1])
-        return Pose(self.stage.near(free, 0.06), self._rng.uniform(0, math.tau))
+        return self.stage.dropped(free, 0.06)
 
     def _beside_board(self, colour: str, sideways: float, gap: float) -> Point:
         """The point in front of a player that is `gap` from the nearest tile."""
         seat = self.person(colour).seat
-        at = towards(towards((0, 0), seat + math.pi / 2, sideways), seat, 9)
+        abreast = towards((0, 0), seat + math.pi / 2, sideways)
+        at = towards(abreast, seat, 9)
         while (room := min(math.dist(at, place) for place in self.places.values()) - gap) > 0.05:
             at = towards(at, seat, -room)
             if math.hypot(*at) > 12:  # a small board, which this line passes by
-                return towards(towards((0, 0), seat + math.pi / 2, sideways), seat, 2)
+                return towards(abreast, seat, 2)
         return at

@@ -9,7 +9,7 @@ from companion.games.fish.scene import choices
 from companion.games.fish.scene.props import Props
 from companion.referee.plain import Point
 from companion.simulation import mishaps
-from companion.simulation.hands import Hand, Person
+from companion.simulation.hands import Hand
 from companion.simulation.stage import Act, Deed
 
 _LONGEST_TAKE_BACK = 3
@@ -34,7 +34,7 @@ class Script:
         """Continues from another position, such as the referee's, and arranges the table to match."""
         if position != self.position:
             self.position, self._earlier = position, []
-        yield from self._tidy(self._person(position.seat))
+        yield from self._tidy(self._colour)
 
     def interlude(self) -> Act:
         """The pause between two turns, with any mishaps and take-backs in it."""
@@ -67,37 +67,32 @@ class Script:
     def _move(self, move: Move, choose: Callable[[Position], Move] | None) -> Act:
         """Makes a move. With `choose`, troubles may strike, such as the next turn coming before the tile is taken."""
         stage, props, before = self.stage, self.props, self.position
-        person, colour, began = self._person(before.seat), before.players[before.seat], stage.t
-        hand = stage.enter(person, props.places[move.end])
+        colour, began = self._colour, stage.t
+        hand = self._reach(colour, props.places[move.end])
         penguin = props.spare(colour) if move.start is None else props.penguin_on(move.start)
-        if move.start is not None and choose and self.stage.strikes("changed-minds", 0.08):
+        if move.start is not None and choose and stage.strikes("changed-minds", 0.08):
             yield from props.stand(hand, penguin, self.rng.choice(list(before.reach(move.start))))
-            hand = yield from self._pause(hand, 1, 3)
+            hand = yield from stage.pause(hand, 1, 3)
         yield from props.stand(hand, penguin, move.end)
         self._earlier = [*self._earlier, before][-_LONGEST_TAKE_BACK:]
         self.position = before.play(move)
         deed = self._deed("move" if move.start is not None else "place", began, colour, move)
         stage.deeds.append(deed)
         if move.start is not None:
-            if choose and self.stage.strikes("forgotten-tiles", 0.05):
+            if choose and stage.strikes("forgotten-tiles", 0.05):
                 hand = yield from self._forget_tile(hand, before, choose)
-            elif choose and self.stage.strikes("late-tiles", 0.2):
-                hand = yield from self._pause(hand, 0.6, 2.5)
+            elif choose and stage.strikes("late-tiles", 0.2):
+                hand = yield from stage.pause(hand, 0.6, 2.5)
             yield from props.take(hand, [move.start], colour)
         stage.show(deed)
         yield from self._withdraw(hand, may_hurry=choose is not None and self.position.retired == before.retired)
-
-    def _pause(self, hand: Hand, seconds: float, up_to: float) -> Generator[None, None, Hand]:
-        yield from self.stage.leave(hand)
-        yield from self.stage.wait(seconds, up_to)
-        return self.stage.enter(hand.person)
 
     def _forget_tile(
         self, hand: Hand, before: Position, choose: Callable[[Position], Move]
     ) -> Generator[None, None, Hand]:
         next_player_can_move = self.position.retired == before.retired and self.position.seat != before.seat
         if not next_player_can_move or self.rng.random() < 0.5:
-            return (yield from self._pause(hand, 6, 12))
+            return (yield from self.stage.pause(hand, 6, 12))
         yield from self.stage.leave(hand)
         yield from self.stage.wait(1.5, 3)
         yield from self._move(choose(self.position), None)
@@ -111,25 +106,25 @@ class Script:
         stage, props, position = self.stage, self.props, self.position
         if not (foul := choices.random_foul(position, self.rng, self._left_standing)):
             return
-        yield from self.stage.lull()
-        person, colour, (start, end) = self._person(foul.seat), position.players[foul.seat], foul.move
+        yield from stage.lull()
+        colour, (start, end) = position.players[foul.seat], foul.move
         deed = self._deed("foul", stage.t, colour, foul.move)
         deed.detail = {"reason": foul.reason}
-        hand = stage.enter(person, props.places[end])
+        hand = self._reach(colour, props.places[end])
         yield from props.stand(hand, props.spare(colour) if start is None else props.penguin_on(start), end)
         yield from props.take(hand, [] if foul.took is None else [foul.took], colour)
         stage.note(deed)
         yield from stage.leave(hand)
         yield from stage.wait(3, 5)
-        yield from self._tidy(person)
-        yield from self.stage.lull()
+        yield from self._tidy(colour)
+        yield from stage.lull()
         deed.end = stage.t
 
     def _take_back(self) -> Act:
         yield from self.stage.lull()
         count = self.rng.randint(1, len(self._earlier))
         began, self.position, self._earlier = self.stage.t, self._earlier[-count], []
-        yield from self._tidy(self._person(self.position.seat))
+        yield from self._tidy(self._colour)
         for _ in range(count):
             self.stage.note(Deed("takeback", began))
         yield from self.stage.lull()
@@ -140,14 +135,14 @@ class Script:
         if 0 < len(stuck) < position.penguins[seat].bit_count():
             self.position, self._earlier = position.lift(seat, 1 << stuck[0]), []
             self.stage.note(Deed("lift", self.stage.t, position.players[seat], self.props.places[stuck[0]]))
-            yield from self._tidy(self._person(seat))
+            yield from self._tidy(position.players[seat])
             yield from self.stage.wait(0.9, 1.7)
 
     def _topple(self) -> Act:
         """A sleeve catches a penguin, which lies on its tile until it is next moved."""
         cell = self.rng.choice(list(cells(sum(self.position.penguins))))
         if penguin := self.props.penguin_on(cell):
-            hand = self.stage.enter(self._person(self.position.seat), penguin.at)
+            hand = self._reach(self._colour, penguin.at)
             yield from self.stage.glide(hand, penguin.at)
             at = self.stage.near(self.props.places[cell], 0.15)
             penguin.pose = penguin.pose._replace(at=at, angle=self.rng.uniform(0, math.tau), flipped=True)
@@ -156,19 +151,19 @@ class Script:
             yield from self.stage.wait(0.9, 1.7)
 
     def _scoop(self, path: list[int]) -> Act:
-        seat, colour = self.position.seat, self.position.players[self.position.seat]
+        colour = self._colour
         yield from self.stage.lull()
-        self.position, self._earlier = self.position.scoop(seat, [path]), []
+        self.position, self._earlier = self.position.scoop(self.position.seat, [path]), []
         self.stage.note(Deed("run", self.stage.t, colour, detail={"over": [self.props.places[cell] for cell in path]}))
-        hand = self.stage.enter(self._person(seat), self.props.places[path[0]])
+        hand = self._reach(colour, self.props.places[path[0]])
         yield from self.props.take(hand, path, colour)
         yield from self._withdraw(hand, may_hurry=False)
 
     def _last_run(self, choose: Callable[[Position], Move]) -> Act:
-        seat, colour = self.position.seat, self.position.players[self.position.seat]
+        colour = self._colour
         over: list[Point] = []
         self.stage.note(Deed("run", self.stage.t, colour, detail={"over": over}))
-        hand = self.stage.enter(self._person(seat))
+        hand = self._reach(colour)
         while not self.position.over:
             start, end = move = choose(self.position)
             assert start is not None
@@ -184,14 +179,19 @@ class Script:
             gone = cells(self.position.board.tiles & ~self.position.ice)
             self._left_standing = sum(1 << cell for cell in gone if self.props.penguin_on(cell))
         yield from self.stage.wait(1, 2)
-        yield from self._tidy(self.props.person(self.position.retired[len(before.retired)]))
+        yield from self._tidy(self.position.retired[len(before.retired)])
 
-    def _tidy(self, person: Person) -> Act:
-        return self.props.arrange(self.position, person, self._left_standing)
+    def _tidy(self, colour: str) -> Act:
+        return self.props.arrange(self.position, self.props.person(colour), self._left_standing)
 
     def _deed(self, kind: str, began: float, colour: str, move: Move) -> Deed:
         origin = None if move.start is None else self.props.places[move.start]
         return Deed(kind, began, colour, origin, self.props.places[move.end])
 
-    def _person(self, seat: int) -> Person:
-        return self.props.person(self.position.players[seat])
+    @property
+    def _colour(self) -> str:
+        """Of the player in turn."""
+        return self.position.players[self.position.seat]
+
+    def _reach(self, colour: str, aim: Point = (0, 0)) -> Hand:
+        return self.stage.enter(self.props.person(colour), aim)
