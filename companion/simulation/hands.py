@@ -100,8 +100,9 @@ def cast_shadow(picture: Picture, hand: Hand, lens: Lens, slant: Point) -> None:
 def _placing(hand: Hand, lens: Lens, at: Point, height: float) -> tuple[Point, float, float]:
     """The grip's pixel, the arm's direction in the picture, and the pixels to one unit of the hand."""
     heading = hand.heading
-    points = [(*point, height) for point in (at, towards(at, heading, 1), towards(at, heading + math.pi / 2, 1))]
-    grip, along, across = lens.project(points).tolist()
+    grip, along, across = lens.pixels(
+        [at, towards(at, heading, 1), towards(at, heading + math.pi / 2, 1)], height
+    ).tolist()
     scale = hand.person.size * (math.dist(grip, along) + math.dist(grip, across)) / 2
     return (grip[0], grip[1]), math.atan2(along[1] - grip[1], along[0] - grip[0]), scale
 

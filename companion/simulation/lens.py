@@ -64,6 +64,10 @@ class Lens:
         rays = centred * self._stretch(centred) / (self.tile_px * self.distance) @ self.axes[:2] - self.axes[2]
         return np.asarray(self.eye[:2] - rays[:, :2] * (self.eye[2] / rays[:, 2:]))
 
+    def pixels(self, spots: Floats | list[Point], height: float = 0) -> Floats:
+        """The pixels of points at one height above the table, n by 2."""
+        return self.project(np.column_stack([spots, np.full(len(spots), height)]))
+
     def pixel(self, at: Point, height: float = 0) -> Point:
         x, y = self.project([(*at, height)])[0]
         return float(x), float(y)

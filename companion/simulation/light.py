@@ -64,7 +64,7 @@ class Lighting:
         self._set_gain(self._room)
 
     def shine(self, strip: Strip, colours: NDArray[np.uint8]) -> None:
-        pixels = self.lens.project(np.column_stack([strip.at, np.zeros(len(strip.at))]))
+        pixels = self.lens.pixels(strip.at)
         shown = ((pixels >= 0) & (pixels < self.lens.size)).all(axis=1) & colours.any(axis=1)
         sources = np.zeros_like(self._room)
         x, y = (pixels[shown] // COARSE).astype(int).T

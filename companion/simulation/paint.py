@@ -14,6 +14,8 @@ Colour: TypeAlias = tuple[float, float, float]
 """Blue, green and red, up to 255."""
 SHIFT = 4
 """Binary places in the coordinates that OpenCV draws with."""
+SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+"""The corners of a tile about its middle, clockwise from the top left."""
 
 
 def bgr(code: str) -> Colour:
@@ -65,6 +67,11 @@ def placed(shape: ArrayLike, at: Point, angle: float = 0, scale: float = 1) -> N
     """An outline turned and scaled about its origin, then moved to `at`."""
     cos, sin = scale * np.cos(angle), scale * np.sin(angle)
     return np.asarray(np.asarray(shape, float) @ np.array([[cos, sin], [-sin, cos]]) + at)
+
+
+def placed_point(point: ArrayLike, at: Point, angle: float, scale: float = 1) -> Point:
+    x, y = placed(point, at, angle, scale).tolist()
+    return x, y
 
 
 class Brush:

@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.referee.plain import Point
 from companion.simulation.lens import Floats, Lens, rotation
-from companion.simulation.paint import placed, to_picture
+from companion.simulation.paint import SQUARE, placed, to_picture
 from companion.simulation.pieces import Figure, Piece, Tile
 from companion.simulation.solids import SPACING
 from hardware.camera import Picture
@@ -75,13 +75,11 @@ def _tile(tile: Tile, lens: Lens, slant: Point) -> Sprite:
     at, angle, height, flipped = tile.pose
     face = tile.back if flipped and tile.back is not None else tile.face
     rows, columns = face.shape[:2]
-    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (columns / 2, rows / 2)
+    square = SQUARE * (columns, rows)
     corners = placed(square, at, angle, tile.width / columns)
     cast = corners + np.array(slant) * tile.thickness
-    top, foot, shadow = (
-        lens.project(np.column_stack([flat, np.full(4, z)]))
-        for flat, z in ((corners, height + tile.thickness), (corners, height), (cast, height))
-    )
+    top = lens.pixels(corners, height + tile.thickness)
+    foot, shadow = lens.pixels(corners, height), lens.pixels(cast, height)
     rect = Rect.round(np.concatenate([top, foot, shadow]), _MARGIN)
     fine = 2 if columns > 1.3 * tile.width * lens.tile_px else 1
     source = (square - square[0] - 0.5).astype(np.float32)
@@ -110,10 +108,8 @@ def _figure(figure: Figure, lens: Lens, slant: Point) -> Sprite:
     shine = 45 * np.clip(normals @ _unit(lamp + view), 0, 1) ** 40 * (normals[:, 2] < 1)
     colours = np.array(figure.paints)[solid.paints[facing]] * diffuse[:, None] + shine[:, None]
 
-    cast = solid.points[::3].copy()
-    cast[:, :2] += (cast[:, 2:] - height) * slant
-    cast[:, 2] = height
-    pixels, shadow = lens.project(solid.points[facing]), lens.project(cast)
+    cast = solid.points[::3, :2] + (solid.points[::3, 2:] - height) * slant
+    pixels, shadow = lens.project(solid.points[facing]), lens.pixels(cast, height)
     rect = Rect.round(np.concatenate([pixels, shadow]), _MARGIN)
     fine = 1 / (1.6 * SPACING * lens.tile_px)
 

@@ -49,6 +49,6 @@ def saucer(pose: Pose) -> Tile:
     for at in ((-0.4, -0.2), (0.42, -0.1), (0, 0.45)):
         brush.fill(ellipse(at, 0.45), bgr("#d3a05c"), bgr("#a5733a"))
         for hole in ellipse(at, 0.22, corners=6):
-            brush.fill(ellipse((hole[0], hole[1]), 0.025), bgr("#8f6230"))
+            brush.fill(ellipse(hole, 0.025), bgr("#8f6230"))
     face = np.dstack([brush.picture, brush.mask(ellipse((0, 0), 1.3, corners=60))])
     return Tile("saucer", pose, face, 2.7, 0.15, fixed=True)

@@ -21,15 +21,15 @@ from companion.games.carcassonne.rules.tile import Tile
 from companion.games.carcassonne.scene.plan import WIDTHS, Plan, plan, quarters
 from companion.referee.plain import Point
 from companion.simulation.lens import Floats, rotation
-from companion.simulation.paint import PLASTICS, Brush, Colour, bgr, ellipse, mottle, placed, shaded, to_picture
+from companion.simulation.paint import PLASTICS, SQUARE, Brush, Colour, bgr, ellipse, mottle, placed, shaded, to_picture
 from companion.simulation.pieces import Figure, Pose
 from companion.simulation.solids import Solid, slab
 from hardware.camera import Picture
 
 _GRASS, _BUSH, _EARTH, _STONE = bgr("#7da338"), bgr("#45702a"), bgr("#bd9058"), bgr("#b9a88c")
+_TIMBER = bgr("#6e553a")
 _ROOFS = tuple(map(bgr, ("#b4552f", "#a5482c", "#c26a3a", "#96603c")))
 _WAYS = {RIVER: (bgr("#5e86a8"), bgr("#8fb8dc")), ROAD: (bgr("#77784a"), bgr("#e9e4cf"))}
-_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 _SHIELD = np.array([(-1, -1), (1, -1), (1, 0.3), (0.6, 0.95), (0, 1.3), (-0.6, 0.95), (-1, 0.3)]) * 0.08
 _HALF_MEEPLE = [
     (0.1, -0.5),
@@ -53,14 +53,14 @@ def face(tile: Tile, size: int = _SIZE, seed: int = 0) -> Picture:
     layout, rng = plan(tile.design), np.random.default_rng(seed)
     brush = Brush(_ground(_GRASS, size, rng), size)
     spots = layout.open_spots(0.07)
-    for x, y in rng.permutation(spots)[: len(spots) // 220]:
-        for at in rng.normal((x, y), 0.014, (3, 2)):
+    for spot in rng.permutation(spots)[: len(spots) // 220]:
+        for at in rng.normal(spot, 0.014, (3, 2)):
             brush.fill(ellipse(at, 0.018), shaded(_BUSH, rng.uniform(0.9, 1.3)))
     _draw_ways(brush, layout)
     _draw_cities(brush, layout, rng)
     if layout.junction:
-        for x, y in ellipse(layout.junction, 0.09, corners=8)[1::2]:
-            _house(brush, (x, y), rng.uniform(0, 3), 0.085, _ROOFS[rng.integers(4)])
+        for at in ellipse(layout.junction, 0.09, corners=8)[1::2]:
+            _house(brush, at, rng.uniform(0, 3), 0.085, _ROOFS[rng.integers(4)])
     for kind, at in layout.sites.items():
         _SITES[kind](brush, at)
     return np.ascontiguousarray(np.rot90(brush.picture, -quarters(tile)))
@@ -69,8 +69,8 @@ def face(tile: Tile, size: int = _SIZE, seed: int = 0) -> Picture:
 @cache
 def back() -> Picture:
     brush = Brush(_ground(bgr("#a59c88"), _SIZE, np.random.default_rng(0)), _SIZE)
-    brush.line(_SQUARE * 0.84, bgr("#7d745f"), 0.025, closed=True)
-    brush.line(placed(_SQUARE, (0, 0), math.pi / 4, 0.36), bgr("#7d745f"), 0.05, closed=True)
+    brush.line(SQUARE * 0.84, bgr("#7d745f"), 0.025, closed=True)
+    brush.line(placed(SQUARE, (0, 0), math.pi / 4, 0.36), bgr("#7d745f"), 0.05, closed=True)
     return cut_out(brush.picture)
 
 
@@ -126,20 +126,20 @@ def _draw_cities(brush: Brush, layout: Plan, rng: np.random.Generator) -> None:
     for wall in layout.walls:
         brush.line(wall, shaded(_STONE, 0.5), 0.055)
         brush.line(wall, _STONE, 0.028)
-        for x, y in wall[3:-2:5]:
-            brush.fill(ellipse((x, y), 0.038), _STONE, shaded(_STONE, 0.5))
-            brush.fill(ellipse((x, y), 0.02), _ROOFS[0])
-    for city in layout.cities:
-        for corner in _shield_spots(layout.cities[city], layout.stand(city))[: city.shields]:
+        for tower in wall[3:-2:5]:
+            brush.fill(ellipse(tower, 0.038), _STONE, shaded(_STONE, 0.5))
+            brush.fill(ellipse(tower, 0.02), _ROOFS[0])
+    for city, outline in layout.cities.items():
+        for corner in _shield_spots(outline, layout.stand(city))[: city.shields]:
             brush.fill(_SHIELD + corner, bgr("#f0f0ee"), bgr("#22356e"))
             for quarter in ((-0.036, -0.038), (0.034, 0.034)):
-                brush.fill(_SQUARE * 0.065 + corner + quarter, bgr("#2a4fa8"))
+                brush.fill(SQUARE * 0.065 + corner + quarter, bgr("#2a4fa8"))
 
 
 def _shield_spots(outline: Floats, stand: Point) -> list[Floats]:
     """Well inside the city and clear of its meeple: in a corner that it owns, or else by one of its sides."""
     mask = Brush(np.zeros((40, 40), np.uint8), 40).mask(outline)
-    spots = [*(_SQUARE * 0.64), *ellipse((0, 0), 0.35, corners=4)]
+    spots = [*(SQUARE * 0.64), *ellipse((0, 0), 0.35, corners=4)]
 
     def inside(spot: Floats) -> bool:
         column, row = ((spot + 0.5) * 40).astype(int)
@@ -149,17 +149,19 @@ def _shield_spots(outline: Floats, stand: Point) -> list[Floats]:
 
 
 def _house(brush: Brush, at: Point, angle: float, size: float, roof: Colour) -> None:
-    brush.fill(placed(_SQUARE * (1, 0.7) + (0.1, 0.2), at, angle, size), bgr("#d9c9a5"), bgr("#6e553a"))
-    brush.fill(placed(_SQUARE * (1, 0.65), at, angle, size), roof)
-    brush.fill(placed(_SQUARE * (1, 0.25) + (0, -0.18), at, angle, size), shaded(roof, 0.8))
+    brush.fill(placed(SQUARE * (1, 0.7) + (0.1, 0.2), at, angle, size), bgr("#d9c9a5"), _TIMBER)
+    brush.fill(placed(SQUARE * (1, 0.65), at, angle, size), roof)
+    brush.fill(placed(SQUARE * (1, 0.25) + (0, -0.18), at, angle, size), shaded(roof, 0.8))
 
 
 def _monastery(brush: Brush, at: Point) -> None:
+    x, y = at
+    tower = (x - 0.11, y - 0.06)
     brush.fill(ellipse(at, 0.21, corners=9), bgr("#b5ad72"), _BUSH)
     _house(brush, at, 0, 0.3, bgr("#c23f2c"))
-    _house(brush, (at[0] + 0.04, at[1] - 0.02), math.pi / 2, 0.25, bgr("#cf4a30"))
-    brush.fill(placed(_SQUARE, (at[0] - 0.11, at[1] - 0.06), 0, 0.1), bgr("#e4dcc4"), bgr("#6e553a"))
-    brush.fill(placed(_SQUARE, (at[0] - 0.11, at[1] - 0.06), math.pi / 4, 0.05), bgr("#a33324"))
+    _house(brush, (x + 0.04, y - 0.02), math.pi / 2, 0.25, bgr("#cf4a30"))
+    brush.fill(placed(SQUARE, tower, 0, 0.1), bgr("#e4dcc4"), _TIMBER)
+    brush.fill(placed(SQUARE, tower, math.pi / 4, 0.05), bgr("#a33324"))
 
 
 def _hut(brush: Brush, at: Point) -> None:
@@ -176,14 +178,14 @@ def _hut(brush: Brush, at: Point) -> None:
 def _garden(brush: Brush, at: Point) -> None:
     brush.fill(ellipse(at, 0.13), bgr("#9dbb55"))
     brush.line(ellipse(at, 0.13), _BUSH, 0.03, closed=True)
-    for number, (x, y) in enumerate(ellipse(at, 0.065, corners=6)):
-        brush.fill(ellipse((x, y), 0.015), bgr("#f2efe6" if number % 2 else "#d9738f"))
+    for number, flower in enumerate(ellipse(at, 0.065, corners=6)):
+        brush.fill(ellipse(flower, 0.015), bgr("#f2efe6" if number % 2 else "#d9738f"))
 
 
 def _pigsty(brush: Brush, at: Point) -> None:
-    brush.fill(placed(_SQUARE, at, 0.2, 0.2), bgr("#9a7c4c"), bgr("#4a3520"))
-    for x, y in ellipse(at, 0.045, corners=2):
-        brush.fill(ellipse((x, y), 0.022, 0.036), bgr("#e6aca0"))
+    brush.fill(placed(SQUARE, at, 0.2, 0.2), bgr("#9a7c4c"), bgr("#4a3520"))
+    for pig in ellipse(at, 0.045, corners=2):
+        brush.fill(ellipse(pig, 0.022, 0.036), bgr("#e6aca0"))
 
 
 def _boar(brush: Brush, at: Point) -> None:
@@ -192,8 +194,8 @@ def _boar(brush: Brush, at: Point) -> None:
 
 
 def _herd(brush: Brush, at: Point) -> None:
-    for x, y in (*ellipse(at, 0.12, corners=5), at):
-        brush.fill(ellipse((x, y), 0.036, 0.022), bgr("#dfa590"), bgr("#8a6a48"))
+    for pig in (*ellipse(at, 0.12, corners=5), at):
+        brush.fill(ellipse(pig, 0.036, 0.022), bgr("#dfa590"), bgr("#8a6a48"))
 
 
 def _inn(brush: Brush, at: Point) -> None:
@@ -208,14 +210,14 @@ def _cathedral(brush: Brush, at: Point) -> None:
     """A nave, a transept and two towers, on an open square."""
     x, y = at
     brush.fill(ellipse(at, 0.39, corners=11), shaded(_EARTH, 1.08))
-    brush.fill(placed(_SQUARE * (0.58, 0.28), at), bgr("#e4dcc4"), bgr("#6e553a"))
+    brush.fill(placed(SQUARE * (0.58, 0.28), at), bgr("#e4dcc4"), _TIMBER)
     for along in np.linspace(-0.24, 0.24, 7):
-        brush.line([(x + along, y - 0.14), (x + along, y + 0.14)], bgr("#6e553a"), 0.012)
+        brush.line([(x + along, y - 0.14), (x + along, y + 0.14)], _TIMBER, 0.012)
     _house(brush, (x + 0.1, y), math.pi / 2, 0.2, _ROOFS[2])
-    brush.fill(placed(_SQUARE * (0.54, 0.11), at), _ROOFS[0], shaded(_ROOFS[0], 0.6))
+    brush.fill(placed(SQUARE * (0.54, 0.11), at), _ROOFS[0], shaded(_ROOFS[0], 0.6))
     for across in (-0.19, 0.19):
         _house(brush, (x + 0.1, y + across), math.pi / 2, 0.14, _ROOFS[2])
-        brush.fill(ellipse((x - 0.26, y + across * 0.7), 0.05, corners=6), _STONE, bgr("#6e553a"))
+        brush.fill(ellipse((x - 0.26, y + across * 0.7), 0.05, corners=6), _STONE, _TIMBER)
 
 
 _SITES = {

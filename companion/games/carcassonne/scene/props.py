@@ -17,7 +17,7 @@ from companion.games.carcassonne.scene import art, plan
 from companion.referee.plain import Point
 from companion.simulation.hands import Hand, Person
 from companion.simulation.lens import towards
-from companion.simulation.paint import placed
+from companion.simulation.paint import placed, placed_point
 from companion.simulation.pieces import Figure, Pose, Tile
 from companion.simulation.stage import Act, Stage
 
@@ -69,8 +69,7 @@ class Props:
         return top
 
     def place(self, cell: Cell) -> Point:
-        x, y = placed([cell], self._origin, self._turns * QUARTER, PITCH)[0]
-        return float(x), float(y)
+        return placed_point(cell, self._origin, self._turns * QUARTER, PITCH)
 
     def in_reach(self, at: Point) -> bool:
         return abs(at[0]) < REACH[0] and abs(at[1]) < REACH[1]
@@ -161,8 +160,7 @@ class Props:
     def _stand(self, board: Board, meeple: Meeple) -> Point:
         piece = self.tile_on(meeple.at)
         middle = piece.at if piece else self.place(meeple.at)
-        x, y = placed([plan.stand(board[meeple.at], meeple.part)], middle, self._turns * QUARTER)[0]
-        return float(x), float(y)
+        return placed_point(plan.stand(board[meeple.at], meeple.part), middle, self._turns * QUARTER)
 
     def _clear_of_others(self, at: Point) -> Point:
         """Moves a point clear of other meeples, which may stand just across a tile's edge."""
