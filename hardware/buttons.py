@@ -27,8 +27,6 @@ class PushButton:
         held: Callable[[], None],
         hold_seconds: float = 3.0,
     ) -> None:
-        self._tapped = tapped
-        self._held = held
         self._press_pending = False
         try:
             self._button = importlib.import_module("gpiozero").Button(
@@ -40,8 +38,8 @@ class PushButton:
         except Exception as error:
             raise GpioError(f"The button on GPIO {pin} cannot be used ({error}).") from error
         self._button.when_pressed = self._on_press
-        self._button.when_held = self._on_hold
-        self._button.when_released = self._on_release
+        self._button.when_held = lambda: self._finish_press(held)
+        self._button.when_released = lambda: self._finish_press(tapped)
 
     @property
     def is_down(self) -> bool:
@@ -52,12 +50,6 @@ class PushButton:
 
     def _on_press(self) -> None:
         self._press_pending = True
-
-    def _on_hold(self) -> None:
-        self._finish_press(self._held)
-
-    def _on_release(self) -> None:
-        self._finish_press(self._tapped)
 
     def _finish_press(self, action: Callable[[], None]) -> None:
         # A button that was already down at start-up is stuck or miswired, so ignore it.

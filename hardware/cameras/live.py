@@ -23,6 +23,8 @@ LONGEST_RETRY_SECONDS = 30
 class LiveCamera:
     """Drains a feed on a thread, so that a slow reader never sees an old frame."""
 
+    ended = False
+
     def __init__(self, connect: Callable[[], Feed], options: CameraOptions) -> None:
         self.name = "the camera"
         self.can_focus = False
@@ -41,10 +43,6 @@ class LiveCamera:
         self._next_due = self._started + 2 * options.start_seconds
         self._thread = threading.Thread(target=self._keep_connected, name="camera", daemon=True)
         self._thread.start()
-
-    @property
-    def ended(self) -> bool:
-        return False
 
     @property
     def trouble(self) -> str | None:

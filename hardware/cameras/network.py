@@ -3,6 +3,7 @@
 import base64
 import ssl
 import time
+from contextlib import suppress
 from http.client import HTTPException, HTTPResponse
 from urllib.error import HTTPError
 from urllib.parse import unquote, urlsplit
@@ -88,13 +89,10 @@ class MjpegFeed:
         self._response.close()
 
     def _receive(self) -> bytes:
-        try:
-            chunk = self._response.read1(1 << 18)
-        except (OSError, HTTPException) as error:
-            raise self._address.stalled() from error
-        if not chunk:
-            raise self._address.stalled()
-        return chunk
+        with suppress(OSError, HTTPException):
+            if chunk := self._response.read1(1 << 18):
+                return chunk
+        raise self._address.stalled()
 
 
 class StillsFeed:
