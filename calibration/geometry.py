@@ -18,6 +18,10 @@ def size_of(picture: NDArray[np.uint8]) -> Size:
     return picture.shape[1], picture.shape[0]
 
 
+def seen_leds(places: Points) -> NDArray[np.intp]:
+    return np.flatnonzero(~np.isnan(places[:, 0]))
+
+
 def project(homography: NDArray[np.float64], points: Points) -> Points:
     moved = np.column_stack([points, np.ones(len(points))]) @ homography.T
     return np.asarray(moved[:, :2] / moved[:, 2:])

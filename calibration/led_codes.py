@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.geometry import Points
+from calibration.geometry import Points, seen_leds
 
 Grey = NDArray[np.float32]
 
@@ -80,7 +80,7 @@ def _codes(count: int) -> NDArray[np.int64]:
 
 def _without_reflections(places: Points) -> Points:
     """LEDs hang on one wire, so one that is far from both its neighbours is a reflection."""
-    seen = np.flatnonzero(~np.isnan(places[:, 0]))
+    seen = seen_leds(places)
     if len(seen) < 5:
         return places
     steps = np.linalg.norm(np.diff(places[seen], axis=0), axis=1) / np.diff(seen)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.geometry import Points, project, spacing
+from calibration.geometry import Points, project, seen_leds, spacing
 
 Cells = Mapping[str, tuple[float, float]]
 
@@ -46,7 +46,7 @@ class LedMap:
 
     def rim(self) -> list[int] | None:
         """The LEDs round the edge of a grid, clockwise; None for a frame or a line, which is all edge."""
-        seen = np.flatnonzero(~np.isnan(self.places[:, 0]))
+        seen = seen_leds(self.places)
         places = self.places[seen]
         if len(seen) < MIN_GRID_LEDS:
             return None
@@ -64,7 +64,7 @@ class LedMap:
     def pointing_at(self, cell: str) -> list[int]:
         """The LEDs round a cell if it lies on a grid of them, or else those of the frame that are in line with it."""
         cells, places = self._cells, self.places  # Another thread may be replacing them.
-        seen = np.flatnonzero(~np.isnan(places[:, 0]))
+        seen = seen_leds(places)
         if cell not in cells or len(seen) < 2:
             return []
         centres = np.array(list(cells.values()), np.float64)

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.geometry import CalibrationError, Points
+from calibration.geometry import CalibrationError, Points, seen_leds
 from calibration.led_codes import CodeReader, Grey, code_patterns, spots
 from hardware.camera import Frame, Picture
 
@@ -59,7 +59,7 @@ def find_leds(count: int) -> Survey[Points]:
         without_bit = yield from _undisturbed(Step(~pattern * white, progress), blink.lag, blink.dark)
         reader.add(with_bit, without_bit)
     places = reader.places()
-    if np.count_nonzero(~np.isnan(places[:, 0])) < min(count, 4):
+    if len(seen_leds(places)) < min(count, 4):
         raise CalibrationError(NOT_SEEN)
     return places
 
@@ -69,7 +69,7 @@ def still_in_place(places: Points) -> Survey[bool]:
     blink = yield from _blink(len(places))
     shine = spots(blink.lit, blink.dark)
     height, width = shine.shape
-    x, y = np.rint(places[~np.isnan(places[:, 0])]).astype(int).T
+    x, y = np.rint(places[seen_leds(places)]).astype(int).T
     there = shine[y.clip(0, height - 1), x.clip(0, width - 1)]
     return bool(np.mean(there > 0.15 * shine.max()) > 0.7)
 

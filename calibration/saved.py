@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from calibration.correction import Correction, clockwise
 from calibration.geometry import CalibrationError, Points, Size
@@ -76,7 +76,7 @@ def load(path: Path) -> Calibration | None:
         return None
     except OSError as error:
         raise CalibrationError(f"{path.name} cannot be read: {error.strerror}.") from error
-    except (ValueError, ValidationError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise CalibrationError(f"{path.name} is damaged; calibrate again.") from error
 
 
