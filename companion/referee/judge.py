@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from functools import partial
 from typing import Generic
 
@@ -25,15 +24,7 @@ HUMBLE_SECONDS = 90.0
 REMINDED_FOR = 2
 """Turns. A reminder that stayed up for longer would drown their announcements."""
 PACKING_UP = Verdict("waiting", tr("It looks as if the game is being put away."), reason="packing-up")
-
-
-class Phase(Enum):
-    NO_BOARD = auto()
-    LAYING = auto()
-    JOINING = auto()
-    PLAYING = auto()
-    PACKING_UP = auto()
-    OVER = auto()
+_ANOTHER_GAME = (Shows.AN_OPENING, Shows.A_GAME_UNDER_WAY)
 
 
 @dataclass(frozen=True)
@@ -71,28 +62,15 @@ class Judge(Generic[P, R]):
             model.observe(match, reading, t)
         if (shows := model.shows(match)) is not self._shows:
             self._shows, self._shown_at = shows, t
-        phase = self._phase(match)
-        if phase is Phase.LAYING or (phase is Phase.JOINING and (match is None or match.over)):
-            return self._open()
-        if match is None or phase is Phase.NO_BOARD:
-            return Ruling()
-        if phase is Phase.JOINING:
-            return self._join(match)
-        if phase is Phase.PACKING_UP:
-            return self._pack_up(match)
-        return self._reopen(match) if phase is Phase.OVER else self._play(match)
-
-    def _phase(self, match: Match[P] | None) -> Phase:
-        shows = self._shows
         if match and match.turns and not match.over:
-            return Phase.PLAYING if shows is Shows.THIS_GAME else Phase.PACKING_UP
-        if shows is Shows.A_GAME_UNDER_WAY:
-            return Phase.JOINING
-        if shows is Shows.AN_OPENING and (not match or match.over or self._model.opening() != self._memory.opened):
-            return Phase.LAYING
+            return self._play(match) if shows is Shows.THIS_GAME else self._pack_up(match)
+        if shows in _ANOTHER_GAME and (not match or match.over or model.opening() != self._memory.opened):
+            return self._open()
         if match is None or shows is Shows.NOTHING:
-            return Phase.NO_BOARD
-        return Phase.OVER if match.over else Phase.PLAYING
+            return Ruling()
+        if shows is Shows.A_GAME_UNDER_WAY:
+            return self._join(match)
+        return self._reopen(match) if match.over else self._play(match)
 
     def _open(self) -> Ruling:
         opening = self._model.opening()
@@ -105,8 +83,6 @@ class Judge(Generic[P, R]):
 
     def _join(self, match: Match[P]) -> Ruling:
         """The table is written down as it stands. No turn is made up for what went before."""
-        if self._model.opening() != self._memory.opened:
-            return self._open()
         if joined := self._joined(match):
             return replace(tell(self._model, match, joined), calls=(Call("join"),))
         text = tr("A game seems to be under way, and I cannot make out who is playing.")
@@ -209,7 +185,7 @@ class Judge(Generic[P, R]):
 
     def _pack_up(self, match: Match[P], gone: list[Site] | None = None) -> Ruling:
         """`gone` has the sites that were cleared, if the board can still be made out."""
-        model, another = self._model, self._shows in (Shows.AN_OPENING, Shows.A_GAME_UNDER_WAY)
+        model, another = self._model, self._shows in _ANOTHER_GAME
         waited = model.evidence.age(*gone) if gone else model.evidence.t - self._shown_at
         if waited < THINKING_SECONDS and not model.reading.snapshot:
             return Ruling(verdict=PACKING_UP)
