@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StrictInt
 
-from companion.referee.log import Close, Play, TakeBack
+from companion.referee.log import Close, TakeBack
 from companion.referee.match import Match
 from companion.referee.plain import Adjustment, BadInput, Entry, GivePoints, GiveTurn, Illegal, Json, who
 from companion.referee.record import MAX_POINTS
@@ -58,11 +58,10 @@ def adjustment_points(rules: Rules[P], adjustment: Adjustment) -> list[Points]:
 def with_points_kept(old: Match[P], new: Match[P]) -> Match[P]:
     """Gives points by hand again where the camera has taken back the turns before them."""
     kept = [turn.entry for turn in new.turns]
-    for turn in old.turns:
-        if turn.entry in kept:
-            kept.remove(turn.entry)
-        elif isinstance(read_adjustment(turn.entry), GivePoints):
-            play = Play(turn.entry, turn.corrected, turn.seconds)
+    for play in old.plays:
+        if play.entry in kept:
+            kept.remove(play.entry)
+        elif isinstance(read_adjustment(play.entry), GivePoints):
             with suppress(Illegal, BadInput):  # The player has left the game with those turns.
                 new = new.apply(TakeBack(), play, Close(new.closed)) if new.closed else new.apply(play)
     return new

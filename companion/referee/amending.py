@@ -137,9 +137,9 @@ def _as_its_owners(game: Match[Any], play: Play, owner: str | None, may_hand_on:
     for way in ways:
         with suppress(Illegal, BadInput):
             after = game.apply(*way)
-            if owner in (None, after.account(len(after.turns)).player):
+            if owner in (None, after.last_account().player):
                 return way
-    if game.apply(play).account(len(game.turns) + 1).player is None:  # as a tile that has become the start tile
+    if game.apply(play).last_account().player is None:  # as a tile that has become the start tile
         return [play]
     raise Illegal("out-of-turn", tr("It would become another player's turn."))
 

@@ -1,6 +1,5 @@
 """From the likeliest stories to a ruling: announce, wait, ask, or call a foul."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, Generic
@@ -11,10 +10,10 @@ from companion.referee.model import THINKING_SECONDS, Model
 from companion.referee.open_points import with_doubt
 from companion.referee.plain import who
 from companion.referee.rules import P
-from companion.referee.stories import SURE_OF_FOUL, Story
+from companion.referee.stories import SURE_OF_FOUL, Answers, Step, Story, nothing_happened
 from companion.referee.telling import choice
 from companion.referee.verdict import Choice, Verdict
-from companion.referee.words import Words, joined, tr
+from companion.referee.words import joined, tr
 
 SURE_OF_TURN = 2.0
 """Nats by which a story must lead "nothing has happened" to be announced at once: odds of seven to one."""
@@ -48,15 +47,14 @@ class Decider(Generic[P]):
     """A foul that was called not long ago was never mended, so the referee may be lost and accuses nobody."""
 
     def decide(self) -> Decision[P]:
-        best, model = self.stories[0], self.model
-        nothing = next(story for story in self.stories if not story.steps)
+        best, model, nothing = self.stories[0], self.model, nothing_happened(self.stories)
         if not self.is_believed(best):
             return self._explained(nothing, nothing.match, hesitating=True)
         rivals = [story for story in self.stories if story.cost < best.cost + TOSS_UP and not story.has_foul]
         if best.objection_at is not None:
             return self._objected(best, best.objection_at, nothing)
         asked = self._ask(rivals)
-        if asked and not self._played_on(best, 0):
+        if asked and not (best.steps and self._played_on(best, best.steps[0])):
             return asked
         due, guessed = model.due(best), asked or self._is_out_of_order(best) or _order_counts(best, rivals)
         return self._explained(best, with_doubt(due, "unconfirmed") if guessed else due)
@@ -68,8 +66,8 @@ class Decider(Generic[P]):
             return True
         needed = {site for step in story.steps for site in (*step.sites, *step.depends_on)}
         contradicted = any(
-            story.misfit.get(site, 0) >= MISREAD and self._played_on(story, index) < BORNE_OUT_BY
-            for index, step in enumerate(story.steps)
+            story.misfit.get(site, 0) >= MISREAD and self._played_on(story, step) < BORNE_OUT_BY
+            for step in story.steps
             for site in step.sites
         )
         # A hand goes away, but what is outside the picture stays there.
@@ -79,7 +77,7 @@ class Decider(Generic[P]):
         rivals = (other for other in self.stories if other.cost < story.cost + TOSS_UP)
         if story.differences and any(set(other.differences) != set(story.differences) for other in rivals):
             return False  # one of two sites is misread, and only what follows can show which
-        lead = next(other.cost for other in self.stories if not other.steps) - story.cost
+        lead = nothing_happened(self.stories).cost - story.cost
         patience = model.patience(story)
         if not model.reading.snapshot:
             if lead < SURE_OF_TURN:
@@ -89,7 +87,8 @@ class Decider(Generic[P]):
         return evidence.age(*story.sites) >= patience
 
     def _objected(self, story: Story[P], index: int, nothing: Story[P]) -> Decision[P]:
-        step, before, later = story.steps[index], story.before(index), self._played_on(story, index)
+        step, before = story.steps[index], story.before(index)
+        later, differences = self._played_on(story, step), self._differences(story)
         assert step.objection
         if later >= self.model.turns_to_overrule:
             due = self.model.due(story)
@@ -100,9 +99,9 @@ class Decider(Generic[P]):
             return Decision(before, replace(step.objection, choices=choices), step.sites)
         innocent = next(other for other in self.stories if not other.has_foul)
         close = innocent.cost - story.cost < SURE_OF_FOUL
-        if close or len(self._differences(story)) > 1:
+        if close or len(differences) > 1:
             asked = self._ask([story, innocent])
-            if asked or not (step.shaky and innocent.steps) or len(self._differences(story)) > 1:
+            if asked or not (step.shaky and innocent.steps) or len(differences) > 1:
                 return asked or self._explained(nothing, before)
         stand = choice(self.model, "stand", tr("Let it stand"), before, story.match, guess=later > 1)
         stand = replace(stand, unconfirmed=choice(self.model, "", "", before, with_doubt(story.match, "unconfirmed")))
@@ -112,7 +111,7 @@ class Decider(Generic[P]):
         if close:
             misread = choice(self.model, "misread", tr("It was right; you missed something"), before, innocent.match)
             verdict = replace(verdict, choices=(*verdict.choices, misread))
-        if later > 1 or step.shaky or self.humbled or self._differences(story):
+        if later > 1 or step.shaky or self.humbled or differences:
             text = tr("Something looks wrong. {foul} Shall it stand?", foul=verdict.text)
             mend = joined(tr("If not, take the later turns back.") if later else "", verdict.mend)
             verdict = replace(verdict, kind="question", text=text, mend=mend)
@@ -126,9 +125,7 @@ class Decider(Generic[P]):
         choices = self._choices(match, answers, with_doubt(innocent.match, "unconfirmed"))
         return Decision(match, replace(verdict, choices=choices), tuple(stories[0].sites))
 
-    def _choices(
-        self, match: Match[P], answers: Sequence[tuple[str, Words, Match[P]]], guess: Match[P]
-    ) -> tuple[Choice, ...]:
+    def _choices(self, match: Match[P], answers: Answers[P], guess: Match[P]) -> tuple[Choice, ...]:
         first, *others = (choice(self.model, name, label, match, after) for name, label, after in answers)
         return replace(first, guess=True, unconfirmed=choice(self.model, "", "", match, guess)), *others
 
@@ -168,20 +165,14 @@ class Decider(Generic[P]):
         evidence = self.model.evidence
         return [site for site in story.differences if self.ignored.get(site) != evidence.since(site)]
 
-    def _played_on(self, story: Story[P], index: int) -> int:
+    def _played_on(self, story: Story[P], step: Step[P]) -> int:
         """How many of the story's turns were seen to come after one of its steps."""
-        evidence = self.model.evidence
-        return sum(
-            later is not step and later.kind == "turn" and evidence.came_before(step.sites[0], later.sites[0])
-            for step in story.steps[index : index + 1]
-            for later in story.steps
-        )
+        later = (turn.sites[0] for turn in story.turns if turn is not step)
+        return sum(self.model.evidence.came_before(step.sites[0], site) for site in later)
 
     def _is_out_of_order(self, story: Story[P]) -> bool:
         """Whether a story is legal only in another order than its turns were seen in."""
-        sites = [
-            step.sites[0] for step in story.steps if step.kind == "turn" and step.sites[0] in self.model.occupied()
-        ]
+        sites = [turn.sites[0] for turn in story.turns if turn.sites[0] in self.model.occupied()]
         return any(self.model.evidence.came_before(later, earlier) for earlier, later in combinations(sites, 2))
 
     def _is_faint(self, story: Story[P]) -> bool:
@@ -191,7 +182,5 @@ class Decider(Generic[P]):
 
 def _order_counts(best: Story[P], rivals: list[Story[P]]) -> bool:
     """Whether the same turns in another order are as likely, and give another result."""
-    if sum(step.kind == "turn" for step in best.steps) < 2:
-        return False
-    finish, same_turns = best.match.rules.finish, (rival for rival in rivals if set(rival.sites) == set(best.sites))
-    return any(finish(rival.match.position).scores != finish(best.match.position).scores for rival in same_turns)
+    same_turns = (rival.match for rival in rivals if set(rival.sites) == set(best.sites))
+    return len(best.turns) > 1 and any(other.final_scores() != best.match.final_scores() for other in same_turns)

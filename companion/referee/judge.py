@@ -14,7 +14,7 @@ from companion.referee.model import THINKING_SECONDS, Model, R, Shows
 from companion.referee.open_points import with_doubt
 from companion.referee.plain import Header
 from companion.referee.rules import P
-from companion.referee.stories import Story, taken_back
+from companion.referee.stories import Story, nothing_happened, taken_back
 from companion.referee.telling import tell
 from companion.referee.verdict import Call, Choice, Ruling, Verdict, is_same
 from companion.referee.words import tr
@@ -180,7 +180,7 @@ class Judge(Generic[P, R]):
         lasting = (site for site in best.differences if evidence.age(site) > SETTLING_SECONDS)
         rivals = (story.match for story in stories if story.cost < best.cost + 2 * TOSS_UP)
         return any(self._memory.ignored.get(site) != evidence.since(site) for site in lasting) or any(
-            ended.rules.finish(rival.position).scores != ended.position.scores for rival in rivals
+            rival.final_scores() != ended.position.scores for rival in rivals
         )
 
     def _pack_up(self, match: Match[P], gone: list[Site] | None = None) -> Ruling:
@@ -211,10 +211,10 @@ class Judge(Generic[P, R]):
         best = stories[0]
         added = not model.occupied().isdisjoint(best.sites)
         if not added or best.objection_at is not None or best.differences:
-            return Ruling(verdict=model.remark(next(story for story in stories if not story.steps)))
+            return Ruling(verdict=model.remark(nothing_happened(stories)))
         if not Decider(model, stories).is_believed(best):
             return Ruling()
-        goes_on = any(step.kind == "turn" for step in best.steps) or not match.closed
+        goes_on = best.turns or not match.closed
         return tell(model, match, model.due(best) if goes_on else best.match.apply(Close("ended")))
 
     def _stories(self, match: Match[P]) -> list[Story[P]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Generic, Literal
@@ -64,8 +64,12 @@ class Match(Generic[P]):
 
     @cached_property
     def position(self) -> P:
-        latest = self.after(len(self.turns))
-        return self.rules.finish(latest) if self.closed == "ended" else latest
+        return self.rules.finish(self.after_last_turn) if self.closed == "ended" else self.after_last_turn
+
+    @property
+    def after_last_turn(self) -> P:
+        """Without the final scoring of a game that was ended by hand."""
+        return self.after(len(self.turns))
 
     @property
     def over(self) -> bool:
@@ -79,6 +83,18 @@ class Match(Generic[P]):
         """The position after so many turns."""
         return self.turns[number - 1].after if number else self.opening
 
+    def up_to(self, number: int) -> Match[P]:
+        """With only its first turns. Unlike a take-back, it keeps none to be redone."""
+        return replace(self, turns=self.turns[:number])
+
+    def with_turn(self, number: int, turn: Turn[P]) -> Match[P]:
+        """For a change that leaves every position as it is."""
+        return replace(self, turns=(*self.turns[: number - 1], turn, *self.turns[number:]))
+
+    def final_scores(self) -> Mapping[str, int]:
+        """If the game ended now."""
+        return self.rules.finish(self.position).scores
+
     def turns_shared_with(self, other: Match[P]) -> int:
         """How many turns, from the first, are the same in both."""
         pairs = list(zip(self.turns, other.turns, strict=False))
@@ -89,6 +105,9 @@ class Match(Generic[P]):
         if number == 1 and self.header.get("joined") and "table" in entry:
             return Account(None, tr("The referee has joined a game under way."))
         return self.rules.account(self.after(number - 1), entry, self.after(number))
+
+    def last_account(self) -> Account:
+        return self.account(len(self.turns))
 
     def apply(self, *events: Event) -> Match[P]:
         """The game after more events. Raises Illegal or BadInput, and then nothing has changed."""
@@ -131,8 +150,7 @@ class Match(Generic[P]):
                     raise Illegal("game-over", tr("This game is over already."))
                 return replace(self, closed=how)
             case Timed(number, seconds):
-                timed = replace(self.turns[number - 1], seconds=seconds)
-                return replace(self, turns=(*self.turns[: number - 1], timed, *self.turns[number:]))
+                return self.with_turn(number, replace(self.turns[number - 1], seconds=seconds))
             case Corrected():
                 return replace(self, corrections=(*self.corrections, event)[-REVERTIBLE:])
             case Reverted():

@@ -11,7 +11,7 @@ from companion.referee.open_points import GUESSES, unsettled
 from companion.referee.plain import Header, Mark
 from companion.referee.reading import Reading
 from companion.referee.rules import P
-from companion.referee.stories import Story
+from companion.referee.stories import Answers, Story
 from companion.referee.verdict import Call, Verdict
 from companion.referee.words import Words
 
@@ -70,8 +70,8 @@ class Model(ABC, Generic[P, R]):
         """What a replay says of a turn: its `place` or `move`, if it is one, and then the rest."""
 
     @abstractmethod
-    def choices(self, stories: Sequence[Story[P]]) -> tuple[Verdict, Sequence[tuple[str, Words, Match[P]]]] | None:
-        """The question to ask if stories this close differ in what counts, and each answer's id, words and game."""
+    def choices(self, stories: Sequence[Story[P]]) -> tuple[Verdict, Answers[P]] | None:
+        """The question to ask if stories this close differ in what counts, and its answers."""
 
     @abstractmethod
     def describe(self, story: Story[P]) -> tuple[Words, tuple[Mark, ...]]:

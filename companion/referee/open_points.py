@@ -6,9 +6,9 @@ so it can be settled at any time, with no camera. The header's `doubts` sums the
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints
@@ -81,7 +81,7 @@ class Question:
         """By how much the answers differ for any one player, if the game ended now. None if that is not known."""
         if self.unknown or self.offer:
             return self.offer or None
-        results = [_result(answer.match) for answer in self.answers]
+        results = [answer.match.final_scores() for answer in self.answers]
         by_player = ([result.get(player, 0) for result in results] for player in set().union(*results))
         return max((max(scores) - min(scores) for scores in by_player), default=0)
 
@@ -100,6 +100,10 @@ class Question:
     @property
     def marks(self) -> tuple[Mark, ...]:
         return tuple(Mark(cell, "differs") for cell in self.point.cells)
+
+    def with_games(self, change: Callable[[Match[Any]], Match[Any]]) -> Question:
+        """With the same change made to the game of each answer."""
+        return replace(self, answers=tuple(each._replace(match=change(each.match)) for each in self.answers))
 
 
 @runtime_checkable
@@ -141,7 +145,7 @@ def revised(match: Match[Any], opening: Iterable[OpenPoint] = (), closing: Itera
 def with_doubt(match: Match[Any], kind: str, marks: Sequence[Mark] = (), player: str | None = None) -> Match[Any]:
     """Notes that the score may be wrong, at these marks or else at the latest turn."""
     if not marks and match.turns:
-        account = match.account(len(match.turns))
+        account = match.last_account()
         marks, player = account.marks, player or account.player
     cells = tuple(dict.fromkeys(mark.cell for mark in marks))[:MOST_CELLS]
     return revised(match, [OpenPoint(kind=kind, cells=cells, player=player, turn=len(match.turns))])
@@ -178,7 +182,7 @@ def questions(match: Match[Any]) -> tuple[Question, ...]:
     if latest is not match:
         ask = match.rules.question if isinstance(match.rules, Asking) else plain_question
         asked = filter(None, (ask(match, point) for point in listed_points(match) if point.state != "settled"))
-        found = tuple(replace(each, answers=tuple(_keeping_totals(match, a) for a in each.answers)) for each in asked)
+        found = tuple(each.with_games(partial(keeping_totals, match)) for each in asked)
         _Latest.asked = match, found
     return found
 
@@ -226,10 +230,6 @@ def _marked(match: Match[Any], state: str, *points: OpenPoint) -> Match[Any]:
     return with_points(match, [marked.get(each.id, each) for each in listed_points(match)])
 
 
-def _keeping_totals(match: Match[Any], answer: Answer) -> Answer:
-    return answer._replace(match=keeping_totals(match, answer.match))
-
-
 def keeping_totals(old: Match[Any], new: Match[Any]) -> Match[Any]:
     """Totals that the players gave had the true points in them, so mending an earlier turn leaves them as given."""
     carried = dict(old.header.get("carried") or {})
@@ -239,7 +239,3 @@ def keeping_totals(old: Match[Any], new: Match[Any]) -> Match[Any]:
             gain = new.after(later).scores.get(player, 0) - old.after(number).scores.get(player, 0)
             carried[player] = max(0, carried[player] - gain)
     return new if carried == (old.header.get("carried") or {}) else new.apply(Edit({"carried": carried}))
-
-
-def _result(match: Match[Any]) -> dict[str, int]:
-    return dict(match.rules.finish(match.position).scores)

@@ -190,7 +190,7 @@ class Referee(Generic[P, R]):
     def _marks(self, ruling: Ruling) -> tuple[Mark, ...]:
         assert self.match
         after = self.match.apply(*ruling.events)
-        marks = after.account(len(after.turns)).marks if after.turns else ()
+        marks = after.last_account().marks if after.turns else ()
         return tuple(replace(mark, role="put-back") if mark.role == "from" else mark for mark in marks)
 
     def _apply(self, events: Sequence[Event], calls: Sequence[Call]) -> list[Call]:
@@ -249,5 +249,5 @@ def _all_is_well(match: Match[P] | None, waited: bool = False) -> Verdict:
         return Verdict("over", won if winners else tr("The game is over."), mend)
     if not match.turns:
         return Verdict("waiting", tr("Ready for the first turn."))
-    account = match.account(len(match.turns))
+    account = match.last_account()
     return Verdict("accepted", account.text, player=account.player, marks=account.marks)

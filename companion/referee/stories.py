@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
-from typing import Generic, Literal
+from typing import Generic, Literal, TypeAlias
 
 from companion.referee.evidence import MISREAD, Evidence, Site
 from companion.referee.log import TakeBack
@@ -43,6 +43,9 @@ OPEN_TURNS = 4
 MOST_STORIES = 1500
 """The search runs on the table's own thread, so it has to be over in a moment."""
 
+Answers: TypeAlias = Sequence[tuple[str, Words, Match[P]]]
+"""To a question: each one's id, words and game."""
+
 
 @dataclass(frozen=True)
 class Step(Generic[P]):
@@ -62,8 +65,8 @@ class Step(Generic[P]):
     """Further sites that must be in view before the step is believed."""
     unseen: bool = False
     """It stands for any of several that nothing shows. It can clear a player, but is never announced."""
-    answers: Callable[[], Sequence[tuple[str, Words, Match[P]]]] = tuple
-    """Where the objection is a question, gives each answer's id, words and game."""
+    answers: Callable[[], Answers[P]] = tuple
+    """Where the objection is a question, gives its answers."""
     guessed: bool = False
     """It puts a piece where none is seen."""
     shaky: bool = False
@@ -99,6 +102,14 @@ class Story(Generic[P]):
     @property
     def has_foul(self) -> bool:
         return any(step.is_foul for step in self.steps)
+
+    @property
+    def turns(self) -> list[Step[P]]:
+        return [step for step in self.steps if step.kind == "turn"]
+
+    @property
+    def last(self) -> Step[P] | None:
+        return self.steps[-1] if self.steps else None
 
     @property
     def sites(self) -> list[Site]:
@@ -147,6 +158,10 @@ def search(
                 if step.can_stand:
                     heapq.heappush(waiting, (longer.cost, next(order), longer))
     return sorted(told.values(), key=lambda story: story.cost)
+
+
+def nothing_happened(stories: Iterable[Story[P]]) -> Story[P]:
+    return next(story for story in stories if not story.steps)
 
 
 def taken_back(match: Match[P], turns: int) -> Match[P]:

@@ -63,7 +63,7 @@ class Detail:
 
     def decides(self) -> bool:
         """Whether the result would differ by it, if the game ended now."""
-        return bool(self.other and finish(self.match.position).scores != finish(self.other.position).scores)
+        return bool(self.other and self.match.final_scores() != self.other.final_scores())
 
     def answered(self, there: bool) -> Game:
         match = self.match if there == self.recorded else self.other
@@ -79,7 +79,7 @@ class Details:
 
     def __init__(self, match: Game, sightings: Sightings) -> None:
         self.match, self._sightings = match, sightings
-        setup, position = match.position.setup, match.after(len(match.turns))
+        setup, position = match.position.setup, match.after_last_turn
         awards = [award for turn in match.turns for award in turn.after.awards]
         self._open = list(_corners_of_huts(match, awards)) if setup.edition != "old" else []
         self._meeples: dict[int, Meeple] = {}
@@ -128,7 +128,7 @@ class Details:
         match, odds = self.match, dict[int, float]()
         turns = enumerate(match.turns, 1)
         until: dict[Meeple, float] = {m: n for n, turn in turns for award in turn.after.awards for m in award.meeples}
-        until |= dict.fromkeys(match.after(len(match.turns)).meeples, math.inf)
+        until |= dict.fromkeys(match.after_last_turn.meeples, math.inf)
         for player in match.position.players:
             own = {self._placed[m.at]: m for m in until if m.player == player and m.at in self._placed and not m.abbot}
             stays = [Stay(number, until[meeple], self._seen_large(number, meeple)) for number, meeple in own.items()]

@@ -37,7 +37,7 @@ from companion.referee.log import Close, Edit
 from companion.referee.model import REMINDER_SECONDS, THINKING_SECONDS, Model, Shows
 from companion.referee.open_points import questions, unsettled, with_view
 from companion.referee.plain import Header, Illegal, Mark
-from companion.referee.stories import NOTICEABLE, OPEN_TURNS, Step, Story, search
+from companion.referee.stories import NOTICEABLE, OPEN_TURNS, Answers, Step, Story, search
 from companion.referee.telling import choice
 from companion.referee.verdict import Call, Choice, Verdict
 from companion.referee.words import Words, capitalised, tr
@@ -177,11 +177,11 @@ class CarcassonneModel(Model[Position, Reading]):
         calls = [Call("move", {**details, "tile": str(move.tile)})] if isinstance(move, Lay) else []
         return calls + ([Call("meeple", {**details, "on": move.meeple.partition(":")[0]})] if move.meeple else [])
 
-    def _answers(self, match: Game, step: Step[Position]) -> Sequence[tuple[str, Words, Game]]:
+    def _answers(self, match: Game, step: Step[Position]) -> Answers[Position]:
         assert step.objection
         return [self._answer(match, step.sites[0], Tile.parse(each.id)) for each in step.objection.choices]
 
-    def choices(self, stories: Sequence[Story[Position]]) -> tuple[Verdict, Sequence[tuple[str, Words, Game]]] | None:
+    def choices(self, stories: Sequence[Story[Position]]) -> tuple[Verdict, Answers[Position]] | None:
         """Only where a tile would be a foul on one reading, and none on another that is nearly as likely."""
         match, boards = stories[0].start, [story.match.position.board for story in stories]
         new = [cell for cell in boards[0] if not match.position.board.at(cell)]

@@ -72,8 +72,9 @@ def question(match: Game, point: OpenPoint) -> Question | None:
     cell = cell_of(point)
     if not cell or cell not in unclosed.position.board or not (asked := _ASKING[point.kind](unclosed, point, cell)):
         return None
-    answers = (each._replace(match=replace(each.match, closed=match.closed)) for each in asked.answers)
-    return replace(asked, answers=tuple(answers), timely=point.turn == len(match.turns))
+    return replace(
+        asked.with_games(lambda game: replace(game, closed=match.closed)), timely=point.turn == len(match.turns)
+    )
 
 
 def _tile(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
@@ -119,7 +120,7 @@ def _stray(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
     answers = [Answer("no", tr("It does not count"), match)]
     late = LateMeeple(point.player, cell, point.options[0], stands=True)
     with suppress(Illegal, BadInput):  # It has been there since it was first seen, and shares in what was scored since.
-        head = played(replace(match, turns=match.turns[: point.turn]), late)
+        head = played(match.up_to(point.turn), late)
         answers.append(Answer("stand", tr("Let it stand"), _followed_by(head, match, point.turn)))
     stranger = replace(match, header={**match.header, "unknown_figures": True})
     answers.append(Answer("unknown-figure", tr("It is another expansion's figure"), stranger))
@@ -210,7 +211,7 @@ def _turn_with_meeple(match: Game, cell: Cell) -> tuple[int, Lay] | None:
 
 def _rewritten(match: Game, number: int, lay: Lay) -> Game:
     """What was played on the table stands, even where an answer makes a foul of it."""
-    head = replace(match, turns=match.turns[:number])
+    head = match.up_to(number)
     try:
         head = rewritten(head, number, lay)
     except Illegal:

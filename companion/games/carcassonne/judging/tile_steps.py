@@ -49,10 +49,10 @@ def tile_steps(story: Story[Position], land: Landscape, reading: Reading) -> Ite
     match, board = story.match, story.match.position.board
     new = [cell for cell in land.tiles if not board.at(cell)]
     # Take-backs and revisions come first in a story. Other orders give the same result, and cost time to search.
-    if nothing_added := all(step.kind == "takeback" or step.kind == "revision" for step in story.steps):
+    if nothing_added := all(step.kind in ("takeback", "revision") for step in story.steps):
         yield from _take_back(match, land)
         yield from _mended_late(story, land)
-    if len(new) <= OPEN_TURNS and not (story.steps and story.steps[-1].kind == "takeback" and not new):
+    if len(new) <= OPEN_TURNS and not (story.last and story.last.kind == "takeback" and not new):
         left = tiles_left(match.position) if new else Counter()
         for cell in new:
             yield from _lays(story, land, reading, cell, left)
@@ -88,7 +88,7 @@ def _mended_late(story: Story[Position], land: Landscape) -> Iterator[TileStep]:
         laid = cell not in land.tiles and turn_of(match, cell)
         if laid and laid[1].stands and not is_vouched_for(match, laid[0]):
             with suppress(Illegal):
-                without = followed_by(replace(match, turns=match.turns[: laid[0] - 1]), match.turns[laid[0] :])
+                without = followed_by(match.up_to(laid[0] - 1), match.turns[laid[0] :])
                 yield Step("revision", without, TAKE_BACK, (cell,))
 
 
@@ -207,7 +207,7 @@ def _other_orders(story: Story[Position], land: Landscape) -> Iterator[TileStep]
         moved_there = cell not in land.tiles and not any(evidence.came_before(other, cell) for other in later)
         if later and (in_any_order or moved_there):
             with suppress(Illegal):
-                head = replace(match, turns=match.turns[: number - 1])
+                head = match.up_to(number - 1)
                 swapped = followed_by(head, (*match.turns[number:], match.turns[number - 1]))
                 yield Step("revision", swapped, SECOND_THOUGHT, (cell,))
         later.append(cell)

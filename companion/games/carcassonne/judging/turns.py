@@ -105,7 +105,7 @@ def played(match: Game, move: Move, confirmed: bool = False) -> Game:
 def rewritten(match: Game, number: int, lay: Lay) -> Game:
     """With one turn changed. Raises Illegal, if it or a later one then breaks a rule."""
     old = match.turns[number - 1]
-    head = played(replace(match, turns=match.turns[: number - 1]), lay, CONFIRMED in old.entry)
+    head = played(match.up_to(number - 1), lay, CONFIRMED in old.entry)
     notes = {key: value for key, value in entry_of(old).items() if key in (ANSWERED, BRINGS)}
     if notes.get(BRINGS) != expansion_of(lay.tile):
         notes.pop(BRINGS, None)

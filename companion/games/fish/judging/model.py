@@ -22,7 +22,7 @@ from companion.referee.match import Match
 from companion.referee.model import REMINDER_SECONDS, THINKING_SECONDS, Model, Shows
 from companion.referee.open_points import with_view
 from companion.referee.plain import Header, Json, Mark
-from companion.referee.stories import OPEN_TURNS, TURN, Story, search
+from companion.referee.stories import OPEN_TURNS, TURN, Answers, Story, search
 from companion.referee.verdict import Call, Verdict
 from companion.referee.words import Words
 
@@ -87,13 +87,11 @@ class FishModel(Model[Position, Reading]):
                 details |= {key: before.board.names[cell], f"{key}_px": [round(x) for x in self.reading.at[cell]]}
         return [Call("place" if move.start is None else "move", details), *calls]
 
-    def choices(
-        self, stories: Sequence[Story[Position]]
-    ) -> tuple[Verdict, Sequence[tuple[str, Words, Match[Position]]]] | None:
+    def choices(self, stories: Sequence[Story[Position]]) -> tuple[Verdict, Answers[Position]] | None:
         by_result: dict[str, Match[Position]] = {}
         for story in stories:
             if story.steps and not story.has_foul and not story.match.position.placing:
-                by_result.setdefault(str(story.match.position.finish().scores), story.match)
+                by_result.setdefault(str(story.match.final_scores()), story.match)
         games = list(by_result.values())
         disputed = 0
         for one, other in combinations((game.position.won for game in games), 2):
@@ -152,11 +150,11 @@ class FishModel(Model[Position, Reading]):
 
     def patience(self, story: Story[Position]) -> float:
         ice, before, after = self.ice(story.start), story.start.position, story.match.position
-        turns = [step for step in story.steps if step.kind == "turn"]
+        turns, last = story.turns, story.last
         landed = [step for step in turns if (ice.penguins | ice.strays) >> step.sites[0] & 1]
-        if turns and not landed and _may_be_packing_up(story, turns, ice):
+        if turns and not landed and _may_be_packing_up(story, ice):
             return math.inf
-        if (last := story.steps[-1] if story.steps else None) and last.guessed and last.cost > TURN + unseen.STIRRED:
+        if last and last.guessed and last.cost > TURN + unseen.STIRRED:
             return math.inf  # It may be in somebody's hand, until the next player goes on.
         if story.objection_at is not None:
             foul = story.steps[story.objection_at]
@@ -174,8 +172,7 @@ class FishModel(Model[Position, Reading]):
 
     def due(self, story: Story[Position]) -> Match[Position]:
         """A move is due once its tile is taken, or once the next player has gone on regardless."""
-        last = story.steps[-1] if story.steps else None
-        if last and is_walk(last) and len(last.sites) > 1 and not last.objection:
+        if (last := story.last) and is_walk(last) and len(last.sites) > 1 and not last.objection:
             tile_left_behind = self.ice(story.start).tiles >> last.sites[1] & 1
             return story.before(len(story.steps) - tile_left_behind)
         return story.match
@@ -186,9 +183,9 @@ def _standing(position: Position) -> set[tuple[str, int]]:
     return {(player, cell) for player, penguins in teams for cell in cells(penguins)}
 
 
-def _may_be_packing_up(story: Story[Position], turns: list[FishStep], ice: Ice) -> bool:
+def _may_be_packing_up(story: Story[Position], ice: Ice) -> bool:
     """Of turns that only take things off: the tiles that go into the box may happen to spell out moves."""
-    movers = [step.match.account(len(step.match.turns)).player for step in turns if is_walk(step)]
+    movers = [step.match.last_account().player for step in story.steps if is_walk(step)]
     by_several = len(set(movers)) > 1 and (len(movers) > 2 or bool(story.differences))
     return bool(ice.handled) or len(story.differences) > 1 or by_several
 

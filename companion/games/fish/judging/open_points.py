@@ -61,7 +61,7 @@ def with_sweeping(match: Game, story: Story[Position], ice: Ice) -> Game:
             match = revised(match, closing=unsettled(match, "swept"))
         elif len(step.sites) > 1 and is_contested(before.position, step.sites[1]) and not unsettled(match, "swept"):
             names = tuple(before.position.board.names[cell] for cell in step.sites[:2])
-            player = step.match.account(len(step.match.turns)).player
+            player = step.match.last_account().player
             match = revised(match, [OpenPoint(kind="swept", cells=names, player=player, turn=len(before.turns))])
     return match
 
@@ -95,7 +95,7 @@ def question(match: Game, point: OpenPoint) -> Question | None:
 
 
 def _how_many_fish(match: Game, point: OpenPoint) -> Question | None:
-    position, board = match.after(len(match.turns)), match.position.board
+    position, board = match.after_last_turn, match.position.board
     cell = board.named.get(point.cells[0]) if point.cells else None
     if cell is None or _is_counted(match, cell, point) or not (owner := _owner(position, cell)):
         return None
@@ -118,7 +118,7 @@ def _where(match: Game, point: OpenPoint) -> Question | None:
     cell = board.named.get(point.cells[0]) if point.cells else None
     if cell is None or not (sum(match.position.penguins) | match.position.stood) >> cell & 1:
         return None
-    others = elsewhere(match, cell, match.after(len(match.turns)).free, told=True)
+    others = elsewhere(match, cell, match.after_last_turn.free, told=True)
     games = {cell: match} | {end: replace(game, closed=None if game.over else match.closed) for end, game in others}
     answers = (Answer(name, joined(name), game, name) for end, game in games.items() for name in [board.names[end]])
     text = tr("I cannot see one of {player}'s penguins. Tap where it stands.", player=who(point.player or ""))

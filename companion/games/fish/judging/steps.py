@@ -91,7 +91,7 @@ def _follows_a_walk_on_own_ice(story: Story[Position], scoop: FishStep) -> bool:
 
 def _out_of_order(story: Story[Position], step: FishStep, ice: Ice) -> float:
     """For a turn that was seen before one that is told first. If that goes on, the referee is a turn behind."""
-    earlier = (other.sites[0] for other in story.steps if other.kind == "turn")
+    earlier = (turn.sites[0] for turn in story.turns)
     if not ice.penguins >> step.sites[0] & 1 or not any(ice.evidence.came_before(step.sites[0], at) for at in earlier):
         return 0.0
     return FOUL + PLAYED_ON + TURN if unsettled(story.start, *GUESSES) else PLAYED_ON * story.match.position.placing

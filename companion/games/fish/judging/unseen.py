@@ -107,7 +107,7 @@ def elsewhere(match: Game, cell: int, among: int, told: bool = False) -> Iterato
         return
     board, head = match.position.board, replace(match, turns=match.turns[: number - 1], closed=None)
     start = read_move(board, str(match.turns[number - 1].entry)).start
-    later = [Play(turn.entry, turn.corrected, turn.seconds) for turn in match.turns[number:]]
+    later = match.plays[number:]
     for move in head.position.moves():
         if move.start == start and move.end != cell and among >> move.end & 1:
             with suppress(Illegal):

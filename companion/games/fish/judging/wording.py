@@ -8,7 +8,7 @@ from companion.games.fish.rules.board import BOX, Board, cells
 from companion.games.fish.rules.position import Move, Position
 from companion.referee.match import Match
 from companion.referee.plain import Illegal, Mark, Role, who
-from companion.referee.stories import Story
+from companion.referee.stories import Answers, Story
 from companion.referee.verdict import Verdict
 from companion.referee.words import Text, joined, listed, located, tr, trn
 
@@ -85,9 +85,7 @@ def tile_not_taken(position: Position, tiles: int, overdue: bool) -> Verdict:
     return Verdict("reminder" if overdue else "waiting", text, "", owners[0], "take-tile", marks)
 
 
-def who_took_what(
-    games: Sequence[Match[Position]], disputed: int
-) -> tuple[Verdict, list[tuple[str, Text, Match[Position]]]]:
+def who_took_what(games: Sequence[Match[Position]], disputed: int) -> tuple[Verdict, Answers[Position]]:
     """For quick moves that can be told in more than one way, with different scores."""
     board, answers = games[0].position.board, []
     for number, game in enumerate(games):
