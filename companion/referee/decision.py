@@ -103,8 +103,10 @@ class Decider(Generic[P]):
             asked = self._ask([story, innocent])
             if asked or not (step.shaky and innocent.steps) or len(differences) > 1:
                 return asked or self._explained(nothing, before)
-        stand = choice(self.model, "stand", tr("Let it stand"), before, story.match, guess=later > 1)
-        stand = replace(stand, unconfirmed=choice(self.model, "", "", before, with_doubt(story.match, "unconfirmed")))
+        doubted = with_doubt(story.match, "unconfirmed")
+        stand = choice(
+            self.model, "stand", tr("Let it stand"), before, story.match, guess=later > 1, unconfirmed=doubted
+        )
         verdict = step.objection
         if story.steps[-1].can_stand:
             verdict = replace(verdict, choices=(stand, *verdict.choices))
@@ -157,9 +159,8 @@ class Decider(Generic[P]):
     def _acceptance(self, match: Match[P], after: Match[P], guess: bool) -> Choice:
         turn = after.position.turn
         label = tr("Accept the table; {player} to play", player=who(turn)) if turn else tr("Accept the table")
-        offered = choice(self.model, f"accept-{turn}" if turn else "accept", label, match, after)
-        unconfirmed = choice(self.model, "", "", match, with_doubt(after, "lost-track"))
-        return replace(offered, guess=guess, unconfirmed=unconfirmed)
+        name = f"accept-{turn}" if turn else "accept"
+        return choice(self.model, name, label, match, after, guess, with_doubt(after, "lost-track"))
 
     def _differences(self, story: Story[P]) -> list[Site]:
         evidence = self.model.evidence

@@ -100,25 +100,25 @@ class Judge(Generic[P, R]):
 
     def _play(self, match: Match[P]) -> Ruling:
         model, memory, stories = self._model, self._memory, self._stories(match)
-        decider = Decider(model, stories, memory.ignored, self._is_humbled(stories[0]))
-        if model.is_swept(stories[0]):
-            return self._pack_up(match, stories[0].differences)
-        if self._was_joined_in_mid_turn(match, stories[0]):
+        best = stories[0]
+        decider = Decider(model, stories, memory.ignored, self._is_humbled(best))
+        if model.is_swept(best):
+            return self._pack_up(match, best.differences)
+        if self._was_joined_in_mid_turn(match, best):
             return replace(tell(model, match, self._joined(taken_back(match, 1)) or match), calls=())
         decision = decider.decide()
-        followed = not decision.about and decider.is_believed(stories[0])
-        decision = replace(decision, match=model.review(decision.match, stories[0] if followed else None))
+        followed = not decision.about and decider.is_believed(best)
+        decision = replace(decision, match=model.review(decision.match, best if followed else None))
         decision, memory = self._nagging_no_more(decision, memory)
-        if model.is_played_out(stories[0]) and not (decision.verdict and decision.verdict.kind == "foul"):
+        if model.is_played_out(best) and not (decision.verdict and decision.verdict.kind == "foul"):
             decision, memory = Decision(decision.match.apply(Close("ended"))), replace(memory, played_out=True)
         if decision.match.over and self._is_unconfirmed(decision.match, stories):
-            decision = replace(decision, match=with_doubt(decision.match, "unconfirmed", model.describe(stories[0])[1]))
+            decision = replace(decision, match=with_doubt(decision.match, "unconfirmed", model.describe(best)[1]))
         if decision.verdict and decision.verdict.kind == "foul":
             memory = replace(memory, accusation=(model.evidence.t, decision.about))
-        elif self._is_mended(stories[0]):
+        elif self._is_mended(best):
             memory = replace(memory, accusation=(-math.inf, ()))
-        if not decision.about and self._objection_stands(decision.match, stories[0]):
-            assert memory.objection
+        if memory.objection and not decision.about and self._still_stands(memory.objection, decision.match, best):
             decision = replace(memory.objection, match=decision.match)
         memory = replace(memory, objection=decision if decision.about else None)
         ruling = tell(model, match, decision.match)
@@ -157,13 +157,10 @@ class Judge(Generic[P, R]):
             evidence.since(s) > called_at and evidence.by_hand(s) for s in sites
         )
 
-    def _objection_stands(self, match: Match[P], best: Story[P]) -> bool:
+    def _still_stands(self, objection: Decision[P], match: Match[P], best: Story[P]) -> bool:
         """An objection stays up while a hand may be mending it, and until something else has been decided."""
-        objection, evidence = self._memory.objection, self._model.evidence
-        if objection is None or objection.match.turns != match.turns or match.over:
-            return False
-        unsettled = {*evidence.hidden, *best.sites, *best.differences}
-        return not unsettled.isdisjoint(objection.about)
+        unsettled = {*self._model.evidence.hidden, *best.sites, *best.differences}
+        return objection.match.turns == match.turns and not match.over and not unsettled.isdisjoint(objection.about)
 
     def _with_dismissal(self, decision: Decision[P], memory: Memory[P]) -> Verdict | None:
         verdict = decision.verdict
@@ -202,10 +199,11 @@ class Judge(Generic[P, R]):
     def _reopen(self, match: Match[P]) -> Ruling:
         """A game goes on if its board comes back as it was, or if a piece is added, which packing up never does."""
         model, memory = self._model, self._memory
-        if memory.swept and not model.evidence.hidden and not self._stories(memory.swept)[0].differences:
-            back = not self._stories(memory.swept)[0].steps
-            return replace(tell(model, match, memory.swept), remember=self._keeping(Memory())) if back else Ruling()
-        if memory.swept or (match.closed and not memory.played_out):
+        if memory.swept:
+            if model.evidence.hidden or (best := self._stories(memory.swept)[0]).differences or best.steps:
+                return Ruling()
+            return replace(tell(model, match, memory.swept), remember=self._keeping(Memory()))
+        if match.closed and not memory.played_out:
             return Ruling()
         stories = self._stories(match)
         best = stories[0]

@@ -153,30 +153,27 @@ class Referee(Generic[P, R]):
 
     def _withhold(self, ruling: Ruling) -> Verdict | None:
         """The objection to a turn that is legal, yet goes against what a phone just said or is not the one dictated."""
-        if self._written_by_hand and any(isinstance(event, TakeBack) for event in ruling.events):
-            text, mend = (
-                tr("That turn is written down, but the table does not show it."),
-                tr("Move the pieces to match it."),
-            )
-            follow = Choice("keep", tr("Go by the table"), ruling.events, ruling.calls, remember=ruling.remember)
-            return Verdict("reminder", text, mend, reason="not-on-the-table", choices=(follow,))
-        if self._undone_by_hand and any(isinstance(event, Close) for event in ruling.events):
-            text, mend = (
-                tr("The game is not over, but its board has gone."),
-                tr("Lay it out as it was, or go on by taps."),
-            )
-            end = Choice("keep", tr("End the game"), ruling.events, ruling.calls, remember=ruling.remember)
-            return Verdict("reminder", text, mend, reason="undone", choices=(end,))
+
+        def keep(label: Words) -> tuple[Choice]:
+            return (Choice("keep", label, ruling.events, ruling.calls, remember=ruling.remember),)
+
+        kinds = set(map(type, ruling.events))
+        if self._written_by_hand and TakeBack in kinds:
+            text = tr("That turn is written down, but the table does not show it.")
+            mend = tr("Move the pieces to match it.")
+            return Verdict("reminder", text, mend, reason="not-on-the-table", choices=keep(tr("Go by the table")))
+        if self._undone_by_hand and Close in kinds:
+            text = tr("The game is not over, but its board has gone.")
+            mend = tr("Lay it out as it was, or go on by taps.")
+            return Verdict("reminder", text, mend, reason="undone", choices=keep(tr("End the game")))
         play = next((event for event in ruling.events if isinstance(event, Play)), None)
-        if not play or not self.match or any(isinstance(event, Open) for event in ruling.events):
+        if not play or not self.match or Open in kinds:
             return None
-        keep = (Choice("keep", tr("Keep it"), ruling.events, ruling.calls, remember=ruling.remember),)
+        keep_it = keep(tr("Keep it"))
         if self._undone_by_hand and any(turn.entry == play.entry for turn in self.match.undone):
-            text, mend = (
-                tr("That turn is undone, but it is still on the table."),
-                tr("Put the pieces back as they were."),
-            )
-            return Verdict("reminder", text, mend, reason="undone", marks=self._marks(ruling), choices=keep)
+            text = tr("That turn is undone, but it is still on the table.")
+            mend = tr("Put the pieces back as they were.")
+            return Verdict("reminder", text, mend, reason="undone", marks=self._marks(ruling), choices=keep_it)
         earlier = ruling.events[: ruling.events.index(play)]
         other_business = type(play.entry) is not type(self.dictated)  # such as a scooped floe
         if other_business or self.dictated == play.entry or not all(isinstance(event, Edit) for event in earlier):
@@ -184,7 +181,7 @@ class Referee(Generic[P, R]):
         player = self.match.apply(*earlier).position.turn  # an Edit may have brought the computer's colour in
         if player is not None and self.dictated_for in (None, player):
             text, mend = tr("That is not the computer's move."), tr("Put it back, then make the move that is shown.")
-            return Verdict("foul", text, mend, player, "not-the-computers-move", self._marks(ruling), keep)
+            return Verdict("foul", text, mend, player, "not-the-computers-move", self._marks(ruling), keep_it)
         return None
 
     def _marks(self, ruling: Ruling) -> tuple[Mark, ...]:

@@ -31,9 +31,19 @@ def tell(model: Model[P, Any], old: Match[P], new: Match[P]) -> Ruling:
     return Ruling(events_between(old, new), _calls(said, saying))
 
 
-def choice(model: Model[P, Any], name: str, label: Words, old: Match[P], new: Match[P], guess: bool = False) -> Choice:
+def choice(
+    model: Model[P, Any],
+    name: str,
+    label: Words,
+    old: Match[P],
+    new: Match[P],
+    guess: bool = False,
+    unconfirmed: Match[P] | None = None,
+) -> Choice:
+    """`unconfirmed` is the game that a replay goes on with in the place of `new`."""
     ruling = tell(model, old, new)
-    return Choice(name, label, ruling.events, ruling.calls, guess)
+    instead = choice(model, "", "", old, unconfirmed) if unconfirmed else None
+    return Choice(name, label, ruling.events, ruling.calls, guess, instead)
 
 
 def events_between(old: Match[P], new: Match[P]) -> tuple[Event, ...]:
