@@ -39,7 +39,7 @@ def amending(match: Match[Any], number: int, entry: Entry | None, drop_later: bo
     else:
         # Where the camera only infers the order of play, a mended colour should mend that too.
         reseated = match.header.get("open_seats") or isinstance(read_adjustment(entry), GiveTurn)
-        if _owners(amended)[number:] == _owners(match)[number:] or (
+        if amended.owners(number) == match.owners(number) or (
             reseated and amended.account(number).player != match.account(number).player
         ):
             return (Amend(number, entry),)
@@ -142,7 +142,3 @@ def _as_its_owners(game: Match[Any], play: Play, owner: str | None, may_hand_on:
     if game.apply(play).last_account().player is None:  # as a tile that has become the start tile
         return [play]
     raise Illegal("out-of-turn", tr("It would become another player's turn."))
-
-
-def _owners(match: Match[Any]) -> list[str | None]:
-    return [match.account(number).player for number in range(1, len(match.turns) + 1)]

@@ -106,6 +106,10 @@ class Match(Generic[P]):
             return Account(None, tr("The referee has joined a game under way."))
         return self.rules.account(self.after(number - 1), entry, self.after(number))
 
+    def owners(self, after: int = 0) -> list[str | None]:
+        """Whose each turn is, after so many."""
+        return [self.account(number + 1).player for number in range(after, len(self.turns))]
+
     def last_account(self) -> Account:
         return self.account(len(self.turns))
 

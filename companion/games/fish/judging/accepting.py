@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
-from companion.games.fish.judging.appearance import Ice
+from companion.games.fish.judging.appearance import Ice, mask_of
 from companion.games.fish.judging.open_points import count_point
 from companion.games.fish.record import write_cells
 from companion.games.fish.rules.board import BOX, cells
@@ -51,7 +51,7 @@ def _table(position: Position, ice: Ice, players: list[str], colours: dict[int, 
     for player in players:
         own, pile = before.get(player, (0, 0))
         lifted_or_hidden = own & (gone & ~changes.left | ice.hidden | ice.unshown)
-        penguins[player] = sum(1 << cell for cell, colour in colours.items() if colour == player) | lifted_or_hidden
+        penguins[player] = mask_of(cell for cell, colour in colours.items() if colour == player) | lifted_or_hidden
         won[player] = (pile | own & changes.left) & (gone | forgotten)
     return {
         "penguins": {player: write_cells(board, mask) for player, mask in penguins.items()},

@@ -1,6 +1,6 @@
 """What a position looks like on a real table, where people take tiles late and lift stuck penguins early."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,20 +44,20 @@ class Ice:
 
     def __init__(self, evidence: Evidence, start: Position, reading: Reading) -> None:
         self.evidence, self.start, self.labels = evidence, start, evidence.labels()
-        self.hidden, self.outside = _mask(iter(evidence.hidden)), _mask(iter(reading.outside))
+        self.hidden, self.outside = mask_of(evidence.hidden), mask_of(reading.outside)
         self.handled = self.hidden & ~self.outside
         self._stirred = reading.stirred
         self._colours = {
             cell: {label.penguin for label in (belief.label, *belief.last_seen)} - {None}
             for cell, belief in evidence.sites.items()
         }
-        self.ever_shown = _mask(cell for cell, colours in self._colours.items() if colours)
+        self.ever_shown = mask_of(cell for cell, colours in self._colours.items() if colours)
         """The cells that have shown a penguin at some time."""
-        self.tiles = _mask(cell for cell, seen in self.labels.items() if seen == TILE)
-        self.penguins = _mask(cell for cell, seen in self.labels.items() if seen.penguin and seen.tile)
-        self.strays = _mask(cell for cell, seen in self.labels.items() if seen.penguin and not seen.tile)
+        self.tiles = mask_of(cell for cell, seen in self.labels.items() if seen == TILE)
+        self.penguins = mask_of(cell for cell, seen in self.labels.items() if seen.penguin and seen.tile)
+        self.strays = mask_of(cell for cell, seen in self.labels.items() if seen.penguin and not seen.tile)
         newest = evidence.since(*cells(self.penguins))
-        self.visited = _mask(
+        self.visited = mask_of(
             cell
             for cell in cells(self.tiles & start.free)
             if evidence.sites[cell].vouched[0].penguin and evidence.since(cell) >= newest
@@ -91,7 +91,7 @@ class Ice:
     def changes(self, position: Position) -> Changes:
         standing = sum(position.penguins)
         absent = standing & ~(self.penguins | self.strays | self.hidden | self.unshown)
-        lifted = 0 if position.placing else _mask(cell for cell in cells(absent) if position.is_stuck(cell))
+        lifted = 0 if position.placing else mask_of(cell for cell in cells(absent) if position.is_stuck(cell))
         return Changes(
             left=absent & ~lifted,
             lifted=lifted,
@@ -146,7 +146,7 @@ class Ice:
                 cost = min(cost, prior)
             if cost:
                 costs[cell] = cost
-        return _mask(iter(costs)), costs
+        return mask_of(costs), costs
 
 
 def out_of_reach(position: Position) -> int:
@@ -158,5 +158,5 @@ def _among(costs: tuple[int, dict[int, float]], mask: int) -> dict[int, float]:
     return {cell: costs[1][cell] for cell in cells(costs[0] & mask)}
 
 
-def _mask(numbers: Iterator[int]) -> int:
+def mask_of(numbers: Iterable[int]) -> int:
     return sum(1 << cell for cell in numbers)

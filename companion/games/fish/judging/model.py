@@ -8,7 +8,7 @@ from itertools import combinations
 
 from companion.games.fish.judging import open_points, unseen, wording
 from companion.games.fish.judging.accepting import as_it_stands
-from companion.games.fish.judging.appearance import Ice
+from companion.games.fish.judging.appearance import Ice, mask_of
 from companion.games.fish.judging.reading import GAP, Reading
 from companion.games.fish.judging.steps import FishStep, is_alone, is_walk, scoops, steps, stops
 from companion.games.fish.record import read_move
@@ -47,7 +47,7 @@ class FishModel(Model[Position, Reading]):
         if reading.newly_laid or not (self.evidence.sites and reading.board.same_shape(self.reading.board)):
             self.evidence.clear()
             self._doubted = 0
-        self._doubted |= sum(1 << cell for cell in reading.doubts)
+        self._doubted |= mask_of(reading.doubts)
         self.reading = reading
         self.evidence.add(reading.costs, reading.hidden, reading.touched or {}, reading.arrivals, t)
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations, permutations, zip_longest
+from itertools import combinations, islice, permutations, product, zip_longest
 from typing import Any
 
 from companion.games.fish.coach.floe import best_haul
 from companion.games.fish.judging import unseen, wording
-from companion.games.fish.judging.appearance import Changes, Ice
+from companion.games.fish.judging.appearance import Changes, Ice, mask_of
 from companion.games.fish.judging.reading import GAP, TILE, Contents
 from companion.games.fish.record import write_move
 from companion.games.fish.rules.board import cells
@@ -171,7 +171,7 @@ def _placed_otherwise(match: Match[Position], ice: Ice) -> Iterator[FishStep]:
     players = list(dict.fromkeys([*position.players, *seen.values()]))
     teams = {player: sorted((cell for cell in seen if seen[cell] == player), key=evidence.since) for player in players}
     changed = [cell for cell in {*known, *seen} if known.get(cell) != seen.get(cell)]
-    lifted = sum(1 << cell for cell in changed if cell in known and evidence.by_hand(cell))
+    lifted = mask_of(cell for cell in changed if cell in known and evidence.by_hand(cell))
     undone = sum(bool(lifted & sum(turn.after.penguins)) for turn in match.turns)
     seats = [player for player in players if teams[player]]
     for order in permutations(seats) if changed and len(seats) <= max(PENGUINS) else ():
@@ -221,8 +221,8 @@ def _placings(match: Match[Position], ice: Ice, changes: Changes, fouls: bool) -
                 for step in _placing(match, cell, seen.penguin, fouls and not cost):
                     yield replace(step, cost=step.cost + _faintness(ice, cell))
     # A penguin may be under a hand, placed and moved on between two views, or read in the wrong colour.
-    hidden = next(cells(ice.hidden & position.free & _landings(position)), None) if changes.arrived else None
-    for cell in (*cells(changes.vanished | changes.arrived), *([] if hidden is None else [hidden])):
+    hidden = ice.hidden & position.free & mask_of(move.end for move in position.moves()) if changes.arrived else 0
+    for cell in (*cells(changes.vanished | changes.arrived), *islice(cells(hidden), 1)):
         if position.turn and (changes.arrived >> cell & 1 or not position.seats_open):
             yield from _placing(match, cell, position.turn, fouls=False)
 
@@ -248,8 +248,8 @@ def _moves(match: Match[Position], ice: Ice, changes: Changes, fouls: bool) -> I
     position = match.position
     ends = changes.arrived or ice.strays & ~sum(position.penguins) & ~position.stood
     covered = ice.hidden & position.penguins[position.seat] if ends and position.players else 0
-    odd = sum(
-        1 << cell
+    odd = mask_of(
+        cell
         for player, own in zip(position.players, position.penguins, strict=True)
         for cell in cells(own & ice.penguins)
         if ice.labels[cell].penguin != player or _is_faint(ice, cell)
@@ -258,18 +258,16 @@ def _moves(match: Match[Position], ice: Ice, changes: Changes, fouls: bool) -> I
     plainly_there = (sum(ice.start.penguins) | ice.visited) & ~covered & ~odd & ~ice.unshown
     never_stood_on = ice.tiles & ~sum(ice.start.penguins) & ~ice.visited
     for start in cells((changes.left | covered | suspects) & ~never_stood_on):
-        seat = position.owner(start) or 0
-        seated = _seated_next(match, position.players[seat])
+        player = position.players[position.owner(start) or 0]
+        seated = _seated_next(match, player)
         seat, now = seated.position.owner(start) or 0, seated.position
-        reach = sum(1 << cell for cell in now.reach(start))
+        reach = mask_of(now.reach(start))
         # To get on with the later turns, one place stands for all those where the penguin may be unseen.
-        blind = next(cells(reach & ice.hidden or reach), 0) if ends and not reach & ends else None
-        for end in cells(
-            ends | reach & (changes.vanished | ice.visited * bool(ends)) | (0 if blind is None else 1 << blind) & reach
-        ):
+        blind = mask_of(islice(cells(reach & ice.hidden or reach), 1)) if ends and not reach & ends else 0
+        for end in cells(ends | reach & (changes.vanished | ice.visited * bool(ends)) | blind):
             accused = fouls and bool(ends >> end & 1 and plainly_there >> start & 1)
             for step in _turn(seated, Move(start, end), seat, accused):
-                too_early = _changed_before_it_left(ice, end, start, position.players[position.owner(start) or 0])
+                too_early = _changed_before_it_left(ice, end, start, player)
                 blindly = not (ends | changes.vanished | ice.visited) >> end & 1
                 misreads = (too_early and not blindly) * (1 if ends >> end & 1 else 2) + (ice.unshown >> end & 1)
                 yield replace(step, cost=step.cost + MISREAD * misreads, unseen=blindly)
@@ -299,7 +297,7 @@ def _turn(match: Match[Position], move: Move, seat: int, fouls: bool) -> Iterato
 
 def _wrong_tiles(match: Match[Position], ice: Ice, start: int, ends: int, vanished: int) -> Iterator[FishStep]:
     position, seat = match.position, match.position.owner(start) or 0
-    for end, took in ((end, took) for end in cells(ends) for took in cells(vanished)):
+    for end, took in product(cells(ends), cells(vanished)):
         if not position.foul(Move(start, end)) and not ice.evidence.came_before(took, end):
             wrong, left, reached = (position.board.names[cell] for cell in (took, start, end))
             marks = (Mark(wrong, "put-back"), Mark(left, "take"), Mark(left, "from"), Mark(reached, "to"))
@@ -313,10 +311,12 @@ def _foul(match: Match[Position], seat: int, move: Move, foul: Illegal, sites: t
     if foul.reason == "wrong-tile":
         entry["took"] = names[sites[-1]]
     verdict = wording.foul(position, seat, move, foul, sites[-1])
-    # A penguin under a hand may have made that move instead.
-    step = Step("turn", match, TURN + FOUL, sites, verdict, depends_on=tuple(cells(position.penguins[seat])))
     # Until all are placed, the turn is only as sure as the colour of each penguin, and that none was missed.
-    step = replace(step, shaky=position.placing and foul.reason in ("out-of-turn", "still-placing"))
+    shaky = position.placing and foul.reason in ("out-of-turn", "still-placing")
+    # A penguin under a hand may have made that move instead.
+    step = Step(
+        "turn", match, TURN + FOUL, sites, verdict, depends_on=tuple(cells(position.penguins[seat])), shaky=shaky
+    )
     try:
         return replace(step, match=match.apply(Play(entry, corrected=True)))
     except Illegal:
@@ -330,7 +330,7 @@ def _seated_next(match: Match[Position], player: str) -> Match[Position]:
     number = next((n for n in latest if "table" in match.turns[n - 1].entry), None)
     if number is None or position.turn == player:
         return match
-    played = [match.account(n).player for n in range(number + 1, len(match.turns) + 1)]
+    played = match.owners(number)
     order = [each for each in dict.fromkeys([*played, player, *position.players]) if each]
     plays = [Play(turn.entry, turn.corrected) for turn in match.turns]
     entry: Any = plays[number - 1].entry
@@ -354,10 +354,6 @@ def _final(match: Match[Position]) -> tuple[int, ...]:
     return match.position.finish().won
 
 
-def _landings(position: Position) -> int:
-    return sum(1 << move.end for move in position.moves())
-
-
 def _touched(before: Position, after: Position) -> int:
     return before.ice ^ after.ice | sum(before.penguins) ^ sum(after.penguins)
 
@@ -367,7 +363,7 @@ def _sharing_ice(position: Position, penguin: int, own: int) -> int:
     board, team = position.board, 1 << penguin
     while True:
         floe = board.floe(team, position.free) & ~team
-        wider = team | sum(1 << cell for cell in cells(own) if board.neighbours[cell] & floe)
+        wider = team | mask_of(cell for cell in cells(own) if board.neighbours[cell] & floe)
         if wider == team:
             return team
         team = wider

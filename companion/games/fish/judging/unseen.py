@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
-from companion.games.fish.judging.appearance import Changes, Ice
+from companion.games.fish.judging.appearance import Changes, Ice, mask_of
 from companion.games.fish.judging.reading import GAP, Contents
 from companion.games.fish.record import read_move, write_move
 from companion.games.fish.rules.board import cells
@@ -33,21 +34,20 @@ def placings(story: Story[Position], ice: Ice, changes: Changes) -> Iterator[Ste
     match, position = story.match, story.match.position
     if not position.placing or position.placed != len(match.turns) or any(step.guessed for step in story.steps):
         return
-    standing = [(match.account(n).player, turn.entry) for n, turn in enumerate(match.turns, 1)]
-    placed = [position.board.named.get(entry) if isinstance(entry, str) else None for _, entry in standing]
+    entries, placers = [turn.entry for turn in match.turns], match.owners()
+    placed = [position.board.named.get(entry) if isinstance(entry, str) else None for entry in entries]
     if None in placed or not story.can_afford(STIRRED + TURN):
         return
     colours = dict.fromkeys([*position.players, *(ice.labels[cell].penguin for cell in cells(changes.arrived))])
-    free = sum(1 << cell for cell in cells(position.free) if position.board.fish[cell] == 1)
+    free = mask_of(cell for cell in cells(position.free) if position.board.fish[cell] == 1)
     free = free if position.switches.place_on_one_fish else position.free
     # A move that has been made since did not go through it.
     ways = (position.board.between(start, end) for start in cells(changes.left) for end in cells(changes.arrived))
     free &= ~sum({1 << cell for way in ways for cell in way or () if cell is not None})
     showing = set(cells(ice.penguins))
     first_round = () if story.steps else range(len(position.players) + 1)
-    for index, colour in ((index, colour) for index in {*first_round, len(placed)} for colour in colours):
-        owners = [player for player, _ in standing]
-        owners.insert(index, colour)
+    for index, colour in product({*first_round, len(placed)}, colours):
+        owners = [*placers[:index], colour, *placers[index:]]
         seats = list(dict.fromkeys(owners))
         if any(owner != seats[n % len(seats)] for n, owner in enumerate(owners)):
             continue
@@ -59,7 +59,6 @@ def placings(story: Story[Position], ice: Ice, changes: Changes) -> Iterator[Ste
         cost = STIRRED if a_turn_behind or ice.was_stirred_alone(cell, *times) else GUESSED
         # One more penguin, or one more player, is less likely than the wrong colour for one that was seen.
         doubly = bool(ice.unseen(position)) or not (colour in position.players or position.seats_open)
-        entries = [entry for _, entry in standing]
         for end in (cell, *cells(free & changes.vanished)):
             with suppress(Illegal, BadInput):
                 plays = map(Play, (*entries[:index], position.board.names[end], *entries[index:]))
@@ -72,9 +71,9 @@ def moves(match: Game, ice: Ice, changes: Changes) -> Iterator[Step[Position]]:
     position, evidence = match.position, ice.evidence
     if position.placing or not (player := position.turn):
         return
-    gone = sum(1 << cell for cell in cells(changes.left) if ice.labels.get(cell) == GAP)
+    gone = mask_of(cell for cell in cells(changes.left) if ice.labels.get(cell) == GAP)
     for start in cells(position.penguins[position.seat] & (gone | ice.outside * bool(changes.arrived))):
-        reach = sum(1 << cell for cell in position.reach(start))
+        reach = mask_of(position.reach(start))
         known = not ice.ever_shown >> start & 1
         times = evidence.since(*cells(ice.penguins & sum(position.penguins))), evidence.t
         places = reach & (ice.outside if ice.outside & reach and not known else ice.unshown | ice.outside)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.games.fish.judging.appearance import Ice
+from companion.games.fish.judging.appearance import Ice, mask_of
 from companion.games.fish.record import so_many_fish, write_cells
 from companion.games.fish.rules.board import BOX, Board, cells
 from companion.games.fish.rules.position import Move, Position
@@ -109,7 +109,7 @@ def _took(board: Board, player: str, tiles: int) -> Text:
 
 
 def differences(story: Story[Position], ice: Ice) -> tuple[Text, tuple[Mark, ...]]:
-    position, differing = story.match.position, sum(1 << cell for cell in story.differences)
+    position, differing = story.match.position, mask_of(story.differences)
     board, standing = position.board, sum(position.penguins)
     missing, extra = differing & position.ice & ~ice.penguins, differing & ice.penguins
     findings = []
