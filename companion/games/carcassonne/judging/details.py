@@ -5,7 +5,7 @@ depends on it.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -13,7 +13,7 @@ from typing import Literal
 from companion.games.carcassonne.judging.reading import SURE_DETAIL, Reading
 from companion.games.carcassonne.judging.sightings import Sightings
 from companion.games.carcassonne.judging.sizes import Stay, one_at_a_time
-from companion.games.carcassonne.judging.turns import ANSWERED, Game, entry_of, rewritten, turn_of
+from companion.games.carcassonne.judging.turns import ANSWERED, Game, entry_of, rewritten, turn_of, with_notes
 from companion.games.carcassonne.rules.part import HUT, PIGSTY
 from companion.games.carcassonne.rules.play import finish
 from companion.games.carcassonne.rules.scoring import Award, Meeple
@@ -43,7 +43,7 @@ class Detail:
                 return _resized(self.match, self.number, not self.recorded, self.player)
             laid = turn_of(self.match, self.at)
             tile = self.match.position.board[self.at].with_mark(PIGSTY, not self.recorded)
-            return laid and rewritten(self.match, self.number, replace(laid[1], tile=tile))
+            return laid and rewritten(self.match, self.number, replace(laid.lay, tile=tile))
         except Illegal:
             return None
 
@@ -52,7 +52,7 @@ class Detail:
         """None if there is no such thing in the game, or the players have settled it."""
         if kind == "pigsty":
             laid = turn_of(match, at)
-            detail = laid and cls(match, "pigsty", laid[0], at, laid[1].tile.has(PIGSTY))
+            detail = laid and cls(match, "pigsty", laid.number, at, laid.lay.tile.has(PIGSTY))
         elif number := _turns_with_meeples(match).get(at):
             entry = entry_of(match.turns[number - 1])
             player = entry.get("player") or match.after(number - 1).turn
@@ -68,10 +68,7 @@ class Detail:
     def answered(self, there: bool) -> Game:
         match = self.match if there == self.recorded else self.other
         assert match
-        turns, entry = list(match.turns), entry_of(match.turns[self.number - 1])
-        entry = entry | {ANSWERED: [*_answered(entry), self.kind]}
-        turns[self.number - 1] = replace(turns[self.number - 1], entry=entry)
-        return replace(match, turns=tuple(turns))
+        return with_notes(match, self.number, {ANSWERED: [*_answered(match, self.number), self.kind]})
 
 
 class Details:
@@ -79,17 +76,13 @@ class Details:
 
     def __init__(self, match: Game, sightings: Sightings) -> None:
         self.match, self._sightings = match, sightings
-        setup, position = match.position.setup, match.after_last_turn
+        setup = match.position.setup
         awards = [award for turn in match.turns for award in turn.after.awards]
         self._open = list(_corners_of_huts(match, awards)) if setup.edition != "old" else []
-        self._meeples: dict[int, Meeple] = {}
         self._placed = _turns_with_meeples(match) if setup.inns_cathedrals else {}
-        if setup.inns_cathedrals:
-            shared = (each for award in awards if len({m.player for m in award.meeples}) > 1 for each in award.meeples)
-            for meeple in (*shared, *position.meeples):
-                if not meeple.abbot and (number := self._placed.get(meeple.at)):
-                    self._meeples[number] = meeple
-            self._open += [Detail(match, "size", n, m.at, m.large, m.player) for n, m in self._meeples.items()]
+        meeples = (*_sharing(awards), *match.after_last_turn.meeples) if self._placed else ()
+        sized = {self._placed[m.at]: m for m in meeples if m.at in self._placed and not m.abbot}
+        self._open += [Detail(match, "size", n, m.at, m.large, m.player) for n, m in sized.items()]
         self._open = [detail for detail in self._open if not _is_settled(match, detail.number, detail.kind)]
 
     def as_seen(self, reading: Reading) -> Game:
@@ -147,24 +140,27 @@ class Details:
     @cached_property
     def _contested(self) -> set[Cell]:
         positions = (*(turn.after for turn in self.match.turns), finish(self.match.position))
-        awards = (award for each in positions for award in each.awards if len({m.player for m in award.meeples}) > 1)
-        return {meeple.at for award in awards for meeple in award.meeples}
+        return {meeple.at for each in positions for meeple in _sharing(each.awards)}
+
+
+def _sharing(awards: Iterable[Award]) -> Iterator[Meeple]:
+    """The meeples on features that several players were on."""
+    return (meeple for award in awards if len({m.player for m in award.meeples}) > 1 for meeple in award.meeples)
 
 
 def _corners_of_huts(match: Game, awards: list[Award]) -> Iterator[Detail]:
     huts = (cell for award in awards if award.feature.kind == HUT for cell in award.feature.cells)
     for cell in dict.fromkeys(corner for hut in huts for corner in corners(hut)):
-        if (laid := turn_of(match, cell)) and not laid[1].tile.river:
-            yield Detail(match, "pigsty", laid[0], cell, laid[1].tile.has(PIGSTY))
+        if (laid := turn_of(match, cell)) and not laid.lay.tile.river:
+            yield Detail(match, "pigsty", laid.number, cell, laid.lay.tile.has(PIGSTY))
 
 
 def _is_settled(match: Game, number: int, kind: str) -> bool:
-    turn = match.turns[number - 1]
-    return turn.corrected or kind in _answered(entry_of(turn))
+    return match.turns[number - 1].corrected or kind in _answered(match, number)
 
 
-def _answered(entry: Json) -> list[str]:
-    return kinds if isinstance(kinds := entry.get(ANSWERED), list) else []
+def _answered(match: Game, number: int) -> list[str]:
+    return kinds if isinstance(kinds := entry_of(match.turns[number - 1]).get(ANSWERED), list) else []
 
 
 def _turns_with_meeples(match: Game) -> dict[Cell, int]:

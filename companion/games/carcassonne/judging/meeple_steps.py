@@ -8,15 +8,16 @@ from dataclasses import replace
 from companion.games.carcassonne.judging.appearance import KNOCKED, Landscape
 from companion.games.carcassonne.judging.sightings import Stand
 from companion.games.carcassonne.judging.tile_steps import SECOND_THOUGHT
-from companion.games.carcassonne.judging.turns import Game, played, rewritten, turn_of
+from companion.games.carcassonne.judging.turns import Game, played, rewritten, turn_of, uncorrected_turn_of
+from companion.games.carcassonne.judging.wording import marks
 from companion.games.carcassonne.record import read_move
 from companion.games.carcassonne.rules.moves import LateMeeple, LateRecall, Lay
 from companion.games.carcassonne.rules.part import GARDEN, MONASTERY, RIVER, Part
 from companion.games.carcassonne.rules.position import Position
 from companion.games.carcassonne.rules.scoring import Meeple
-from companion.games.carcassonne.rules.sides import Cell, cell_name
+from companion.games.carcassonne.rules.sides import Cell
 from companion.referee.evidence import MISREAD
-from companion.referee.plain import Illegal, Mark
+from companion.referee.plain import Illegal
 from companion.referee.stories import FOUL, NOTICEABLE, TAKE_BACK, TURN, Step, Story
 from companion.referee.verdict import Verdict
 from companion.referee.words import tr
@@ -124,11 +125,11 @@ def _stood(match: Game, player: str, cell: Cell, part: Part, stands: bool = Fals
     position, laid = match.position, turn_of(match, cell)
     abbot = position.setup.abbot and (part.kind == GARDEN or (part.kind == MONASTERY and not position.in_hand(player)))
     late = LateMeeple(player, cell, part.name, abbot, stands, not abbot and _has_only_the_large(position, player))
-    tiles_since = len(position.board) - len(match.after(laid[0]).board) if laid else LATE_BY + 1
-    if laid and tiles_since <= LATE_BY and not (laid[1].meeple or laid[1].recall):
-        number, lay = laid
-        if tiles_since == 0 or match.after(number - 1).turn in (None, player):
-            large = not abbot and _has_only_the_large(match.after(number - 1), player)
+    tiles_since = len(position.board) - len(laid.turn.after.board) if laid else LATE_BY + 1
+    if laid and tiles_since <= LATE_BY and not (laid.lay.meeple or laid.lay.recall):
+        number, lay, before, _ = laid
+        if tiles_since == 0 or before.turn in (None, player):
+            large = not abbot and _has_only_the_large(before, player)
             lay = replace(lay, meeple=part.name, abbot=abbot, large=large, player=player, stands=stands or lay.stands)
             try:
                 return rewritten(_abbot_known(match, player, abbot or large), number, lay), tiles_since
@@ -140,8 +141,8 @@ def _stood(match: Game, player: str, cell: Cell, part: Part, stands: bool = Fals
     if stands:
         return played(match, late), tiles_since
     if tiles_since == 0:
-        raise Illegal("second-meeple", tr("Only one meeple may be placed in a turn."), (Mark(cell_name(cell), "take"),))
-    raise Illegal("old-tile", tr("A meeple may go only on the tile just laid."), (Mark(cell_name(cell), "take"),))
+        raise Illegal("second-meeple", tr("Only one meeple may be placed in a turn."), marks([cell], "take"))
+    raise Illegal("old-tile", tr("A meeple may go only on the tile just laid."), marks([cell], "take"))
 
 
 def _has_only_the_large(position: Position, player: str) -> bool:
@@ -155,8 +156,8 @@ def _abbot_known(match: Game, player: str, placing_another: bool) -> Game:
     if position.setup.abbot and not (placing_another or position.in_hand(player) or position.abbot_of(player)):
         for meeple in position.meeples:
             laid = turn_of(match, meeple.at)
-            if laid and meeple.player == player and laid[1].meeple == MONASTERY:
-                return rewritten(match, laid[0], replace(laid[1], abbot=True, large=False))
+            if laid and meeple.player == player and laid.lay.meeple == MONASTERY:
+                return rewritten(match, laid.number, replace(laid.lay, abbot=True, large=False))
     return match
 
 
@@ -179,22 +180,22 @@ def _restood(
     match: Game, land: Landscape, stand: Stand, cell: Cell, part: Part, cost: float, bare: bool
 ) -> Iterator[MeepleStep]:
     """A tile's turn with this figure as its meeple, in place of none if `bare`, or else of the one that it had."""
-    laid = turn_of(match, cell)
-    if laid and bool(laid[1].meeple) != bare and not (laid[1].recall or match.turns[laid[0] - 1].corrected):
+    laid = uncorrected_turn_of(match, cell)
+    if laid and bool(laid.lay.meeple) != bare and not laid.lay.recall:
         for player, newcomer in _owners(match, land, stand):
             with suppress(Illegal):
-                lay = replace(laid[1], meeple=part.name, player=player)
-                yield Step("revision", rewritten(match, laid[0], lay), cost + newcomer, (stand,))
+                lay = replace(laid.lay, meeple=part.name, player=player)
+                yield Step("revision", rewritten(match, laid.number, lay), cost + newcomer, (stand,))
 
 
 def _lifted(story: Story[Position], land: Landscape, meeple: Meeple) -> Iterator[MeepleStep]:
     """What it may mean that a meeple has left a feature which the game has as unfinished."""
     match, evidence, position = story.match, land.evidence, story.match.position
     stand = land.last_stand(meeple)
-    laid, sites = turn_of(match, meeple.at), (stand or meeple,)
-    if not laid or not laid[1].meeple or match.turns[laid[0] - 1].corrected or meeple in story.sites:
+    laid, sites = uncorrected_turn_of(match, meeple.at), (stand or meeple,)
+    if not laid or not laid.lay.meeple or meeple in story.sites:
         return
-    number, lay = laid
+    number, lay = laid.number, laid.lay
     with suppress(Illegal):
         bare = rewritten(match, number, replace(lay, meeple=None, abbot=False, large=False, player=None))
         if not evidence.by_hand(*sites):

@@ -17,9 +17,8 @@ from companion.games.carcassonne.judging.turns import (
     Game,
     entry_of,
     has_a_tile_to_lay,
-    is_vouched_for,
+    is_tile_vouched_for,
     played,
-    turn_of,
     without_misread_expansions,
 )
 from companion.games.carcassonne.record import read_move
@@ -163,7 +162,7 @@ class CarcassonneModel(Model[Position, Reading]):
                 if not self._accounted_for.isdisjoint({(kind, cell), ("faint-figure", cell)}):
                     del misfit[site]
         for cell in misfit.keys() & self.land.tiles.keys() & set(match.position.board):
-            if (laid := turn_of(match, cell)) and is_vouched_for(match, laid[0]):
+            if is_tile_vouched_for(match, cell):
                 del misfit[cell]
         return misfit
 

@@ -11,14 +11,18 @@ from companion.games.carcassonne.judging.likely import kind_of
 from companion.games.carcassonne.judging.reading import CONFIRMED
 from companion.games.carcassonne.judging.turns import (
     Game,
+    Laid,
     entry_of,
     followed_by,
     has_a_tile_to_lay,
+    is_tile_vouched_for,
     is_vouched_for,
     played,
     points_left_lying,
     rewritten,
     turn_of,
+    uncorrected_turn_of,
+    with_notes,
 )
 from companion.games.carcassonne.judging.wording import in_words, part_in_words
 from companion.games.carcassonne.record import read_tile
@@ -50,9 +54,7 @@ def surplus_tiles(match: Game) -> list[Cell]:
     if kinds and position.setup.inns_cathedrals:
         kinds -= {*map(kind_of, listed_under(INNS_CATHEDRALS))} - {*map(kind_of, box(position).left)}
     alike = {cell: kind for cell, tile in position.board.items() if kinds and (kind := kind_of(tile)) in kinds}
-    vouched = {
-        kind for cell, kind in alike.items() if (laid := turn_of(match, cell)) and is_vouched_for(match, laid[0])
-    }
+    vouched = {kind for cell, kind in alike.items() if is_tile_vouched_for(match, cell)}
     return [cell for cell, kind in alike.items() if kind not in vouched]
 
 
@@ -78,20 +80,20 @@ def question(match: Game, point: OpenPoint) -> Question | None:
 
 
 def _tile(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
-    if not (laid := turn_of(match, cell)) or is_vouched_for(match, laid[0]):
+    if not (laid := turn_of(match, cell)) or is_vouched_for(laid.turn):
         return None
-    (number, lay), answers = laid, []
-    for text, _, meeple in (option.partition("|") for option in (f"{laid[1].tile}|", *point.options)):
+    lay, answers = laid.lay, []
+    for text, _, meeple in (option.partition("|") for option in (f"{lay.tile}|", *point.options)):
         with suppress(Illegal, BadInput):
             tile = read_tile(text)
-            other = replace(lay, tile=tile, meeple=lay.meeple and (meeple or lay.meeple))
-            game = match if other == lay else _rewritten(match, number, other)
-            answers.append(Answer(tile.text, capitalised(in_words(tile)), _confirmed(game, number)))
+            game = _rewritten(match, laid, replace(lay, tile=tile, meeple=lay.meeple and (meeple or lay.meeple)))
+            game = with_notes(game, laid.number, {CONFIRMED: True})  # The camera learns it, and does not overrule it.
+            answers.append(Answer(tile.text, capitalised(in_words(tile)), game))
     return Question(point, tr("I could not make out this tile. Which is it?"), tuple(answers))
 
 
 def _tile_moved(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
-    if (laid := turn_of(match, cell)) and is_vouched_for(match, laid[0]):
+    if is_tile_vouched_for(match, cell):
         return None
     return plain_question(match, point, tr("This tile is not as I have it in the game."))
 
@@ -105,10 +107,10 @@ def _unknown_tile(match: Game, point: OpenPoint, cell: Cell) -> Question:
 def _place(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
     if not (laid := _turn_with_meeple(match, cell)):
         return None
-    (number, lay), answers = laid, []
+    lay, answers = laid.lay, []
     for place in dict.fromkeys((str(lay.meeple), *point.options)):
         with suppress(Illegal, BadInput):
-            game = match if place == lay.meeple else _rewritten(match, number, replace(lay, meeple=place))
+            game = _rewritten(match, laid, replace(lay, meeple=place))
             part = lay.tile.parts[lay.tile.find(place) or 0]
             answers.append(Answer(place, capitalised(part_in_words(part)), game))
     return Question(point, tr("Where on this tile is {player}'s meeple?", player=_whose(point)), tuple(answers))
@@ -129,15 +131,15 @@ def _stray(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
 
 
 def _faint(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
-    laid = turn_of(match, cell)
-    if not (laid and point.options) or match.turns[laid[0] - 1].corrected:
+    laid = uncorrected_turn_of(match, cell)
+    if not (laid and point.options):
         return None
-    (number, lay), answers = laid, []
+    lay, answers = laid.lay, []
     with_one = lay if lay.meeple else replace(lay, meeple=point.options[0], player=point.player)
     without = replace(lay, meeple=None, abbot=False, large=False)
     for name, label, other in (("yes", tr("Yes"), with_one), ("no", tr("No"), without)):
         with suppress(Illegal, BadInput):
-            answers.append(Answer(name, label, match if other == lay else _rewritten(match, number, other)))
+            answers.append(Answer(name, label, _rewritten(match, laid, other)))
     return Question(point, tr("Did {player} put a meeple on this tile?", player=_whose(point)), tuple(answers))
 
 
@@ -148,20 +150,20 @@ def _missing(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
         return plain_question(match, point, text) if standing else None
     answers = [Answer("counts", tr("It counts"), match)]
     with suppress(Illegal, BadInput):
-        bare = replace(laid[1], meeple=None, abbot=False, large=False)
-        answers.append(Answer("no", tr("It does not count"), _rewritten(match, laid[0], bare)))
+        bare = replace(laid.lay, meeple=None, abbot=False, large=False)
+        answers.append(Answer("no", tr("It does not count"), _rewritten(match, laid, bare)))
     # It may have been taken for finished, and be worth more than the game has it at.
     return Question(point, text, tuple(answers), unknown=True)
 
 
 def _whose_meeple(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
     laid = _turn_with_meeple(match, cell)
-    if not laid or may_be_next(match.after(laid[0] - 1).seating, laid[1].player or ""):
+    if not laid or may_be_next(laid.before.seating, laid.lay.player or ""):
         return None
     answers = []
     for player in match.position.players:
         with suppress(Illegal, BadInput):
-            game = match if player == laid[1].player else _rewritten(match, laid[0], replace(laid[1], player=player))
+            game = _rewritten(match, laid, replace(laid.lay, player=player))
             answers.append(Answer(player, tr("It is {player}'s", player=who(player)), game))
     text = tr("This meeple came out of turn, so I may have missed a tile or mistaken a colour. Whose is it?")
     return Question(point, text, tuple(answers), unknown=True)
@@ -170,11 +172,11 @@ def _whose_meeple(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
 def _free_points(match: Game, point: OpenPoint, cell: Cell) -> Question | None:
     """`unwatched` is the same offer, where a meeple may have come and gone unseen."""
     unwatched = any(each.kind == "unwatched" and each.cells == point.cells for each in listed_points(match))
-    if not (free := points_left_lying(match, cell)) or unwatched != (point.kind == "unwatched"):
+    laid, free = turn_of(match, cell), points_left_lying(match, cell)
+    if not (laid and free) or unwatched != (point.kind == "unwatched"):
         return None
-    number, _ = turn_of(match, cell) or (0, None)
-    turn, score = match.after(number - 1).turn, match.rules.in_words(free.points)
-    if any(entry_of(each).get("points") == free.points for each in match.turns[number : number + 2]):
+    turn, score = laid.before.turn, match.rules.in_words(free.points)
+    if any(entry_of(each).get("points") == free.points for each in match.turns[laid.number : laid.number + 2]):
         return None  # The players have entered them under Fix.
     answers = []
     for player in [turn] if turn and not unwatched else match.position.players:
@@ -204,14 +206,16 @@ def _whose(point: OpenPoint) -> str:
     return who(point.player or "")
 
 
-def _turn_with_meeple(match: Game, cell: Cell) -> tuple[int, Lay] | None:
-    laid = turn_of(match, cell)
-    return laid if laid and laid[1].meeple and not match.turns[laid[0] - 1].corrected else None
+def _turn_with_meeple(match: Game, cell: Cell) -> Laid | None:
+    laid = uncorrected_turn_of(match, cell)
+    return laid if laid and laid.lay.meeple else None
 
 
-def _rewritten(match: Game, number: int, lay: Lay) -> Game:
+def _rewritten(match: Game, laid: Laid, lay: Lay) -> Game:
     """What was played on the table stands, even where an answer makes a foul of it."""
-    head = match.up_to(number)
+    if lay == laid.lay:
+        return match
+    number, head = laid.number, match.up_to(laid.number)
     try:
         head = rewritten(head, number, lay)
     except Illegal:
@@ -226,13 +230,6 @@ def _followed_by(head: Game, match: Game, number: int) -> Game:
         except Illegal:
             head = followed_by(head, (replace(turn, entry=entry_of(turn) | {"stands": True}),))
     return head
-
-
-def _confirmed(match: Game, number: int) -> Game:
-    """So that the camera does not overrule the tile, and learns it."""
-    turns = list(match.turns)
-    turns[number - 1] = replace(turns[number - 1], entry=entry_of(turns[number - 1]) | {CONFIRMED: True})
-    return replace(match, turns=tuple(turns))
 
 
 _ASKING: dict[str, Callable[[Game, OpenPoint, Cell], Question | None]] = {

@@ -123,7 +123,7 @@ class Review:
             if not (others or differs or cell in surplus):
                 continue
             laid = turn_of(match, cell)
-            if laid and is_vouched_for(match, laid[0]):
+            if laid and is_vouched_for(laid.turn):
                 continue
             if differs and (self.calm or cell != match.position.last):
                 yield self._point("tile-moved", cell)
@@ -135,9 +135,9 @@ class Review:
             if cell in surplus and without_shields(tile) not in (tile, *rivals):
                 rivals.append(without_shields(tile))  # Trade goods look like shields.
             if rivals and laid:
-                lays = (with_tile(match, self.land, laid[1], other) for other in rivals)
+                lays = (with_tile(match, self.land, laid.lay, other) for other in rivals)
                 options = sorted(f"{lay.tile}|{lay.meeple or ''}" for lay in lays)
-                yield self._point("unclear-tile", cell, laid[1].player or match.after(laid[0] - 1).turn, *options)
+                yield self._point("unclear-tile", cell, laid.lay.player or laid.before.turn, *options)
 
     def _may_be(self, cell: Cell, other: Tile, left: Counter[Tile]) -> bool:
         """Whether the tile that the game has is not clearly likelier than another."""
@@ -187,7 +187,7 @@ class Review:
                 continue
             if self.land.evidence.cost(stand, seen.colour) < CLEAR_LEAD and (laid := turn_of(self.match, stand.cell)):
                 _, cell, part = places(self.match, self.land, stand)[0]
-                theirs = not laid[1].meeple and self.match.after(laid[0] - 1).turn in (None, seen.colour)
+                theirs = not laid.lay.meeple and laid.before.turn in (None, seen.colour)
                 if cell == stand.cell and (stand in counted or theirs):
                     yield self._point("faint-figure", cell, seen.colour, part.name)
 

@@ -77,8 +77,8 @@ def _take_back(match: Game, land: Landscape) -> Iterator[TileStep]:
     cell = match.position.last
     if cell is None or land.evidence.cost(cell, match.position.board[cell].plain) < NOTICEABLE:
         return
-    if (laid := turn_of(match, cell)) and not (cell in land.tiles and is_vouched_for(match, laid[0])):
-        yield Step("takeback", taken_back(match, len(match.turns) - laid[0] + 1), TAKE_BACK, (cell,))
+    if (laid := turn_of(match, cell)) and not (cell in land.tiles and is_vouched_for(laid.turn)):
+        yield Step("takeback", taken_back(match, len(match.turns) - laid.number + 1), TAKE_BACK, (cell,))
 
 
 def _mended_late(story: Story[Position], land: Landscape) -> Iterator[TileStep]:
@@ -86,9 +86,9 @@ def _mended_late(story: Story[Position], land: Landscape) -> Iterator[TileStep]:
     match = story.match
     for cell in set(match.position.board).intersection(story.differences) if unsettled(match, *GUESSES) else ():
         laid = cell not in land.tiles and turn_of(match, cell)
-        if laid and laid[1].stands and not is_vouched_for(match, laid[0]):
+        if laid and laid.lay.stands and not is_vouched_for(laid.turn):
             with suppress(Illegal):
-                without = followed_by(match.up_to(laid[0] - 1), match.turns[laid[0] :])
+                without = followed_by(match.up_to(laid.number - 1), match.turns[laid.number :])
                 yield Step("revision", without, TAKE_BACK, (cell,))
 
 
@@ -167,9 +167,9 @@ def _other_readings(story: Story[Position], land: Landscape, reading: Reading, n
         clashes = len(board.clashes(cell, tile))
         others = [other for other in readings(land, reading, cell) if len(board.clashes(cell, other)) <= clashes]
         others = [other for other in others if other.plain != tile.plain]
-        if not others or cell in story.sites or not (laid := turn_of(match, cell)) or is_vouched_for(match, laid[0]):
+        if not others or cell in story.sites or not (laid := turn_of(match, cell)) or is_vouched_for(laid.turn):
             continue
-        (number, lay), (first, covered) = laid, land.sightings.first[cell]
+        first, covered = land.sightings.first[cell]
         left = in_the_box.copy()
         left[kind_of(tile)] += 1
         left.subtract(kind_of(land.tiles[each]) for each in new if kind_of(land.tiles[each]) == kind_of(tile))
@@ -180,7 +180,8 @@ def _other_readings(story: Story[Position], land: Landscape, reading: Reading, n
             cost = SECOND_THOUGHT + max(0.0, first_look) + max(spare, -MISREAD)
             if story.can_afford(cost + evidence.cost(cell, other.plain)):  # It takes a replay of every later turn.
                 with suppress(Illegal):
-                    yield Step("revision", rewritten(match, number, with_tile(match, land, lay, other)), cost, (cell,))
+                    retold = rewritten(match, laid.number, with_tile(match, land, laid.lay, other))
+                    yield Step("revision", retold, cost, (cell,))
 
 
 def with_tile(match: Game, land: Landscape, lay: Lay, tile: Tile) -> Lay:
@@ -200,7 +201,7 @@ def _other_orders(story: Story[Position], land: Landscape) -> Iterator[TileStep]
     later: list[Cell] = []
     for number in range(len(match.turns), max(0, len(match.turns) - OPEN_TURNS), -1):
         cell = match.after(number).last
-        if cell is None or cell in later or is_vouched_for(match, number) or not turn_of(match, cell):
+        if cell is None or cell in later or is_vouched_for(match.turns[number - 1]) or not turn_of(match, cell):
             return
         came = land.sightings.came.get(cell, -math.inf)
         in_any_order = all(other in land.tiles and came > evidence.sites[other].not_before for other in later)

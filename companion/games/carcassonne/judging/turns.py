@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from companion.games.carcassonne.judging.reading import CONFIRMED
 from companion.games.carcassonne.record import BRINGS, read_move, write_move
@@ -32,19 +33,43 @@ def entry_of(turn: Turn[Position]) -> Json:
     return turn.entry
 
 
-def turn_of(match: Game, cell: Cell) -> tuple[int, Lay] | None:
-    """The turn that laid a tile, with its number. None if it came with an accepted table."""
+class Laid(NamedTuple):
+    """The turn that laid a tile."""
+
+    number: int
+    lay: Lay
+    before: Position
+    turn: Turn[Position]
+
+
+def turn_of(match: Game, cell: Cell) -> Laid | None:
+    """None if the tile came with an accepted table."""
     for number in range(len(match.turns), 0, -1):
-        if not match.after(number - 1).board.at(cell):
-            move = read_move(match.turns[number - 1].entry)
-            return (number, move) if isinstance(move, Lay) and move.at == cell else None
+        if not (before := match.after(number - 1)).board.at(cell):
+            move = read_move((turn := match.turns[number - 1]).entry)
+            return Laid(number, move, before, turn) if isinstance(move, Lay) and move.at == cell else None
     return None
 
 
-def is_vouched_for(match: Game, number: int) -> bool:
+def is_vouched_for(turn: Turn[Position]) -> bool:
     """Whether the players have corrected or confirmed a turn, so that the camera must not overrule its tile."""
-    turn = match.turns[number - 1]
     return turn.corrected or CONFIRMED in turn.entry
+
+
+def is_tile_vouched_for(match: Game, cell: Cell) -> bool:
+    return bool((laid := turn_of(match, cell)) and is_vouched_for(laid.turn))
+
+
+def uncorrected_turn_of(match: Game, cell: Cell) -> Laid | None:
+    """None also if the players have written that turn themselves."""
+    laid = turn_of(match, cell)
+    return laid if laid and not laid.turn.corrected else None
+
+
+def with_notes(match: Game, number: int, notes: Json) -> Game:
+    """With keys in a turn's entry that the rules pay no heed to."""
+    turn = match.turns[number - 1]
+    return match.with_turn(number, replace(turn, entry=entry_of(turn) | notes))
 
 
 def has_a_tile_to_lay(position: Position) -> bool:
@@ -53,14 +78,14 @@ def has_a_tile_to_lay(position: Position) -> bool:
 
 def points_left_lying(match: Game, cell: Cell) -> Award | None:
     """The most that a meeple would have scored at once, if a tile came with none though its player had one."""
-    laid = turn_of(match, cell)
-    if not laid or laid[1].meeple or laid[1].recall or match.turns[laid[0] - 1].corrected:
+    laid = uncorrected_turn_of(match, cell)
+    if not laid or laid.lay.meeple or laid.lay.recall:
         return None
-    before, after = match.after(laid[0] - 1), match.after(laid[0])
+    before, after = laid.before, laid.turn.after
     if before.turn and not (before.in_hand(before.turn) or before.large_in_hand(before.turn)):
         return None
     scored = {spot for each in after.awards for spot in each.feature.spots}
-    spots = ((cell, index) for index, part in enumerate(laid[1].tile.parts) if part.kind in (CITY, ROAD, MONASTERY))
+    spots = ((cell, index) for index, part in enumerate(laid.lay.tile.parts) if part.kind in (CITY, ROAD, MONASTERY))
     free = (spot for spot in spots if spot not in scored and is_complete(after.board, spot))
     return max((award(after.board, spot, (), after.setup) for spot in free), key=lambda each: each.points, default=None)
 
