@@ -41,6 +41,10 @@ class RollCall:
     unclaimed: list[Stand]
     misfit: dict[Site, float]
 
+    @property
+    def plainly_missing(self) -> list[Meeple]:
+        return [each for each in self.missing if self.misfit.get(self.found.get(each, each), 0) >= NOTICEABLE]
+
 
 class Landscape:
     """The evidence at one moment, set against any number of games."""

@@ -78,11 +78,11 @@ def rarity(tile: Tile, left: Mapping[Tile, int]) -> float:
 
 
 def rank(seen: SeenTile, needs: Needs, left: Mapping[Tile, int]) -> Ranking:
-    totals: dict[Tile, tuple[float, Tile]] = {}
-    for tile, cost in sorted(seen.costs.items(), key=lambda item: item[1]):
+    totals = []
+    for tile in seen.distinct():
         misfits = sum(needed not in (None, shown) for needed, shown in zip(needs, tile.sides, strict=True))
-        totals.setdefault(tile.plain, (cost + MISFIT * misfits + (0 if seen.taught else rarity(tile, left)), tile))
-    return Ranking(tuple(sorted(totals.values(), key=lambda total: total[0])))
+        totals.append((seen.costs[tile] + MISFIT * misfits + (0 if seen.taught else rarity(tile, left)), tile))
+    return Ranking(tuple(sorted(totals, key=lambda total: total[0])))
 
 
 def settle(reading: Reading, mixed: bool = False) -> dict[Cell, Ranking]:

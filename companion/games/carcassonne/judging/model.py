@@ -214,11 +214,10 @@ class CarcassonneModel(Model[Position, Reading]):
             for asked in questions(match) if unsettled(match, "stray-figure") else ():
                 if asked.point.kind == "stray-figure" and asked.timely:
                     return wording.not_counted(asked)
-            missing = [
-                meeple for meeple in roll.missing if roll.misfit.get(roll.found.get(meeple, meeple), 0) >= NOTICEABLE
-            ]
-            if missing or roll.lingering:
-                return wording.put_back(match.position, missing) if missing else wording.take_home(roll.lingering)
+            if missing := roll.plainly_missing:
+                return wording.put_back(match.position, missing)
+            if roll.lingering:
+                return wording.take_home(roll.lingering)
         if quiet >= LONG_PAUSE_SECONDS and _is_nearly_over(match.position):
             end = Choice("end", tr("Yes, score it"), (Close("ended"),), guess=True)
             return Verdict(

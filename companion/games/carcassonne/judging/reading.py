@@ -58,6 +58,13 @@ class SeenTile:
     def likeliest(self) -> Tile:
         return min(self.costs, key=self.costs.__getitem__)
 
+    def distinct(self) -> list[Tile]:
+        """The likeliest first. Of those that differ only in decoration, only the likeliest."""
+        tiles: dict[Tile, Tile] = {}
+        for tile in sorted(self.costs, key=self.costs.__getitem__):
+            tiles.setdefault(tile.plain, tile)
+        return list(tiles.values())
+
     def looks_like(self, tile: Tile) -> bool:
         return self.likeliest.sides == tile.sides
 

@@ -101,18 +101,20 @@ class Review:
         if cell not in self.land.tiles or not cell:
             return False
         if point.kind == "stray-figure":  # If its feature is finished, it may have gone home with the points.
-            part = position.board[cell].find(point.options[0]) if point.options else None
-            gone = all(stand.cell != cell for stand in self._roll.unclaimed)
-            return gone and (part is None or not is_complete(position.board, (cell, part)))
+            return all(stand.cell != cell for stand in self._roll.unclaimed) and not self._is_finished(point, cell)
         if point.kind == "faint-figure":  # It has shown plainly, or has gone with nothing scored.
-            part = position.board[cell].find(point.options[0]) if point.options else None
-            plain = any(
-                stand.cell == cell and nats >= CLEAR_LEAD for stand, nats in self.land.sightings.plainest.items()
-            )
-            return plain or part is None or not is_complete(position.board, (cell, part))
+            looks = self.land.sightings.plainest.items()
+            plain = any(stand.cell == cell and nats >= CLEAR_LEAD for stand, nats in looks)
+            return plain or not self._is_finished(point, cell)
         if point.kind in ("missing-figure", "place"):  # Once it has been scored, there will be no better look.
             return any(each.at == cell and each not in self._roll.missing for each in position.meeples)
         return True
+
+    def _is_finished(self, point: OpenPoint, cell: Cell) -> bool:
+        """Of the feature that a point's figure was seen on."""
+        board = self.match.position.board
+        part = board[cell].find(point.options[0]) if point.options else None
+        return part is not None and is_complete(board, (cell, part))
 
     def _tiles(self) -> Iterator[OpenPoint]:
         match, evidence, board = self.match, self.land.evidence, self.match.position.board
@@ -193,10 +195,9 @@ class Review:
 
     def _missing(self) -> Iterator[OpenPoint]:
         """Only once play has gone on without the meeple, since the final scoring takes meeples off too."""
-        for meeple in self._roll.missing:
-            stand, roll = self.land.last_stand(meeple), self._roll
-            played_on = not stand or any(self.land.evidence.came_before(stand, cell) for cell in self.land.tiles)
-            if played_on and roll.misfit.get(roll.found.get(meeple, meeple), 0) >= NOTICEABLE:
+        for meeple in self._roll.plainly_missing:
+            stand = self.land.last_stand(meeple)
+            if not stand or any(self.land.evidence.came_before(stand, cell) for cell in self.land.tiles):
                 yield self._point("missing-figure", meeple.at, meeple.player)
 
     def _places(self) -> Iterator[OpenPoint]:

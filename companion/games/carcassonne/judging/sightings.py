@@ -9,7 +9,6 @@ from companion.games.carcassonne.judging.reading import Reading, SeenMeeple, See
 from companion.games.carcassonne.judging.sizes import Size, odds_of_large
 from companion.games.carcassonne.rules.scoring import Meeple
 from companion.games.carcassonne.rules.sides import Cell, around
-from companion.games.carcassonne.rules.tile import Tile
 from companion.referee.evidence import MISREAD, Costs, Evidence, Site
 from companion.referee.plain import Point
 
@@ -62,7 +61,6 @@ class Sightings:
         self.out_of_sight: set[Site] = set()
         self.came_unseen: set[Cell] = set()
         """Tiles that were laid on a cell which was out of sight, and have come into view since."""
-        self._hidden_since: dict[Cell, float] = {}
 
     def add(self, reading: Reading, t: float) -> None:
         evidence = self.evidence
@@ -91,9 +89,8 @@ class Sightings:
                     self.came_unseen.add(cell)
                 self.first[cell] = tile, reading.is_covered(cell)
                 self.came[cell] = evidence.since(cell)
-        self._hidden_since = {cell: self._hidden_since.get(cell, t) for cell in reading.hidden}
         latest = max(self.first, key=self.came.__getitem__, default=None)
-        if latest and t - self._hidden_since.get(latest, t) >= _PASSING_SECONDS:
+        if latest and latest in evidence.hidden_for(_PASSING_SECONDS):
             self.unwatched.add(latest)
 
     def large(self, meeple: Meeple) -> float:
@@ -135,10 +132,8 @@ class Sightings:
 
 def _tile_costs(seen: SeenTile) -> Costs:
     """Gardens and other decoration differ from edition to edition, and are left out."""
-    costs: dict[Tile | None, float] = {None: max(0.0, _log_odds(seen.certainty))}
-    for tile, cost in sorted(seen.costs.items(), key=lambda item: item[1]):
-        costs.setdefault(tile.plain, round(cost, 1))
-    return costs
+    costs = {tile.plain: round(seen.costs[tile], 1) for tile in seen.distinct()}
+    return {None: max(0.0, _log_odds(seen.certainty))} | costs
 
 
 def _meeple_costs(seen: SeenMeeple) -> Costs:

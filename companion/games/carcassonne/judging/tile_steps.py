@@ -216,10 +216,8 @@ def _other_orders(story: Story[Position], land: Landscape) -> Iterator[TileStep]
 
 def readings(land: Landscape, reading: Reading, cell: Cell) -> list[Tile]:
     """The likeliest few, each with the decoration that it was seen with."""
-    seen, tiles = reading.tiles.get(cell), dict[Tile, Tile]()
+    seen = reading.tiles.get(cell)
     if seen is None or cell not in land.tiles:
         return []
-    for tile in sorted(seen.costs, key=seen.costs.__getitem__):
-        if land.evidence.sites[cell].costs.get(tile.plain, MISREAD) < MISREAD:
-            tiles.setdefault(tile.plain, tile)
-    return list(tiles.values())[:READINGS]
+    costs = land.evidence.sites[cell].costs
+    return [tile for tile in seen.distinct() if costs.get(tile.plain, MISREAD) < MISREAD][:READINGS]
