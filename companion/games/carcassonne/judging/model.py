@@ -39,7 +39,7 @@ from companion.referee.plain import Header, Illegal, Mark
 from companion.referee.stories import NOTICEABLE, OPEN_TURNS, Answers, Step, Story, search
 from companion.referee.telling import choice
 from companion.referee.verdict import Call, Choice, Verdict
-from companion.referee.words import Words, capitalised, tr
+from companion.referee.words import Words, tr
 
 NEARLY_OVER = 3
 """Tiles that may have been lost, or put aside unseen because they fitted nowhere."""
@@ -142,7 +142,9 @@ class CarcassonneModel(Model[Position, Reading]):
 
     def _steps(self, story: Story[Position]) -> Iterator[Step[Position]]:
         for step in tile_steps(story, self.land, self.reading):
-            yield replace(step, answers=partial(self._answers, story.match, step)) if step.objection else step
+            if step.objection:
+                step = replace(step, answers=partial(_answers, story.match, step.sites[0], step.objection))
+            yield step
         for step in meeple_steps(story, self.land, self._excused):
             if step.objection and isinstance(stand := step.sites[0], Stand):
                 step = replace(step, objection=replace(step.objection, choices=(self._stranger(stand),)))
@@ -176,18 +178,14 @@ class CarcassonneModel(Model[Position, Reading]):
         calls = [Call("move", {**details, "tile": str(move.tile)})] if isinstance(move, Lay) else []
         return calls + ([Call("meeple", {**details, "on": move.meeple.partition(":")[0]})] if move.meeple else [])
 
-    def _answers(self, match: Game, step: Step[Position]) -> Answers[Position]:
-        assert step.objection
-        return [self._answer(match, step.sites[0], Tile.parse(each.id)) for each in step.objection.choices]
-
     def choices(self, stories: Sequence[Story[Position]]) -> tuple[Verdict, Answers[Position]] | None:
         """Only where a tile would be a foul on one reading, and none on another that is nearly as likely."""
         match, boards = stories[0].start, [story.match.position.board for story in stories]
         new = [cell for cell in boards[0] if not match.position.board.at(cell)]
         if not stories[0].has_foul or len(new) != 1 or boards[-1].at(new[0]) in (None, boards[0][new[0]]):
             return None
-        tiles = [board[new[0]] for board in reversed(boards)]
-        return wording.which(match, self.reading, new[0], tiles), [self._answer(match, new[0], tile) for tile in tiles]
+        question = wording.which(match, self.reading, new[0], [board[new[0]] for board in reversed(boards)])
+        return question, _answers(match, new[0], question)
 
     def describe(self, story: Story[Position]) -> tuple[Words, tuple[Mark, ...]]:
         new = [cell for cell in story.differences if cell in self.land.tiles and cell not in story.match.position.board]
@@ -279,12 +277,17 @@ class CarcassonneModel(Model[Position, Reading]):
         events, remember = (Edit({"unknown_figures": True}),), partial(self._strangers.add, stand)
         return Choice("unknown-figure", tr("It is another expansion's figure"), events, remember=remember)
 
-    def _answer(self, match: Game, cell: Cell, tile: Tile) -> tuple[str, Words, Game]:
-        try:
-            laid = played(match, Lay(tile, cell), confirmed=True)
-        except Illegal:
-            laid = played(match, Lay(tile, cell, stands=True), confirmed=True)
-        return tile.text, capitalised(wording.in_words(tile)), laid
+
+def _answers(match: Game, cell: Cell, question: Verdict) -> Answers[Position]:
+    """To a question about a new tile, whose choices go by the tiles' texts."""
+    return [(each.id, each.label, _confirmed(match, Lay(Tile.parse(each.id), cell))) for each in question.choices]
+
+
+def _confirmed(match: Game, lay: Lay) -> Game:
+    try:
+        return played(match, lay, confirmed=True)
+    except Illegal:
+        return played(match, replace(lay, stands=True), confirmed=True)
 
 
 def _is_nearly_over(position: Position) -> bool:

@@ -12,7 +12,7 @@ from companion.games.carcassonne.judging.meeple_steps import CLOSE_PLACE, places
 from companion.games.carcassonne.judging.open_points import cell_of, surplus_tiles
 from companion.games.carcassonne.judging.reading import Reading
 from companion.games.carcassonne.judging.sightings import Stand
-from companion.games.carcassonne.judging.tile_steps import SURE_OF_HUT, readings, tiles_left, with_tile
+from companion.games.carcassonne.judging.tile_steps import SURE_OF_HUT, readings, rival_readings, tiles_left, with_tile
 from companion.games.carcassonne.judging.turns import Game, entry_of, is_vouched_for, points_left_lying, turn_of
 from companion.games.carcassonne.rules.box import box
 from companion.games.carcassonne.rules.part import HUT, MONASTERY
@@ -120,7 +120,7 @@ class Review:
         match, evidence, board = self.match, self.land.evidence, self.match.position.board
         in_the_box, surplus = tiles_left(match.position), surplus_tiles(match)
         for cell, tile in board.items():
-            others = [each for each in readings(self.land, self.reading, cell) if each.plain != tile.plain]
+            others = rival_readings(self.land, self.reading, board, cell)
             differs = evidence.cost(cell, tile.plain) >= NOTICEABLE
             if not (others or differs or cell in surplus):
                 continue
@@ -132,8 +132,7 @@ class Review:
             left = in_the_box.copy()
             left[kind_of(tile)] += cell not in surplus
             left.update(kind_of(board[other]) for other in self._hiding_shields if other != cell)
-            fitting = (other for other in others if len(board.clashes(cell, other)) <= len(board.clashes(cell, tile)))
-            rivals = [other for other in fitting if self._may_be(cell, other, left)]
+            rivals = [other for other in others if self._may_be(cell, other, left)]
             if cell in surplus and without_shields(tile) not in (tile, *rivals):
                 rivals.append(without_shields(tile))  # Trade goods look like shields.
             if rivals and laid:

@@ -19,6 +19,7 @@ from companion.games.carcassonne.judging.turns import (
     rewritten,
     turn_of,
 )
+from companion.games.carcassonne.rules.board import Board
 from companion.games.carcassonne.rules.box import box, listed_under
 from companion.games.carcassonne.rules.moves import Lay
 from companion.games.carcassonne.rules.part import HUT
@@ -164,9 +165,7 @@ def _other_readings(story: Story[Position], land: Landscape, reading: Reading, n
         if cell not in suspects and kinds[kind_of(tile)] <= max(0, in_the_box[kind_of(tile)]):
             continue
         # Each reading means playing the game again, so those that cannot fit are left out first.
-        clashes = len(board.clashes(cell, tile))
-        others = [other for other in readings(land, reading, cell) if len(board.clashes(cell, other)) <= clashes]
-        others = [other for other in others if other.plain != tile.plain]
+        others = rival_readings(land, reading, board, cell)
         if not others or cell in story.sites or not (laid := turn_of(match, cell)) or is_vouched_for(laid.turn):
             continue
         first, covered = land.sightings.first[cell]
@@ -212,6 +211,13 @@ def _other_orders(story: Story[Position], land: Landscape) -> Iterator[TileStep]
                 swapped = followed_by(head, (*match.turns[number:], match.turns[number - 1]))
                 yield Step("revision", swapped, SECOND_THOUGHT, (cell,))
         later.append(cell)
+
+
+def rival_readings(land: Landscape, reading: Reading, board: Board, cell: Cell) -> list[Tile]:
+    """What else a laid tile may be, and fit its neighbours no worse."""
+    tile = board[cell]
+    others = (other for other in readings(land, reading, cell) if other.plain != tile.plain)
+    return [other for other in others if len(board.clashes(cell, other)) <= len(board.clashes(cell, tile))]
 
 
 def readings(land: Landscape, reading: Reading, cell: Cell) -> list[Tile]:
