@@ -86,6 +86,13 @@ class Decider(Generic[P]):
                 patience = max(patience, SECOND_LOOK_SECONDS)
         return evidence.age(*story.sites) >= patience
 
+    def is_unconfirmed(self, ended: Match[P]) -> bool:
+        """Whether a difference has lasted to the end, or a story with another result is as likely."""
+        best = self.stories[0]
+        lasting = any(self.model.evidence.age(site) > SETTLING_SECONDS for site in self._differences(best))
+        rivals = (story.match for story in self.stories if story.cost < best.cost + 2 * TOSS_UP)
+        return lasting or any(rival.final_scores() != ended.position.scores for rival in rivals)
+
     def _objected(self, story: Story[P], index: int, nothing: Story[P]) -> Decision[P]:
         step, before = story.steps[index], story.before(index)
         later, differences = self._played_on(story, step), self._differences(story)

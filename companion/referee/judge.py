@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Generic
 
-from companion.referee.decision import SETTLING_SECONDS, TOSS_UP, Decider, Decision
+from companion.referee.decision import SETTLING_SECONDS, Decider, Decision
 from companion.referee.evidence import Site
 from companion.referee.log import Close, Edit, Open, TakeBack
 from companion.referee.match import Match
@@ -112,7 +112,7 @@ class Judge(Generic[P, R]):
         decision, memory = self._nagging_no_more(decision, memory)
         if model.is_played_out(best) and not (decision.verdict and decision.verdict.kind == "foul"):
             decision, memory = Decision(decision.match.apply(Close("ended"))), replace(memory, played_out=True)
-        if decision.match.over and self._is_unconfirmed(decision.match, stories):
+        if decision.match.over and decider.is_unconfirmed(decision.match):
             decision = replace(decision, match=with_doubt(decision.match, "unconfirmed", model.describe(best)[1]))
         if decision.verdict and decision.verdict.kind == "foul":
             memory = replace(memory, accusation=(model.evidence.t, decision.about))
@@ -169,15 +169,6 @@ class Judge(Generic[P, R]):
         remember = self._keeping(self._ignoring(decision.about, memory))
         return replace(
             verdict, choices=(*verdict.choices, Choice("ignore", tr("The game is right"), remember=remember))
-        )
-
-    def _is_unconfirmed(self, ended: Match[P], stories: list[Story[P]]) -> bool:
-        """Whether a difference has lasted to the end, or a story with another result is as likely."""
-        evidence, best = self._model.evidence, stories[0]
-        lasting = (site for site in best.differences if evidence.age(site) > SETTLING_SECONDS)
-        rivals = (story.match for story in stories if story.cost < best.cost + 2 * TOSS_UP)
-        return any(self._memory.ignored.get(site) != evidence.since(site) for site in lasting) or any(
-            rival.final_scores() != ended.position.scores for rival in rivals
         )
 
     def _pack_up(self, match: Match[P], gone: list[Site] | None = None) -> Ruling:
