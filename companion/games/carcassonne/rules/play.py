@@ -78,27 +78,24 @@ def placements(position: Position, tile: Tile) -> Iterator[Lay]:
 
 
 def follow_ups(position: Position, lay: Lay) -> list[Lay]:
-    """Every legal way to finish the turn that `lay` begins: nothing first, then the figures, then a recall."""
+    """Every legal way to finish the turn that a bare `lay` begins: nothing first, then the figures, then a recall."""
     player = lay.player or position.turn
-    bare = replace(lay, meeple=None, abbot=False, large=False, recall=False)
     if player is None:
-        return [bare]
+        return [lay]
     board = position.board.with_tile(lay.at, lay.tile)
     figures = [
-        replace(bare, meeple=place, abbot=each.abbot, large=each.large)
+        replace(lay, meeple=place, abbot=each.abbot, large=each.large)
         for place, each in _figures(position, board, lay.at, player)
     ]
-    return [bare, *figures, *([replace(bare, recall=True)] if position.abbot_of(player) else [])]
+    return [lay, *figures, *([replace(lay, recall=True)] if position.abbot_of(player) else [])]
 
 
 def late_meeples(position: Position, at: Cell, player: str) -> list[LateMeeple]:
     """Every meeple that a player could still add to a laid tile."""
-    board = position.board
-    figures = _figures(position, board, at, player) if board.at(at) else ()
     return [
         LateMeeple(player, at, place, each.abbot, large=each.large)
-        for place, each in figures
-        if not is_complete(board, each.spot)
+        for place, each in _figures(position, position.board, at, player)
+        if not is_complete(position.board, each.spot)
     ]
 
 

@@ -104,7 +104,7 @@ def _stretch(board: Board, feature: Feature, setup: Setup) -> _Sum:
     shields = sum(board[cell].parts[index].shields for cell, index in feature.spots)
     rate = 1 if feature.open or feature.kind == ROAD else 2
     starred = setup.inns_cathedrals and any(board[cell].parts[index].star for cell, index in feature.spots)
-    title = sums.title(feature.kind, bool(feature.open), starred)
+    title = sums.title(feature.kind, feature.open, starred)
     if starred and feature.open:
         return 0, title, []
     rate += starred

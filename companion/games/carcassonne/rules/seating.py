@@ -28,11 +28,6 @@ class Seating:
         due = {self._due(seats) for seats in self._possible_seats()}
         return due.pop() if len(due) == 1 else None
 
-    @property
-    def unseated(self) -> int:
-        """How many players have not been seen since the order of play was last broken."""
-        return 0 if self.fixed else len(self.players) - len(self.seen)
-
     def may_be_next(self, player: str) -> bool:
         """Whether a turn by this player, known or new, would keep to some order of play."""
         return self._is_next(player) or (self.spare_turn and self._a_turn_back()._is_next(player))

@@ -89,15 +89,12 @@ class Position:
         return {player: self._off_the_board(player) + self.board.worth(pile) for player, pile in piles}
 
     @property
-    def tiles_break_ties(self) -> bool:
-        """Nobody has counted the tiles that carried fish came on."""
-        return self.switches.tiles_break_ties and not any(fish for _, fish in self.carried)
-
-    @property
     def winners(self) -> tuple[str, ...]:
         if not self.over:
             return ()
-        tiles = [pile.bit_count() if self.tiles_break_ties else 0 for pile in self.won]
+        # Nobody has counted the tiles that carried fish came on.
+        by_tiles = self.switches.tiles_break_ties and not any(fish for _, fish in self.carried)
+        tiles = [pile.bit_count() if by_tiles else 0 for pile in self.won]
         ranks = list(zip(self.scores.values(), tiles, strict=True))
         return tuple(player for player, rank in zip(self.players, ranks, strict=True) if rank == max(ranks))
 
@@ -105,13 +102,6 @@ class Position:
         """The fish that a seat has, with those under its penguins if they will count."""
         tiles = self.won[seat] | self.penguins[seat] if self.switches.collect_last_tiles else self.won[seat]
         return self.board.worth(tiles) + self._off_the_board(self.players[seat])
-
-    def seated(self, players: Sequence[str]) -> Position:
-        """The first round of placing with more or fewer players, as they become known."""
-        nothing = (0,) * len(players)
-        penguins = (self.penguins + nothing)[: len(players)]
-        seat = self.placed if self.placed < len(players) else 0
-        return replace(self, players=tuple(players), penguins=penguins, won=nothing, seat=seat)
 
     def owner(self, cell: int) -> int | None:
         return next((seat for seat, penguins in enumerate(self.penguins) if penguins >> cell & 1), None)
@@ -146,10 +136,10 @@ class Position:
                     moves.append(move)
         return moves
 
-    def play(self, move: Move, seat: int | None = None) -> Position:
-        """The position after a move by `seat`, or by whoever owns the penguin. Raises Illegal."""
+    def play(self, move: Move) -> Position:
+        """The position after a move by whoever owns the penguin. Raises Illegal."""
         position = self if move.start is None else self.for_seat(self.owner(move.start))
-        if foul := position.foul(move, seat):
+        if foul := position.foul(move):
             raise foul
         return position.force(move, position.seat)
 
