@@ -10,8 +10,9 @@ import click
 from companion.games.fish.coach.budget import Budget
 from companion.games.fish.coach.floe import best_haul
 from companion.games.fish.coach.hints import Coach
+from companion.games.fish.coach.ice import Contest
 from companion.games.fish.coach.outlook import outlook
-from companion.games.fish.coach.player import Contest, choose, think
+from companion.games.fish.coach.player import choose, think
 from companion.games.fish.rules.board import Board
 from companion.games.fish.rules.position import PRESETS, Position
 from tests.benchmarks.rivals import greedy

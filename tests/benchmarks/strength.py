@@ -11,7 +11,8 @@ import click
 
 from companion.games.fish.coach.budget import Budget
 from companion.games.fish.coach.floe import best_haul
-from companion.games.fish.coach.player import Contest, choose
+from companion.games.fish.coach.ice import Contest
+from companion.games.fish.coach.player import choose
 from companion.referee.coach import LEVELS
 from tests.benchmarks.rivals import greedy, tree_search
 from tests.games.fish.positions import opening

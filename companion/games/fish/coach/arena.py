@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from companion.games.fish.coach.ice import Ice, Memo, Step
+from companion.games.fish.coach.ice import Contest, Memo, Step
 from companion.games.fish.rules.board import cells
 
 Slide: TypeAlias = tuple[int, int, int]
@@ -20,8 +20,9 @@ class Arena:
     Fish are gained as `FloeSolver` counts them: on landing where last tiles are collected, and otherwise on leaving.
     """
 
-    def __init__(self, ice: Ice, collect: bool, free: int, penguins: int) -> None:
-        self.ice, self.collect = ice, collect
+    def __init__(self, contest: Contest) -> None:
+        ice, free, penguins = contest.ice, contest.in_play, contest.mine | contest.theirs
+        self.ice, self.collect = ice, contest.collect
         self._on_ice = [*sorted(ice.each[free], key=lambda tile: -ice.fish[tile]), *ice.each[penguins]]
         self._bits = {tile: 1 << number for number, tile in enumerate(self._on_ice)}
         self.size, self.free = len(self._on_ice), self.pack(free)
@@ -32,7 +33,7 @@ class Arena:
         self.worth: Memo[int, int] = Memo(lambda mask: sum(self.fish[tile] for tile in cells(mask)))
         self.unpack: Memo[int, int] = Memo(lambda mask: sum(self._on_ice[tile] for tile in cells(mask)))
         self._borders = Memo(self._border)
-        self._rays = [
+        self.rays = [
             [[self._bits.get(ice.tiles[cell], 0) for cell in ray] for ray in ice.board.rays[ice.cell[tile]]]
             for tile in self._on_ice
         ]
@@ -46,15 +47,6 @@ class Arena:
     def step(self, slide: Slide) -> Step:
         end, both, _ = slide
         return self.unpack[both ^ end], self.unpack[end]
-
-    def reach(self, start: int, free: int) -> int:
-        reached = 0
-        for ray in self._rays[start]:
-            for tile in ray:
-                if not tile & free:
-                    break
-                reached |= tile
-        return reached
 
     def regions(self, free: int) -> list[Region]:
         """Each mask is looked up in two parts, since a part recurs far more often than the whole."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from companion.games.fish.coach.arena import Arena, Slide
 from companion.games.fish.coach.bounds import Bounds
 from companion.games.fish.coach.budget import Budget
-from companion.games.fish.coach.ice import Ice, Memo, Step
+from companion.games.fish.coach.ice import Contest, Memo, Step
 from companion.games.fish.coach.ordering import Ordering
 from companion.games.fish.coach.territory import evaluate
 from companion.games.fish.rules.position import Move, Position
@@ -22,9 +22,9 @@ class TwoPlayerSolver:
     Private floes stay in the search, since a spare move on one can force the other player to give up a good post.
     """
 
-    def __init__(self, ice: Ice, collect: bool, free: int, mine: int, theirs: int, budget: Budget) -> None:
-        self._arena = arena = Arena(ice, collect, free, mine | theirs)
-        self._mine, self._theirs, self._budget = arena.pack(mine), arena.pack(theirs), budget
+    def __init__(self, contest: Contest, budget: Budget) -> None:
+        self._arena = arena = Arena(contest)
+        self._mine, self._theirs, self._budget = arena.pack(contest.mine), arena.pack(contest.theirs), budget
         self._ordering, self._bounds = Ordering(arena), Bounds(arena, budget)
         self._states = Memo(self._ordering.state, limit=50_000)
         self._lower_bounds: dict[int, int] = {}

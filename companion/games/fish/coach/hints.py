@@ -44,13 +44,11 @@ class Coach:
     def appraise(self, before: Position, entry: Entry, seconds: float) -> Appraisal:
         after, budget = FishRules().play(before, entry), self.budget(seconds)
         expected = expected_scores(after, budget.share(0.3))
-        if not isinstance(entry, str):  # a scooped floe or a correction is nobody's choice of move
-            return Appraisal(expected)
-        choice = think(before, budget.share(0.5))
-        if choice.move == read_move(before.board, entry):
-            return Appraisal(expected)
-        lost = cost(before, before.play(choice.move), after, budget)
-        return Appraisal(expected, lost, _hint(before, choice)) if lost > 0 else Appraisal(expected)
+        if isinstance(entry, str):  # a scooped floe or a correction is nobody's choice of move
+            choice, played = think(before, budget.share(0.5)), read_move(before.board, entry)
+            if choice.move != played and (lost := cost(before, before.play(choice.move), after, budget)) > 0:
+                return Appraisal(expected, lost, _hint(before, choice))
+        return Appraisal(expected)
 
 
 def _require_legal_move(position: Position) -> None:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from typing import TypeAlias, TypeVar
 
 from companion.games.fish.rules.board import Board, cells
-from companion.games.fish.rules.position import Move
+from companion.games.fish.rules.position import Move, Position
 
 Step: TypeAlias = tuple[int, int]
 """A move as the bits of its two tiles. A placing starts from 0."""
@@ -87,7 +87,23 @@ class Ice:
 
     def _lines(self, tile: int) -> tuple[tuple[int, Memo[int, int]], ...]:
         rays = [[self.tiles[cell] for cell in ray] for ray in self.board.rays[self.cell[tile]]]
-        return tuple(_line(rays[way], rays[way + 3]) for way in range(3))
+        lines = zip(rays[:3], rays[3:], strict=True)
+        return tuple((sum(map(sum, line)), Memo(partial(reach_along, line), limit=512)) for line in lines)
+
+
+class Contest:
+    """The ice that one seat still contests with the others, and the penguins on it, in the masks of `Ice`."""
+
+    def __init__(self, position: Position, seat: int) -> None:
+        self.ice = ice = ice_of(position.board)
+        self.collect = position.switches.collect_last_tiles
+        self.free, self.mine = ice.pack(position.free), ice.pack(position.penguins[seat])
+        self.theirs = ice.pack(sum(position.penguins)) ^ self.mine
+        self.shared = ice.flood(self.mine, self.free) & ice.flood(self.theirs, self.free)
+        self.in_play = ice.flood(self.mine | self.theirs, self.free)
+        self.places = sum(
+            tile for tile, fish in ice.fish.items() if fish == 1 or not position.switches.place_on_one_fish
+        )
 
 
 @lru_cache(maxsize=2)
@@ -95,17 +111,15 @@ def ice_of(board: Board) -> Ice:
     return Ice(board)
 
 
-def _line(forth: list[int], back: list[int]) -> tuple[int, Memo[int, int]]:
-    def slide(free: int) -> int:
-        reached = 0
-        for ray in (forth, back):
-            for tile in ray:
-                if not tile & free:
-                    break
-                reached |= tile
-        return reached
-
-    return sum(forth) + sum(back), Memo(slide, limit=512)
+def reach_along(rays: Iterable[list[int]], free: int) -> int:
+    """The tiles of each ray, up to the first that is not free."""
+    reached = 0
+    for ray in rays:
+        for tile in ray:
+            if not tile & free:
+                break
+            reached |= tile
+    return reached
 
 
 def _bits(mask: int) -> Iterator[int]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from companion.games.fish.coach.arena import Arena, Region, Slide
-from companion.games.fish.coach.ice import Memo
+from companion.games.fish.coach.ice import Memo, reach_along
 
 # In quarters of a fish, and tuned for a small search. They affect only its speed, never its result.
 _OWN, _RIVAL = (6.7, 9.2, 10.0, 0.7, 0.3, 1.2), (2.2, 3.2, 2.3, 1.1, 1.6, 2.1)
@@ -64,7 +64,9 @@ class Ordering:
         self.place = (1 << self._shift) - 1
         self.slides = [arena.slide(start, end) for start in range(arena.size) for end in range(arena.size)]
         self._strengths = Memo(self._strength)
-        self._posts = [(arena.reach(tile, arena.free), Memo(partial(self._post, tile))) for tile in range(arena.size)]
+        self._posts = [
+            (reach_along(rays, arena.free), Memo(partial(self._post, tile))) for tile, rays in enumerate(arena.rays)
+        ]
 
     def state(self, free: int) -> IceState:
         regions, border, landings = self._arena.regions(free), 0, 0
@@ -98,14 +100,14 @@ class Ordering:
         return ranks
 
     def _post(self, tile: int, free: int) -> Post:
-        arena = self._arena
-        if (reach := arena.reach(tile, free)) != free:
+        arena, rays = self._arena, self._arena.rays[tile]
+        if (reach := reach_along(rays, free)) != free:
             return self._posts[tile][1][reach]
         exits, ends = arena.neighbours[tile] & reach, arena.numbers[reach]
         own, rival = self._strengths[exits, reach]
         moves, blocking, harming, wanting = [], 0, 0, 0
         for end in ends:
-            own_left, rival_left = self._strengths[exits & ~(1 << end), arena.reach(tile, reach ^ 1 << end)]
+            own_left, rival_left = self._strengths[exits & ~(1 << end), reach_along(rays, reach ^ 1 << end)]
             blocking += own_left - own << 8 * end
             harming += rival - rival_left << 8 * end
             wanting += _WANTED * (1 + arena.fish[end]) << 8 * end

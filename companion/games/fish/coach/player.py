@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from companion.games.fish.coach.budget import Budget, OutOfBudget
 from companion.games.fish.coach.endgame import MultiplayerSolver, TwoPlayerSolver
 from companion.games.fish.coach.floe import MAX_DEPTH, best_haul, haul_within
-from companion.games.fish.coach.ice import ice_of
+from companion.games.fish.coach.ice import Contest
 from companion.games.fish.coach.search import PASS, Search
 from companion.games.fish.rules.position import PENGUINS, Move, Position
 from companion.referee.coach import Level
@@ -26,24 +26,6 @@ class Choice:
     """No other move ends with a better lead."""
     lead: int | None = None
     """The final lead over the best rival that the move makes sure of, where that is known."""
-
-
-class Contest:
-    """The ice that one seat still contests with the others, and the penguins on it, in the masks of `Ice`."""
-
-    def __init__(self, position: Position, seat: int) -> None:
-        self.ice = ice = ice_of(position.board)
-        self.collect = position.switches.collect_last_tiles
-        self.free, self.mine = ice.pack(position.free), ice.pack(position.penguins[seat])
-        self.theirs = ice.pack(sum(position.penguins)) ^ self.mine
-        self.shared = ice.flood(self.mine, self.free) & ice.flood(self.theirs, self.free)
-        self.in_play = ice.flood(self.mine | self.theirs, self.free)
-        self.places = sum(
-            tile for tile, fish in ice.fish.items() if fish == 1 or not position.switches.place_on_one_fish
-        )
-
-    def search(self, budget: Budget) -> Search:
-        return Search(self.ice, self.collect, self.places, budget)
 
 
 def choose(position: Position, level: Level, budget: Budget, seed: int = 0) -> Move:
@@ -86,25 +68,16 @@ def solve(position: Position, contest: Contest, budget: Budget) -> Choice | None
             return None
         move, lead = MultiplayerSolver(position.seat, budget.share(0.7)).solve(position)
         return Choice(move, True, lead)
-    return _solve_two_player(position, contest, budget) if tiles <= LARGE_ENDGAME else None
-
-
-def _solve_two_player(position: Position, contest: Contest, budget: Budget) -> Choice | None:
-    """About half of the work only shows that no move is better, so a small endgame cut short keeps its best."""
-    small, found = contest.in_play.bit_count() <= SMALL_ENDGAME, None
+    if tiles > LARGE_ENDGAME:
+        return None
+    small, found = tiles <= SMALL_ENDGAME, None
     lead = position.banked(position.seat) - position.banked(1 - position.seat)
-    solver = TwoPlayerSolver(
-        contest.ice,
-        contest.collect,
-        contest.in_play,
-        contest.mine,
-        contest.theirs,
-        budget.share(0.95 if small else 0.5),
-    )
+    solver = TwoPlayerSolver(contest, budget.share(0.95 if small else 0.5))
     try:
         for step, to_come in solver.improving_steps():
             found = Choice(contest.ice.move(step), False, lead + to_come)
     except OutOfBudget:
+        # About half of the work only shows that no move is better, so a small endgame cut short keeps its best.
         return found if small else None
     return found and replace(found, exact=True)
 
@@ -123,5 +96,5 @@ def _look_ahead(position: Position, contest: Contest, budget: Budget, depth: int
         rng.shuffle(steps)
     if spare:
         steps.append(PASS)
-    step, _ = contest.search(budget).best(free, mine, theirs, placings_left(position, position.seat), steps, depth)
+    step = Search(contest, budget).best(free, mine, theirs, placings_left(position, position.seat), steps, depth)
     return spare if spare and step == PASS else ice.move(step)

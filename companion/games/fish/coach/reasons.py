@@ -1,8 +1,8 @@
 """Why a move is good, in one sentence."""
 
 from companion.games.fish.coach.floe import best_haul
-from companion.games.fish.coach.ice import ice_of
-from companion.games.fish.coach.player import Choice, Contest
+from companion.games.fish.coach.ice import Contest
+from companion.games.fish.coach.player import Choice
 from companion.games.fish.coach.territory import shares
 from companion.games.fish.record import so_many_fish
 from companion.games.fish.rules.board import cells
@@ -67,19 +67,14 @@ def _quiet(position: Position, after: Position, move: Move) -> Text:
         return tr("It leads to {fish} on ice that nobody else can reach", fish=so_many_fish(fish))
     if (board.neighbours[move.start] & position.free).bit_count() == 1 and not after.is_stuck(move.end):
         return tr("It gets the penguin out before its last way is blocked")
-    territory = _territory(after, seat)
-    if (more := territory + board.fish[move.end] - _territory(position, seat)) >= _MIN_FISH_TO_MENTION:
+    territory = round(shares(after)[seat])
+    if (more := territory + board.fish[move.end] - round(shares(position)[seat])) >= _MIN_FISH_TO_MENTION:
         return trn(
             "It gets to {n} more fish before anybody else can", "It gets to {n} more fish before anybody else can", more
         )
     if board.fish[move.end] > 1 or not territory:
         return tr("It lands on {fish}", fish=so_many_fish(board.fish[move.end]))
     return tr("It keeps {fish} close at hand", fish=so_many_fish(territory))
-
-
-def _territory(position: Position, seat: int) -> int:
-    ice = ice_of(position.board)
-    return round(shares(ice, ice.pack(position.free), [ice.pack(own) for own in position.penguins])[seat])
 
 
 def _with_result(why: Text, position: Position, lead: int | None) -> Text:

@@ -6,8 +6,10 @@ from contextlib import suppress
 
 from companion.games.fish.coach.budget import Budget, OutOfBudget
 from companion.games.fish.coach.floe import haul_within
+from companion.games.fish.coach.ice import Contest
 from companion.games.fish.coach.outlook import outlook
-from companion.games.fish.coach.player import Contest, placings_left, solve
+from companion.games.fish.coach.player import placings_left, solve
+from companion.games.fish.coach.search import Search
 from companion.games.fish.coach.territory import shares
 from companion.games.fish.rules.position import Position
 
@@ -18,12 +20,10 @@ def expected_scores(position: Position, budget: Budget) -> dict[str, float]:
     """Empty during the placing, when whoever placed last always seems to be ahead."""
     if position.placing:
         return {}
-    seats, contest = range(len(position.players)), Contest(position, position.seat)
+    seats = range(len(position.players))
     if not any(Contest(position, seat).shared for seat in seats):
         return dict(outlook(position, budget).safe)
-    ice = contest.ice
-    territory = shares(ice, contest.free, [ice.pack(own) for own in position.penguins])
-    scores = [position.banked(seat) + territory[seat] for seat in seats]
+    scores = [position.banked(seat) + fish for seat, fish in enumerate(shares(position))]
     if len(seats) == 2:
         with suppress(OutOfBudget):
             lead = _exact_lead(position, 0, budget.share(0.5))
@@ -67,5 +67,5 @@ def _estimated_lead(position: Position, seat: int, budget: Budget) -> float:
     contest, placings = Contest(position, seat), placings_left(position, seat)
     lead = 2 * position.banked(seat) - sum(position.banked(other) for other in range(len(position.players)))
     if seat == position.seat:
-        return lead + contest.search(budget).value(contest.free, contest.mine, contest.theirs, placings, _DEPTH)
-    return lead - contest.search(budget).value(contest.free, contest.theirs, contest.mine, placings, _DEPTH)
+        return lead + Search(contest, budget).value(contest.free, contest.mine, contest.theirs, placings, _DEPTH)
+    return lead - Search(contest, budget).value(contest.free, contest.theirs, contest.mine, placings, _DEPTH)

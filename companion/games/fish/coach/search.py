@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from companion.games.fish.coach.budget import Budget, OutOfBudget
-from companion.games.fish.coach.ice import Ice, Step
+from companion.games.fish.coach.ice import Contest, Step
 from companion.games.fish.coach.territory import evaluate
 
 PASS: Step = (0, 0)
@@ -22,34 +22,28 @@ class Search:
     With several rivals it is a best-reply search: only one of them moves, which looks further than a turn for each.
     """
 
-    def __init__(self, ice: Ice, collect: bool, places: int, budget: Budget) -> None:
-        self.ice, self.collect, self.budget = ice, collect, budget
-        self._places = places
+    def __init__(self, contest: Contest, budget: Budget) -> None:
+        self.ice, self.collect, self.budget = contest.ice, contest.collect, budget
+        self._places = contest.places
         self._transpositions: dict[tuple[int, int, int], tuple[int, float, float, Step]] = {}
         """The depth searched, the least and the most that the position is worth, and its best step."""
         self._history: defaultdict[Step, int] = defaultdict(int)
         """The history heuristic: how much work each step has saved by causing cut-offs."""
 
-    def best(
-        self, free: int, mine: int, theirs: int, placings: int, steps: Sequence[Step], max_depth: int
-    ) -> tuple[Step, float]:
-        """The best of `steps` and its value. `placings` counts the turns until all penguins are on the ice."""
-        order, value = list(steps), 0.0
+    def best(self, free: int, mine: int, theirs: int, placings: int, steps: Sequence[Step], max_depth: int) -> Step:
+        """The best of `steps`. `placings` counts the turns until all penguins are on the ice."""
+        order = list(steps)
         with suppress(OutOfBudget):
             for depth in range(1, min(max_depth, free.bit_count() + 1) + 1):
                 values, alpha = dict[Step, float](), -math.inf
                 for step in list(order):
                     values[step] = self._try(free, mine, theirs, placings, step, depth, alpha, math.inf, bool(values))
                     if values[step] > alpha:
-                        alpha = value = values[step]
+                        alpha = values[step]
                         order.insert(0, order.pop(order.index(step)))
                 if depth == 1:
                     order.sort(key=values.__getitem__, reverse=True)
-        return order[0], value
-
-    def value(self, free: int, mine: int, theirs: int, placings: int, depth: int) -> float:
-        """The position's value at a fixed depth, so that two of them can be compared. Raises OutOfBudget."""
-        return self._value(free, mine, theirs, placings, depth, -math.inf, math.inf)
+        return order[0]
 
     def _try(
         self,
@@ -67,12 +61,22 @@ class Search:
         gain = self.ice.fish.get(step[self.collect], 0)
         after = (free ^ end, theirs, mine ^ start | end, placings and placings - 1, depth - 1)
         if scout and depth > 1:
-            value = gain - self._value(*after, gain - alpha - _NULL_WINDOW, gain - alpha)
+            value = gain - self.value(*after, gain - alpha - _NULL_WINDOW, gain - alpha)
             if not alpha < value < beta:
                 return value
-        return gain - self._value(*after, gain - beta, gain - alpha)
+        return gain - self.value(*after, gain - beta, gain - alpha)
 
-    def _value(self, free: int, mine: int, theirs: int, placings: int, depth: int, alpha: float, beta: float) -> float:
+    def value(
+        self,
+        free: int,
+        mine: int,
+        theirs: int,
+        placings: int,
+        depth: int,
+        alpha: float = -math.inf,
+        beta: float = math.inf,
+    ) -> float:
+        """The position's value at a fixed depth, so that two of them can be compared. Raises OutOfBudget."""
         self.budget.spend()
         if not depth:
             return evaluate(self.ice, free, mine, theirs)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from companion.games.fish.coach.ice import Ice
+from companion.games.fish.coach.ice import Ice, ice_of
+from companion.games.fish.rules.position import Position
 
 # Rounded from a least-squares fit to the results of games that the search played against itself.
 _TEMPO = 1.2
@@ -46,9 +47,11 @@ def race(ice: Ice, free: int, mine: int, theirs: int) -> int:
     return ice.worth(my_ice) - ice.worth(their_ice)
 
 
-def shares(ice: Ice, free: int, penguins: list[int]) -> list[float]:
+def shares(position: Position) -> list[float]:
     """The fish that each seat gets to first on foot. Those that arrive together share."""
-    fish, fronts = [0.0] * len(penguins), penguins
+    ice = ice_of(position.board)
+    free, fronts = ice.pack(position.free), [ice.pack(own) for own in position.penguins]
+    fish = [0.0] * len(fronts)
     while any(fronts):
         fronts = [ice.spread(front) & free for front in fronts]
         for seat, front in enumerate(fronts):
