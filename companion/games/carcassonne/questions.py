@@ -99,33 +99,28 @@ def _places(position: Position, tile: Tile) -> Json:
 def _turns(position: Position, lay: Lay) -> Json:
     """The ways to finish a turn. If the tile is a foul, that is named, and they let it stand."""
     foul = tile_foul(position, lay.tile, lay.at)
-    turns = rules.follow_ups(position, replace(lay, stands=foul is not None))
-    return {"tile": lay.tile.text, "foul": foul and str(foul), "turns": [_turn_view(position, turn) for turn in turns]}
-
-
-def _turn_view(position: Position, turn: Lay) -> Json:
-    after = rules.play(position, turn)
-    return {
-        "entry": write_move(turn),
-        "points": totals(after.awards)[turn.player or position.turn or ""],
-        **(_figure_view(turn.tile, turn.meeple, turn) if turn.meeple else {}),
-    }
+    player = lay.player or position.turn or ""
+    turns = [
+        _turn_view(lay.tile, turn, totals(rules.play(position, turn).awards)[player])
+        for turn in rules.follow_ups(position, replace(lay, stands=foul is not None))
+    ]
+    return {"tile": lay.tile.text, "foul": foul and str(foul), "turns": turns}
 
 
 def _late_meeples(position: Position, at: Cell, player: str | None) -> Json:
     tile = position.board.at(at)
     if tile is None or player is None:
         raise BadInput('A forgotten meeple needs its "player", and a laid tile "at" which it stands.')
-    turns = [
-        {"entry": write_move(late), "points": 0, **_figure_view(tile, late.meeple, late)}
-        for late in rules.late_meeples(position, at, player)
-    ]
+    turns = [_turn_view(tile, late, 0) for late in rules.late_meeples(position, at, player)]
     return {"tile": tile.text, "foul": None, "turns": turns}
 
 
-def _figure_view(tile: Tile, place: str, move: Lay | LateMeeple) -> Json:
-    part = next(part for part in tile.parts if part.name == place)
-    return {"on": write_part(part), "words": figure_words(place, move.abbot, move.large)}
+def _turn_view(tile: Tile, turn: Lay | LateMeeple, points: int) -> Json:
+    shown = {"entry": write_move(turn), "points": points}
+    if turn.meeple:
+        part = next(part for part in tile.parts if part.name == turn.meeple)
+        shown |= {"on": write_part(part), "words": figure_words(turn.meeple, turn.abbot, turn.large)}
+    return shown
 
 
 def _final_scoring(table: object, setup: Setup) -> Json:

@@ -189,7 +189,11 @@ def read_move(entry: Entry) -> Move:
     if abbot and not (given.meeple or given.recall):
         raise BadInput('The abbot needs a "meeple" that says where it stands, such as "monastery".')
     if given.tile is None:
-        return _without_tile(given)
+        if given.player and given.at and given.meeple and not given.recall:
+            return LateMeeple(given.player, given.at, given.meeple, abbot, given.stands, large)
+        if given.player and given.recall and not given.meeple:
+            return LateRecall(given.player)
+        raise BadInput('"tile" is missing from the move.')
     tile = read_tile(given.tile)
     if given.discard:
         if given.at or given.meeple or given.recall:
@@ -242,15 +246,6 @@ def write_table(board: Board, meeples: tuple[Meeple, ...]) -> Json:
             _said({**_figure(board[each.at].parts[each.part].name, each), "player": each.player}) for each in meeples
         ],
     }
-
-
-def _without_tile(given: _Entry) -> Move:
-    if given.player and given.at and given.meeple and not given.recall:
-        abbot, large = given.figure == "abbot", given.figure == "large"
-        return LateMeeple(given.player, given.at, given.meeple, abbot, given.stands, large)
-    if given.player and given.recall and not given.meeple:
-        return LateRecall(given.player)
-    raise BadInput('"tile" is missing from the move.')
 
 
 def _figure(place: str | None, of: Lay | LateMeeple | Meeple) -> Json:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from functools import cache
 
 from companion.games.carcassonne.rules.board import Board, Needs, Spot, fits
 from companion.games.carcassonne.rules.box import (
@@ -93,14 +94,15 @@ def _gaps(position: Position, stock: Stock) -> list[Json]:
     if not position.board:
         return [{"at": [0, 0], "fit": None}]
     drawable = {tile: count for tile, count in (+stock.left).items() if not order_foul(position, tile)}
-    known: dict[Needs, int] = {}
+
+    @cache
+    def matching(needs: Needs) -> int:
+        return sum(n for tile, n in drawable.items() if any(fits(t, needs) for t in tile.rotations))
 
     def fit(at: Cell, needs: Needs) -> int:
         if position.river.mouths:  # the river's course depends on more than the sides
             return sum(n for tile, n in drawable.items() if not all(tile_foul(position, t, at) for t in tile.rotations))
-        if needs not in known:
-            known[needs] = sum(n for tile, n in drawable.items() if any(fits(t, needs) for t in tile.rotations))
-        return known[needs]
+        return matching(needs)
 
     gaps = ((at, needs) for at, needs in position.board.gaps.items() if not position.river.flowing or RIVER in needs)
     return [{"at": list(at), "fit": fit(at, needs)} for at, needs in gaps]

@@ -65,7 +65,7 @@ def built_in() -> Mapping[str, TileSet]:
 
 def read_sets(text: str, default: str) -> dict[str, TileSet]:
     """The sets in a file. Lines that name no set belong to the set called `default`."""
-    sets = {default: TileSet(default, _title(default))}
+    sets = {default: _empty(default)}
     for number, raw in enumerate(text.splitlines(), start=1):
         line = raw.partition("#")[0].strip()
         try:
@@ -73,11 +73,11 @@ def read_sets(text: str, default: str) -> dict[str, TileSet]:
                 sets[default] = _with_header(sets[default], header[1].lower(), header[2])
             elif whole := _WHOLE.fullmatch(line):
                 name = set_name(whole[1])
-                sets[name] = replace(sets.get(name, TileSet(name, _title(name))), whole=True)
+                sets[name] = replace(sets.get(name, _empty(name)), whole=True)
                 _check_size(sets)
             elif line:
                 name, tiles = read_line(line, default)
-                sets[name] = sets.get(name, TileSet(name, _title(name))).plus(tiles)
+                sets[name] = sets.get(name, _empty(name)).plus(tiles)
                 _check_size(sets)
         except (NotationError, TileSetError) as fault:
             raise TileSetError(str(fault), number) from None
@@ -160,5 +160,5 @@ def _check_size(sets: Mapping[str, TileSet]) -> None:
         raise TileSetError(f"There can be {MAX_DESIGNS} different tiles at most.")
 
 
-def _title(name: str) -> str:
-    return name.replace("-", " ").capitalize()
+def _empty(name: str) -> TileSet:
+    return TileSet(name, name.replace("-", " ").capitalize())
