@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
 
 from companion.games.carcassonne.record import read_tile, write_move
 from companion.games.carcassonne.rules import play as rules
@@ -39,17 +38,15 @@ class Coach:
         if too_early := early_foul(position, tile):
             raise BadInput(str(too_early))
         untried = sorted(rules.placements(position, tile), key=lambda lay: -_neighbours(position, lay))
-
-        def in_time() -> Iterator[Lay]:
-            while untried:
-                yield untried.pop(0)
-                if time.monotonic() >= deadline:
-                    return
-
-        move = _best_of(position, tile, in_time())
-        if isinstance(move, Discard):
-            return Hint(write_move(move), tr("This tile fits nowhere: put it aside and draw again."), exact=False)
-        reason = _reason(position, move, rules.play(position, move), all_tried=not untried)
+        if not untried:
+            return Hint(
+                write_move(Discard(tile)), tr("This tile fits nowhere: put it aside and draw again."), exact=False
+            )
+        turns = _rated_turns(position, untried.pop(0))
+        while untried and time.monotonic() < deadline:
+            turns |= _rated_turns(position, untried.pop(0))
+        move = max(turns, key=turns.__getitem__)
+        reason = _reason(position, move, all_tried=not untried)
         if untried:
             reason = joined(reason, tr("There was no time to try every place."))
         return Hint(write_move(move), reason, False, (Mark(cell_name(move.at), "hint"),))
@@ -57,22 +54,20 @@ class Coach:
 
 def best_move(position: Position, tile: Tile) -> Lay | Discard:
     """The turn that leaves the player furthest ahead of the others."""
-    return _best_of(position, tile, rules.placements(position, tile))
+    turns: dict[Lay, tuple[float, int]] = {}
+    for lay in rules.placements(position, tile):
+        turns |= _rated_turns(position, lay)
+    return max(turns, key=turns.__getitem__) if turns else Discard(tile)
 
 
-def _best_of(position: Position, tile: Tile, places: Iterable[Lay]) -> Lay | Discard:
-    turns = (turn for lay in places for turn in _rated_turns(position, lay))
-    best = max(turns, key=lambda turn: turn[0], default=None)
-    return best[1] if best else Discard(tile)
-
-
-def _rated_turns(position: Position, lay: Lay) -> Iterator[tuple[tuple[float, int], Lay]]:
+def _rated_turns(position: Position, lay: Lay) -> dict[Lay, tuple[float, int]]:
     """Each way to finish the turn, rated by the lead and then by the tile's number of neighbours."""
     after, player = rules.play(position, lay), position.turn
     neighbours = _neighbours(position, lay)
-    lead = _lead(after, player) if player else 0.0
-    for turn in rules.follow_ups(position, lay):
-        yield (lead + _figure_gain(after, turn, player) if player else lead, neighbours), turn
+    if player is None:
+        return {lay: (0.0, neighbours)}
+    lead = _lead(after, player)
+    return {turn: (lead + _figure_gain(after, turn, player), neighbours) for turn in rules.follow_ups(position, lay)}
 
 
 def _neighbours(position: Position, lay: Lay) -> int:
@@ -120,10 +115,11 @@ def _figure_gain(after: Position, turn: Lay, player: str) -> float:
     return worth.points + _hope(worth) - cost - (FARMER_COST if worth.feature.kind == FIELD else 0.0)
 
 
-def _reason(before: Position, lay: Lay, after: Position, all_tried: bool) -> Text:
+def _reason(before: Position, lay: Lay, all_tried: bool) -> Text:
     player = before.turn
     if player is None or not before.board:
         return tr("The tile fits here.")
+    after = rules.play(before, lay)
     gains = Counter(rules.finish(after).scores)
     gains.subtract(rules.finish(before).scores)
     scored, gain = after.scores[player] - before.scores[player], gains.pop(player)
