@@ -17,7 +17,7 @@ MOST_TEAMS, MOST_OF_A_COLOUR = max(PENGUINS), max(PENGUINS.values())
 # In colour distances, of which there is 1 between neighbouring names.
 _SAME = 0.52  # shade and glare change one figure by less
 _SAME_BY_NAME = 0.85  # the same, where both have one name
-_FOREIGN = 1.25  # once the seats are taken, a new colour has to be further than this from every player's
+_FOREIGN = 1.25  # once all are placed, a new colour has to be further than this from every player's
 _NATS = 6.0  # for each unit of distance: a neighbouring colour is mistaken about once in 400 looks
 _UNSEATED = 6.0  # nats: for a foreign colour in play, and a share of it for one that is half like a team's
 _REMEMBERED = 12  # measurements of each player's colour, so that it follows the light
@@ -39,10 +39,10 @@ class Flock:
         self._colours = {player: self._colours.get(player, np.array(named_colour(player))) for player in players}
         for player, own in zip(players, position.penguins if position else (), strict=True):
             self._learn(player, [figures[cell] for cell in cells(own) if cell in figures])
-        joining = position is None or position.seats_open
-        costs = {cell: self._costs(colour, joining) for cell, colour in figures.items()}
+        # Two players may have been taken for one, which only the later rounds of the placing can show.
+        costs = {cell: self._costs(colour, not position or position.placing) for cell, colour in figures.items()}
         self._likeliest = {cell: next(iter(each)) for cell, each in costs.items()}
-        for cell, colour in () if joining else figures.items():
+        for cell, colour in figures.items() if position and not position.seats_open else ():
             gap = min(gap for gap, name in self._nearest(colour) if name in players)
             unseated = round(float(np.interp(gap, (_SAME, _FOREIGN), (0, _UNSEATED))), 1)
             costs[cell] = {name: cost + unseated for name, cost in costs[cell].items()}
@@ -63,11 +63,11 @@ class Flock:
     def _nearest(self, colour: Array) -> list[tuple[float, str]]:
         return sorted((colour_distance(colour.tolist(), known.tolist()), name) for name, known in self._colours.items())
 
-    def _costs(self, colour: Array, joining: bool) -> dict[str, float]:
+    def _costs(self, colour: Array, placing: bool) -> dict[str, float]:
         gaps = self._nearest(colour)
         if len(gaps) < len(COLOURS):
             has_its_name = bool(gaps) and gaps[0][1] == colour_name(colour.tolist())
-            too_far = _FOREIGN if not joining else _SAME_BY_NAME if has_its_name else _SAME
+            too_far = _FOREIGN if not placing else _SAME_BY_NAME if has_its_name else _SAME
             gaps = sorted([*gaps, (too_far, colour_name(colour.tolist(), self._colours))])
         self._colours.setdefault(gaps[0][1], colour)
         return {name: round(_NATS * (gap - gaps[0][0]), 1) for gap, name in gaps}
