@@ -4,7 +4,6 @@ import colorsys
 import math
 from bisect import bisect
 from collections.abc import Collection, Sequence
-from functools import cache
 from typing import TypeAlias
 
 Colour: TypeAlias = Sequence[float]
@@ -12,14 +11,16 @@ Colour: TypeAlias = Sequence[float]
 _HUES = {"red": -17, "orange": 11, "yellow": 36, "green": 68, "teal": 150, "blue": 198, "purple": 252, "pink": 302}
 """The hue at which each name begins. Red, orange and yellow are narrow, and green is wide."""
 _BORDERS = (*_HUES.values(), 360 + _HUES["red"])
+_MIDDLES = {name: number + 0.5 for number, name in enumerate(_HUES)}
+"""On a wheel where every name is 1 wide."""
 _GREYS = {"black": 0.15, "grey": 0.52, "white": 0.9}
 
 
 def colour_name(colour: Colour, taken: Collection[str] = ()) -> str:
     """The nearest name that no other player has, for a colour as it would look in white light."""
     hue, saturation, value = _hsv(colour)
-    greys = sorted(_GREYS, key=lambda name: abs(_GREYS[name] - value))
-    hues = sorted(_HUES, key=lambda name: _names_between(_middle(name), hue))
+    place, greys = _on_the_wheel(hue), sorted(_GREYS, key=lambda name: abs(_GREYS[name] - value))
+    hues = sorted(_HUES, key=lambda name: _names_between(_MIDDLES[name], place))
     if hues[0] == "red" and saturation < 0.42 and value > 0.75:
         hues.insert(0, "pink")
     names = greys + hues if saturation < 0.2 or saturation * value < 0.12 else hues + greys
@@ -30,7 +31,8 @@ def named_colour(name: str) -> Colour:
     """A typical figure of that name."""
     if name in _GREYS:
         return (_GREYS[name],) * 3
-    return colorsys.hsv_to_rgb(_middle(name) / 360 % 1, 0.75, 0.78)[::-1]
+    number = list(_HUES).index(name)
+    return colorsys.hsv_to_rgb((_BORDERS[number] + _BORDERS[number + 1]) / 2 / 360 % 1, 0.75, 0.78)[::-1]
 
 
 def colour_distance(one: Colour, other: Colour) -> float:
@@ -38,7 +40,7 @@ def colour_distance(one: Colour, other: Colour) -> float:
     (hue, saturation, value), (other_hue, other_saturation, other_value) = _hsv(one), _hsv(other)
     vivid, other_vivid = min(1.0, saturation * value / 0.28), min(1.0, other_saturation * other_value / 0.28)
     both = min(vivid, other_vivid)
-    turn = _names_between(hue, other_hue) * both
+    turn = _names_between(_on_the_wheel(hue), _on_the_wheel(other_hue)) * both
     lightness = (value - other_value) * (3 - 2 * both)
     return math.hypot(turn, 1.3 * (vivid - other_vivid), 0.9 * (saturation - other_saturation), lightness)
 
@@ -49,15 +51,8 @@ def _hsv(colour: Colour) -> tuple[float, float, float]:
     return 360 * hue, saturation, value
 
 
-@cache
-def _middle(name: str) -> float:
-    index = list(_HUES).index(name)
-    return (_BORDERS[index] + _BORDERS[index + 1]) / 2
-
-
-def _names_between(hue: float, other: float) -> float:
-    """The gap between two hues on a wheel where every name is 1 wide."""
-    gap = abs(_on_the_wheel(hue) - _on_the_wheel(other))
+def _names_between(place: float, other: float) -> float:
+    gap = abs(place - other)
     return min(gap, len(_HUES) - gap)
 
 

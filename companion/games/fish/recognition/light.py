@@ -9,7 +9,7 @@ ICE = 222  # grey levels: how bright the spotter is used to seeing the ice
 _ON_THE_ICE, _ON_THE_FIGURE = np.arange(-9, 10, 3), np.arange(-11, 12)
 _CENTRAL = np.exp(-(_ON_THE_FIGURE[:, None] ** 2 + _ON_THE_FIGURE**2) / 90).ravel()
 _VIVID, _BRIGHT = 0.45, 0.6  # more counts for no more, or orange fish and feet would outvote a pale figure
-_HUES = np.arange(0, 360, 10)
+_HUES = np.arange(0, 360, 10, dtype=np.float32)
 _ONE_PAINT, _MISJUDGED = 16, 70  # degrees: the spread of a figure's hues, and how far out the network's may be
 
 
@@ -65,4 +65,5 @@ def _hsv(colours: Array) -> Array:
 
 
 def _turn(hue: Array, start: Array) -> Array:
-    return np.asarray((hue - start + 180) % 360 - 180)
+    turn = hue - start
+    return np.asarray(turn - 360 * np.rint(turn / 360))  # far quicker than a remainder
