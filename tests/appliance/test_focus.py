@@ -1,6 +1,7 @@
 """When the camera is told to focus."""
 
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from hardware.camera import Frame
 BARE = np.full((240, 320, 3), 120, np.uint8)
 BOARD = BARE.copy()
 BOARD[60:180, 80:240] = 220
+NOISE = np.random.default_rng(0).integers(0, 12, (23, *BARE.shape[:2], 1), np.uint8).repeat(3, axis=3)
 
 
 class Scene:
@@ -27,7 +29,7 @@ class Scene:
         self._table = Table({"fish": Fish()}, "fish")
         self.offer, self.post, self.send = self._table.offer, self._table.post, self._table.send
         self.status, self.t, self.times = self._table.status, 0.0, []
-        self._panel, self._noise = FocusPanel(self, self), np.random.default_rng(0)
+        self._panel, self._noise = FocusPanel(self, self), cycle(NOISE)
 
     def focus(self):
         self.times.append(self.t)
@@ -38,7 +40,7 @@ class Scene:
         before = len(self.times)
         for _ in range(2 * seconds):
             self.t += 0.5
-            pixels = picture + self._noise.integers(0, 12, picture.shape[:2], np.uint8)[..., None]
+            pixels = picture + next(self._noise)
             if hand:
                 left = round(40 * self.t) % 280
                 pixels[:150, left : left + 40] = 30
