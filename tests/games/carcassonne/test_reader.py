@@ -254,6 +254,17 @@ def test_changed_pixels_do_not_bear_out_a_figure_that_the_bare_tile_had_a_trace_
     assert [meeple.sure for meeple in tracked.reading().meeples] == [sure]
 
 
+@pytest.mark.parametrize(("soft", "read_as"), [(True, "road:SW"), (False, "river:SW")])
+def test_a_sure_look_out_of_focus_adds_its_meeple_and_does_not_rename_a_tile(soft, read_as, monkeypatch):
+    reader = Reader(None)
+    reader.see(Frame(picture(VILLAGE), 0, snapshot=True), GAME)
+    monkeypatch.setattr(Focus, "is_blurred", lambda *_: soft)
+    monkeypatch.setattr("companion.games.carcassonne.recognition.tracked.cover_of", lambda *_: 2)
+    misread(monkeypatch, (1, 0), lambda detection: replace(detection, traits=10 * traits_of("river:SW") - 5))
+    reading = reader.see(Frame(picture(VILLAGE, [("red", (1.2, -0.2))]), 1, snapshot=True), GAME).reading
+    assert tiles_of(reading)[1, 0] == read_as and [meeple.colour for meeple in reading.meeples] == ["red"]
+
+
 def test_a_misread_that_disagrees_with_the_game_is_put_right_though_nothing_moves(monkeypatch):
     reader = Reader(None)
     with monkeypatch.context() as patched:
@@ -452,6 +463,16 @@ def test_a_view_that_stays_soft_is_no_longer_marked():
 
     looks = [(1, 0), (9, 60), (9, 65), (9, 71), (9, 72), (1, 73), (9, 74)]
     assert [is_blurred(*look) for look in looks] == [False, True, True, True, False, False, True]
+
+
+def test_looks_that_are_nearly_sharp_do_not_make_a_blurred_one_the_standard(monkeypatch):
+    focus, pyramid = Focus(), Pyramid(picture(VILLAGE))
+    details, kept = iter([0.85, 0.4, 0.85, 0.4]), []
+    monkeypatch.setattr("companion.games.carcassonne.recognition.focus.sharpness", lambda _: next(details))
+    monkeypatch.setattr(thumbnails.Thumbnails, "keep", kept.append)
+    looks = (Keyframe(Frame(pyramid.picture, t), pyramid, None, covered=False, still=True) for t in (0, 20, 40, 60))
+    assert [focus.is_blurred(look, {}) for look in looks] == [False, True, False, True]
+    assert not kept
 
 
 def test_a_tile_is_not_said_to_have_gone_on_a_blurred_look(monkeypatch):

@@ -90,6 +90,17 @@ def classify_empty_cells(
     return seen, unread
 
 
+def out_of_focus(detection: Detection, before: Detection | None, cell: Thumbnail) -> Detection:
+    """The namer can be sure that a blurred road is a river, so a tile that was seen sharp stays what it was."""
+    if before is None or before.blurred or _is_new(cell):
+        return replace(detection, blurred=True)
+    return _with_figures_of(detection, before)
+
+
+def _with_figures_of(detection: Detection, before: Detection) -> Detection:
+    return replace(before, figures=detection.figures, traces=detection.traces, picture=detection.picture)
+
+
 def _has_kept_its_pattern(before: Detection, glimpse: Detection, cell: Thumbnail) -> bool:
     """Blur, dim light or a meeple can make both networks miss a tile, but only lifting it changes the cell's pattern.
 
@@ -133,12 +144,12 @@ def _was_plain(cell: Thumbnail) -> bool:
 
 
 def _by_the_better_look(detection: Detection, before: Detection) -> Detection:
-    """Out of focus a road passes for a river, so a much poorer look at the same pattern only tells of its figures."""
-    if detection.confidence > BEYOND_DOUBT or 1 - detection.confidence < 10 * (1 - before.confidence):
+    """A much poorer look at the same pattern only tells of its figures."""
+    if before.blurred or detection.confidence > BEYOND_DOUBT or 1 - detection.confidence < 10 * (1 - before.confidence):
         return detection
     if np.abs(detection.quad - before.quad).max() > 3 * _IN_PLACE * sizes(before.quad[None])[0]:
         return before  # Its pattern has not moved, so the locator has slid off it.
-    return replace(before, figures=detection.figures, traces=detection.traces, picture=detection.picture)
+    return _with_figures_of(detection, before)
 
 
 def _has_a_new_meeple(cell: Cell, detection: Detection, before: Detection) -> bool:

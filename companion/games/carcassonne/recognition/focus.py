@@ -1,5 +1,6 @@
 """Whether a keyframe is out of focus, as against the last sharp picture of the first few tiles."""
 
+import math
 from itertools import islice
 
 from companion.games.carcassonne.recognition.grid import Grid
@@ -16,7 +17,7 @@ _LASTING_SECONDS = 10.0  # no focus hunts so long: the view has changed for good
 class Focus:
     def __init__(self) -> None:
         self._sharp: Thumbnails[Cell] = Thumbnails()
-        self._soft_since: float | None = None
+        self._blurred_since = math.inf
 
     def move(self, homography: Array) -> None:
         self._sharp.move(homography)
@@ -24,9 +25,10 @@ class Focus:
     def is_blurred(self, keyframe: Keyframe, grid: Grid) -> bool:
         now = self._sharp.take(keyframe.pyramid, dict(islice(grid.items(), FEW)))
         detail = sharpness(now.values())
+        t, blurred = keyframe.frame.t, detail < _BLURRED
         if not keyframe.covered:
-            self._soft_since = keyframe.frame.t if self._soft_since is None else self._soft_since
-            if detail > _AS_SHARP or keyframe.frame.t - self._soft_since > _LASTING_SECONDS:
+            self._blurred_since = min(t, self._blurred_since) if blurred else math.inf
+            if detail > _AS_SHARP or t - self._blurred_since > _LASTING_SECONDS:
                 self._sharp.keep(now)
-                self._soft_since = None
-        return detail < _BLURRED
+                self._blurred_since = math.inf
+        return blurred

@@ -11,7 +11,12 @@ from pathlib import Path
 from companion.games.carcassonne.judging.likely import kind_of, printed
 from companion.games.carcassonne.judging.reading import CONFIRMED, Reading
 from companion.games.carcassonne.recognition.alignment import in_line
-from companion.games.carcassonne.recognition.classifier import classify_empty_cells, classify_found, classify_tiles
+from companion.games.carcassonne.recognition.classifier import (
+    classify_empty_cells,
+    classify_found,
+    classify_tiles,
+    out_of_focus,
+)
 from companion.games.carcassonne.recognition.detections import Detection, detect_tiles
 from companion.games.carcassonne.recognition.focus import Focus
 from companion.games.carcassonne.recognition.grid import Grid, expected
@@ -106,7 +111,7 @@ class Tracker:
         fresh = {cell: each for cell, each in seen.items() if each and each is not tracked.get(cell)}
         gone = {cell for cell in cells if cell in tracked and not seen[cell]}
         if blurred := bool(fresh or gone) and self._focus.is_blurred(keyframe, self._tracked.grid):
-            seen |= {cell: replace(detection, blurred=True) for cell, detection in fresh.items()}
+            seen |= {cell: out_of_focus(each, tracked.get(cell), cells[cell]) for cell, each in fresh.items()}
         obscured = {cell for cell, each in cells.items() if each.is_replaced and not seen.get(cell)}
         alone = len(gone & obscured) == 1  # A sleeve is as smooth as a table, but hides more than one tile.
         bare = {cell for cell in gone & obscured if self._shows_table(cell, in_any_light=alone)}

@@ -83,11 +83,12 @@ class TrackedTiles:
         self._reading = None
 
     def close_calls(self) -> set[Cell]:
-        """The cells with a close second design or a faint meeple, and those that a meeple has just uncovered."""
+        """The cells that were blurred, have a close second design or a faint meeple, or have just been uncovered."""
         return self._uncovered | {
             cell
             for cell, seen in self.reading().tiles.items()
-            if len({tile.plain for tile, cost in seen.costs.items() if cost < CLOSE_CALL}) > 1
+            if seen.blurred
+            or len({tile.plain for tile, cost in seen.costs.items() if cost < CLOSE_CALL}) > 1
             or not all(figure.meeple.sure for figure in self.detections[cell].figures)
         }
 
