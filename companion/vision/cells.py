@@ -103,7 +103,8 @@ class Cells(Generic[C]):
     def read(self, keyframe: Keyframe, moving: Region, hasty: bool) -> bool:
         """Classifies the cells that have changed or are due again. False if the lattice turned out to be misplaced."""
         tracker, now, t = self._tracker, self._now, keyframe.frame.t
-        tiles, due = set(tracker.tiles), self.rechecks.take(t)
+        # A verdict may be waiting for a better look at a doubtful cell, so none is passed up.
+        tiles, due = set(tracker.tiles), self.rechecks.take(t) | (tracker.disputed() & tracker.doubtful())
         changed = {cell for cell, thumbnail in now.items() if thumbnail.has_changed(cell in tiles)}
         # An arm in a snapshot cannot be told from whatever else has changed since the last one.
         covered = set() if keyframe.frame.snapshot else self._reached(keyframe.cover, UNDER)
