@@ -6,6 +6,7 @@ import pytest
 
 from companion.files.recordings import open_recording
 from companion.games.fish.game import Fish
+from companion.games.fish.recognition.spotter import Spotter
 from companion.referee.log import Close
 from companion.referee.open_points import questions
 from companion.referee.referee import Referee
@@ -126,8 +127,17 @@ def test_a_lone_difference_that_nobody_answers_stops_drowning_the_turns():
 
 
 @pytest.mark.long
-def test_a_zoom_that_cuts_off_a_row_is_followed_with_a_remark_and_a_doubt(shared):
-    remarks = []
+@pytest.mark.parametrize("table_like_skin", [False, True])
+def test_a_zoom_that_cuts_off_a_row_is_followed_with_a_remark_and_a_doubt(shared, table_like_skin, monkeypatch):
+    remarks, from_above = [], Spotter.from_above
+
+    def with_a_hand_in_a_corner(*given):
+        found = from_above(*given)
+        found.hands[-12:, -4:] = 1
+        return found
+
+    if table_like_skin:
+        monkeypatch.setattr(Spotter, "from_above", with_a_hand_in_a_corner)
     with closing(open_recording(shared / "reports/fish-zoom-cuts-off-last-row.mp4")) as film:
         calls = [call for call, _ in replay(film, Fish(), {}, complain=lambda text, t: remarks.append(text))]
     assert "outside the picture" in remarks[0] and "out-of-view" in calls[-1].details["doubts"]

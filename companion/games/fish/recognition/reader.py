@@ -187,7 +187,8 @@ class Tracker:
         if found.hand_has_come(self._no_hands):
             obscured |= suspect & (found.hand_at(at, 0.25) > HAND)
         handled = set()
-        if seen_to_be_a_hand:
+        # After a zoom the watch may take the whole table for an arm, which bears out no hand.
+        if seen_to_be_a_hand and not (shows_through and under[track.real].mean() > 0.5):
             # The watch's arm may take in its shadow, where tiles look as they did.
             in_view = {c for c in _flagged(track.on_ice & (found.hand_at(at, 1) < HAND)) if not _has_altered(c, cells)}
             handled = _flagged(cover.reaches(at, BESIDE * track.pitch)) - in_view
