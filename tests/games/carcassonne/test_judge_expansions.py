@@ -5,6 +5,9 @@ from dataclasses import replace
 import pytest
 
 from companion.games.carcassonne.game import Carcassonne
+from companion.games.carcassonne.judging.turns import played
+from companion.games.carcassonne.record import read_move
+from companion.referee.match import Match
 from companion.referee.open_points import questions
 from tests.games.carcassonne.watched import WatchedTable
 
@@ -23,6 +26,15 @@ def test_a_plain_inn_switches_its_expansion_on_and_taking_it_back_switches_it_of
     table.lift(1, 0, tile=True).look()
     table.wait(4)
     assert len(table.entries) == 1 and not table.position.setup.inns_cathedrals
+
+
+def test_switching_an_expansion_on_scores_the_game_again_but_only_once():
+    table = WatchedTable()
+    table.lay("road:EW", 1, 0).stand("red", "road:E", 1, 0).look()
+    inn = read_move({"tile": "road:EW*", "at": [2, 0]})
+    first, again = (played(table.referee.match, inn) for _ in range(2))
+    assert first.turns == Match.open(first.rules, first.header, first.plays).turns
+    assert first.position.setup.inns_cathedrals and again.position is first.position
 
 
 def test_a_doubtful_inn_is_asked_about_first():

@@ -121,7 +121,8 @@ def played(match: Game, move: Move, confirmed: bool = False) -> Game:
             needed.append(name)
             notes[BRINGS], edits[SWITCHED_ON] = name, [*match.header.get(SWITCHED_ON, []), name]
         if needed:
-            match = match.apply(Edit({"expansions": [*match.header.get("expansions", []), *needed], **edits}))
+            edit = Edit({"expansions": [*match.header.get("expansions", []), *needed], **edits})
+            match = followed_by(match.up_to(0).apply(edit), match.turns)
     entry = write_move(move) | notes
     turn = Turn(entry, _after(match.position, entry, move))
     return replace(match, turns=(*match.turns, turn), undone=())
@@ -148,7 +149,7 @@ def followed_by(match: Game, later: tuple[Turn[Position], ...]) -> Game:
 
 @dataclass(frozen=True)
 class _Play:
-    key: tuple[int, str]
+    key: tuple[int | str, str]
     position: Position = field(compare=False)
     entry: Entry = field(compare=False)
     move: Move | None = field(compare=False)
@@ -156,7 +157,8 @@ class _Play:
 
 def _after(position: Position, entry: Entry, move: Move | None = None) -> Position:
     """Every look plays the game again from each doubtful turn, so the positions on the way are remembered."""
-    return _remembered(_Play((id(position), str(entry)), position, entry, move))
+    known_by = id(position) if position.board else repr(position)  # An opening is made anew with each header.
+    return _remembered(_Play((known_by, str(entry)), position, entry, move))
 
 
 @lru_cache(maxsize=2048)
