@@ -13,7 +13,7 @@ from companion.vision.quads import SQUARE, Pyramid, within
 from hardware.camera import Picture
 
 FOLDER = Path(__file__).parent
-BATCH = 4  # OpenCV plans a network anew whenever the size of its input changes
+BATCH = 2  # Fixed, or OpenCV plans the network anew; and small, since most looks have few crops.
 
 
 class Network:
