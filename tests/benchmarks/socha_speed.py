@@ -15,15 +15,15 @@ import platformdirs
 from companion.games.fish.rules.board import Board
 from companion.games.fish.rules.position import PRESETS, Position
 
-SOCHA = "socha==1.0.8"
+SOCHA = ("socha==1.0.8", "setuptools<81")  # It imports pkg_resources.
 SIDE = 8
 REPEATS = 100
 """Each game is played this often by our rules, so that there is something to time."""
 
 
 def load_socha(folder):
-    if not (folder / "socha").exists():
-        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, SOCHA], check=True)
+    if not (folder / "pkg_resources").exists():
+        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, *SOCHA], check=True)
     sys.path.append(str(folder))
     import socha
 
