@@ -43,7 +43,7 @@ def _render(pictures: Path, work: Path, seed: int, number: int) -> Path:
 
 
 class _Boards:
-    def __init__(self, pictures: Path, work: Path, seed: int, sets: int) -> None:
+    def __init__(self, pictures: Path, work: Path, seed: int, sets: int, rounds_done: int) -> None:
         rng, self._pictures = np.random.default_rng(seed), pictures
         photos = [photo.board() for photo in _material(pictures, seed)[1]]
         with Pool() as pool:

@@ -26,7 +26,8 @@ from tools.fish.figures import STYLES, UNSEEN_STYLE
 from tools.fish.layout import PENGUIN, STRAY, Layout
 from tools.fish.paint import Image
 
-_SEED, _LAYOUTS, _PAINTINGS = 7_000_001, 130, 3
+_SEED, _LAYOUTS, _PAINTINGS = 7_000_001, 160, 3
+_CAREFUL = 130  # of the layouts
 _SPOTS = [(2 * place + size % 2, row) for row, size in enumerate(STANDARD_ROWS) for place in range(size)]
 _ANGLES = (0, 20, 30, 40, 45, 50, 90)
 
@@ -64,7 +65,7 @@ def _rendered(pictures: Path) -> Iterator[Table]:
     held_out = material.for_benchmark(pictures)
     for number in range(_LAYOUTS):
         rng, style = np.random.default_rng([_SEED, number]), (*STYLES, UNSEEN_STYLE)[number % 5]
-        layout = Layout(rng, style, whole=True)
+        layout = Layout(rng, style, whole=True, careless=number >= _CAREFUL)
         apart = distances(layout.cells, np.array([place.at for place in layout.places]))
         steeper = np.searchsorted(_ANGLES, layout.tilt)
         for shot in islice(shots(rng, layout, held_out, plain_colours=True), _PAINTINGS):
@@ -85,6 +86,7 @@ def _rendered(pictures: Path) -> Iterator[Table]:
                 f"focus: {'blurred' if shot.blur > 0.02 else 'sharp'}",
                 f"printing: {painting.printing}",
                 f"figures: {style}",
+                f"players: {'careful' if number < _CAREFUL else 'careless'}",
             ]
             yield Table(shot.picture, shot.homography, layout.cells, cells, conditions)
 

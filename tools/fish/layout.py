@@ -38,9 +38,12 @@ class Place:
 
 
 class Layout:
-    """The tops of the tiles are at z = 0. A `whole` board is the standard one, at some stage of a game."""
+    """The tops of the tiles are at z = 0. A `whole` board is the standard one, at some stage of a game.
 
-    def __init__(self, rng: Random, style: str, whole: bool) -> None:
+    With `careless` players, many penguins stand on the rim of their tile, and leave its fish in view.
+    """
+
+    def __init__(self, rng: Random, style: str, whole: bool, careless: bool) -> None:
         self._rng, self._thick = rng, rng.uniform(0.025, 0.075)
         self._tall = rng.uniform(0.5, 1.05)
         self._shapes = [carve(rng, style, self._tall) for _ in range(4)]
@@ -53,7 +56,7 @@ class Layout:
         self.cells = plane_places(_BOARD if whole else _PLAIN)
         if not whole and rng.random() < 0.7:
             self.cells = self.cells[self.cells @ ring(1, 1.0, rng.uniform(0, 7))[0] < rng.uniform(0, 3.5)]
-        self._lay_board(rng.choice([0.12, 0.2, 0.25] if whole else [0.15, 0.3, 0.4]))
+        self._lay_board(rng.choice([0.12, 0.2, 0.25] if whole else [0.15, 0.3, 0.4]), careless)
         self._lay_surroundings()
 
     def _aim(self, radius: float) -> None:
@@ -76,7 +79,7 @@ class Layout:
                 lamp[:3] = self.eye * (-1, -1, 1) * rng.uniform(1, 2) + (*rng.normal(0, 4, 2), 0)
             lamp[3] = far * rng.choice([0.01, 0.02, 0.04, 0.08, 0.15, 0.3])
 
-    def _lay_board(self, crowded: float) -> None:
+    def _lay_board(self, crowded: float, careless: bool) -> None:
         rng = self._rng
         present, sloppy = rng.choice([1, 1, 0.9, 0.75, 0.55, 0.3]), rng.uniform(0.003, 0.05)
         self._width = rng.uniform(0.9, 0.99)
@@ -92,6 +95,8 @@ class Layout:
             tile = self._tile(at, rng.integers(6) * np.pi / 3 + rng.normal(0, 1.5 * pushed), rng.uniform(0, 0.004))
             if rng.random() < crowded:
                 off = (nearer + rng.normal(0, 0.14 if rng.random() < 0.25 else 0.05, 2)).clip(-0.27, 0.27)
+                if careless and rng.random() < 0.3:
+                    off = ring(1, rng.uniform(0.25, 0.4), rng.uniform(0, 7))[0]
                 self.places.append(Place(at, PENGUIN, tile, self._figure(at + off, 0)))
             else:
                 self.places.append(Place(at, 0, tile))

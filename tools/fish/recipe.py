@@ -19,6 +19,7 @@ from tools.fish.pictures import SIDE, shots, training_picture
 
 _PAINTINGS, _LAYOUTS = 10, 20  # of each layout, and in each batch of pictures
 _BATCH, _CROP = 16, 160
+_CAREFUL_ROUNDS = 2  # in which penguins stand well on their tiles
 
 
 class Recipe:
@@ -31,8 +32,8 @@ class Recipe:
         "traces, with made-up printings, the Fantasy Flight tile art, and photographed hands and backgrounds."
     )
 
-    def __init__(self, pictures: Path, work: Path, seed: int, sets: int) -> None:
-        self._pictures, self._work = pictures, work
+    def __init__(self, pictures: Path, work: Path, seed: int, sets: int, rounds_done: int) -> None:
+        self._pictures, self._work, self._careless = pictures, work, rounds_done >= _CAREFUL_ROUNDS
         self._sets = [self._rendered(seed, number) for number in range(sets)]
 
     def _rendered(self, seed: int, number: int) -> list[Image]:
@@ -40,7 +41,8 @@ class Recipe:
         if not files[-1].exists():
             rng, made, stock = np.random.default_rng([seed, number]), [], material.for_training(self._pictures)
             for _ in range(_LAYOUTS):
-                layout = Layout(rng, str(rng.choice(STYLES, p=(0.36, 0.28, 0.12, 0.24))), whole=rng.random() < 0.3)
+                style, whole = str(rng.choice(STYLES, p=(0.36, 0.28, 0.12, 0.24))), rng.random() < 0.3
+                layout = Layout(rng, style, whole, careless=self._careless and rng.random() < 0.4)
                 made += [training_picture(rng, shot) for shot in islice(shots(rng, layout, stock, False), _PAINTINGS)]
             for file, part in zip(files, zip(*made, strict=True), strict=True):
                 np.save(unfinished := file.with_suffix(".part.npy"), np.stack(part))
