@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
 from enum import IntEnum
+from itertools import compress
 
 import numpy as np
 
@@ -28,7 +29,7 @@ _CROWD, _DRIFT = 5, 0.05  # tiles, and tile widths: so many are not all pushed t
 _LEAST_CHANCE = 1e-5  # the spotter is wrong at least this often, however sure it is
 _FAINT = 0.1  # the chance of nothing: such a mark may be a shadow on the table, where a tile has just gone
 _LONGEST_SHADOW = 2.3  # tile widths: it ends on the next tile but one
-_UNCALLED_FOR = 50  # times less likely: a penguin on a cell that something else accounts for
+_UNCALLED_FOR = 50  # times less likely: a penguin that something else accounts for, or a tile with other fish
 _BOLDNESS = 2.0  # times its log-odds, which are true of very hard scenes and give a plain penguin only 4 to 7 nats
 
 
@@ -199,17 +200,28 @@ class Track:
             dazzled = burnt_out[cell] or (glared[cell] and not thumbnail.is_altered)
             if not (vanished and dazzled):
                 chances[cell] = new
-        return self._explained_away(chances, classified), rows
+        explained = self._explained_away(chances, classified)
+        chances[explained, Holds.PENGUIN] /= _UNCALLED_FOR
+        for cell in classified.keys() - explained:
+            if rows[cell] >= 0:
+                chances[cell] = self._given_its_fish(cell, chances[cell], spots.kinds[rows[cell], FISH])
+        return chances / chances.sum(1, keepdims=True), rows
 
-    def _explained_away(self, chances: Array, classified: Mapping[int, Thumbnail]) -> Array:
+    def _given_its_fish(self, cell: int, chances: Array, fish: Array) -> Array:
+        """A tile's fish never change, so what would be a bare tile only with other fish is likelier a figure."""
+        alike = max(np.average(np.exp(self._fish_seen[cell]), weights=fish + _LEAST_CHANCE), 1 / _UNCALLED_FOR)
+        nothing, tile, penguin, stray = chances
+        penguin *= (tile + penguin) / max(alike * tile + penguin, _LEAST_CHANCE)
+        return np.array([nothing, 1 - nothing - penguin - stray, penguin, stray])
+
+    def _explained_away(self, chances: Array, classified: Mapping[int, Thumbnail]) -> list[int]:
         """A hand brings one penguin. What comes with a surer one, or with no change, is likelier a shadow or a head."""
         bare = [cell for cell in classified if self.holds[cell] == Holds.TILE]
         come = chances[bare, Holds.PENGUIN]
         near = distances(self.centres[bare], self.centres[bare]) < _LONGEST_SHADOW
         outshone = (near & (come > come[:, None].clip(0.5))).any(1)
         unchanged = np.array([not classified[cell].has_changed(has_tile=True) for cell in bare], bool)
-        chances[bare, Holds.PENGUIN] /= np.where(outshone | unchanged, _UNCALLED_FOR, 1)
-        return np.asarray(chances / chances.sum(1, keepdims=True))
+        return list(compress(bare, outshone | unchanged))
 
     def update(self, found: Detections, classified: Mapping[int, Thumbnail], hidden: Set[int]) -> None:
         """Takes in what the classified cells hold, and follows pushed tiles and a creeping camera."""
