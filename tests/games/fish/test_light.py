@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.games.fish.recognition.light import ICE, Light
+from companion.games.fish.recognition.light import ICE, Light, without_glare
 from companion.vision.colour import colour_name, named_colour
 
 LAMP = np.array([0.5, 0.75, 1.0])
@@ -27,3 +27,10 @@ def test_a_neighbouring_hue_is_put_right(paint, guess):
 def test_a_black_figure_gets_no_hue():
     (colour,) = under_a_warm_lamp("orange").with_hues(FIGURE, np.array([named_colour("black")]))
     assert colour_name(colour) == "black"
+
+
+def test_glare_is_dimmed_to_the_ice_and_the_rest_is_left():
+    picture = np.full((100, 300, 3), 150, np.uint8)
+    picture[:, 200:] = 240
+    even = without_glare(picture, np.full(3, ICE / 150))
+    assert even[50, [50, 260]] == pytest.approx(150, abs=1)

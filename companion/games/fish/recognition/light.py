@@ -55,6 +55,14 @@ class Light:
         return np.asarray(pixels.reshape(len(points), len(steps) ** 2, 3))
 
 
+def without_glare(picture: Array, gains: Array) -> Array:
+    """Dims whatever is brighter than the ice for a whole tile's width, which training's pictures never are."""
+    excess = cv2.blur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (33, 33)) * np.float32(gains.mean() / ICE)
+    if excess.max() <= 1:
+        return picture
+    return cv2.divide(picture, cv2.cvtColor(cv2.max(excess, 1), cv2.COLOR_GRAY2BGR), dtype=cv2.CV_8U)
+
+
 def _brightest(picture: Array) -> float:
     levels = cv2.max(cv2.max(picture[::4, ::4, 0], picture[::4, ::4, 1]), picture[::4, ::4, 2]).ravel()
     return float(np.partition(levels, -1 - len(levels) // 200)[-1 - len(levels) // 200])

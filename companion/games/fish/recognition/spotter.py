@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion.games.fish.recognition.light import ICE, Light
+from companion.games.fish.recognition.light import ICE, Light, without_glare
 from companion.games.fish.recognition.printing import with_lookalikes
 from companion.vision.arrays import Array, chance, distances, project, scaling, shrink
 from companion.vision.colour import colour_name
@@ -180,8 +180,9 @@ class Spotter:
 
     def _detect(self, seen: Array, bare: Array, to_picture: Array, only: Array | None = None) -> Detections:
         gains = (light := Light(seen, bare)).gains()
-        levels = (np.arange(256)[:, None, None] * gains / 255 - 0.5).astype(np.float32)  # unclipped, for glare's sake
-        found = self._run(seen, levels) if only is None else self._run_round(only, seen, levels)
+        levels = (np.arange(256)[:, None, None] * gains / 255 - 0.5).astype(np.float32)
+        even = without_glare(seen, gains)
+        found = self._run(even, levels) if only is None else self._run_round(only, even, levels)
         y, x = np.nonzero(found[0] > np.log(_FAINTEST / (1 - _FAINTEST)))
         votes = found[:, y, x].T.astype(float)
         votes[:, 1:3] = (votes[:, 1:3] + np.column_stack([x, y])) * _STRIDE
