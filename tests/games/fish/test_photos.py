@@ -7,6 +7,8 @@ from PIL import Image
 
 from companion.files.pictures import read_picture
 from companion.games.fish.recognition.photo import read
+from companion.games.fish.recognition.spotter import Spotter
+from companion.games.fish.recognition.survey import survey
 from companion.vision.observation import NoBoard
 from tests.games.fish.views import seen_from
 from tests.grading import FILMS, grade
@@ -31,6 +33,15 @@ def assert_reads(picture, truth, homography):
 def test_the_real_photo_turned(real, degrees):
     turn = np.vstack([cv2.getRotationMatrix2D((750, 800), degrees, 1), [0, 0, 1]])
     assert_reads(cv2.warpPerspective(real[0], turn, (1400, 1400)), real[1], turn)
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_the_last_lattice_spares_the_search_only_while_it_fits(real, monkeypatch, moved):
+    spotter, searches = Spotter(), []
+    last, everywhere = survey(spotter, real[0]), spotter.everywhere
+    monkeypatch.setattr(spotter, "everywhere", lambda *given: searches.append(given) or everywhere(*given))
+    picture = cv2.copyMakeBorder(real[0], 300 * moved, 0, 300 * moved, 0, cv2.BORDER_REPLICATE)
+    assert (len(survey(spotter, picture, last=last).spots), bool(searches)) == (60, moved)
 
 
 @pytest.mark.parametrize("size", [0.5, 3])

@@ -38,6 +38,7 @@ class Tracker:
         self._spotter, self._flock = Spotter(), Flock()
         self._match: Match[Position] | None = None
         self._track: Track | None = None
+        self._survey: Survey | None = None
         self._no_hands: Array = np.zeros(0)
         """What the spotter takes for hands on the clear table."""
         self._doubts: dict[int, int] = {}
@@ -136,7 +137,8 @@ class Tracker:
 
     def search(self, keyframe: Keyframe, hidden: Set[int]) -> bool:
         game, earlier, picture = self._game, self._track, keyframe.pyramid.picture
-        found = survey(self._spotter, picture, earlier.pitch if earlier else None)
+        last = None if game else self._survey
+        found = self._survey = survey(self._spotter, picture, earlier.pitch if earlier else None, last)
         if game and not game.over and earlier is None:
             self._track = self._find_game(picture, found, game.position)
         if self._track is earlier and found:

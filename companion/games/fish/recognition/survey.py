@@ -63,8 +63,11 @@ def plane_places(spots: Sequence[Spot] | Array) -> Array:
     return np.asarray(np.reshape(spots, (-1, 2)) * (0.5, HEXAGONAL[1, 1]))
 
 
-def survey(spotter: Spotter, picture: Picture, likely_pitch: float | None = None) -> Survey | None:
-    rough = _search(spotter, picture, likely_pitch)
+def survey(
+    spotter: Spotter, picture: Picture, likely_pitch: float | None = None, last: Survey | None = None
+) -> Survey | None:
+    """From low down a search may hit on the wrong lattice, so that of the `last` survey is tried first."""
+    rough = (last and _as_before(spotter, picture, last)) or _search(spotter, picture, likely_pitch)
     if rough is None:
         return None
     tiles, lattice = rough
@@ -74,11 +77,9 @@ def survey(spotter: Spotter, picture: Picture, likely_pitch: float | None = None
         if look == 0 and _plain_tiles(detections) < _MOST * known:
             others = (_straightened(spotter, picture, tiles, other) for other in _sheared(lattice))
             detections = max(detections, *others, key=_plain_tiles)
-        tiles = _in_picture(detections.spots.tiles(), picture)
-        found = find_lattice(project(detections.to_seen, tiles.at), np.full(len(tiles), PITCH))
-        if found is None or len(found.members) < _FEWEST_TILES or np.ptp(found.steps, axis=0).max() > MAX_SIDE - 10:
+        if not (found := _on_a_lattice(detections, picture)):
             return None
-        lattice = replace(found, homography=np.linalg.inv(detections.to_seen) @ found.homography)
+        tiles, lattice = found
         if len(lattice.members) <= known + 2:
             break
     tiles = tiles[lattice.members]
@@ -95,6 +96,22 @@ def has_another_board(spotter: Spotter, picture: Picture, found: Survey) -> bool
     rest = tiles[(distances(tiles.at, found.tiles.at).min(1) > pitch) & (tiles.kinds[:, STACKED] < 0.5)]
     lattice = find_lattice(rest.at, rest.pitch)
     return lattice is not None and len(lattice.members) >= _PLENTY
+
+
+def _as_before(spotter: Spotter, picture: Picture, last: Survey) -> tuple[Spots, Lattice] | None:
+    if len(places := plane_places(last.spots)) < _PLENTY:
+        return None
+    detections = spotter.from_above(picture, last.homography, places, 0.8, places[~last.occupied])
+    return _on_a_lattice(detections, picture) if _plain_tiles(detections) >= _MOST * len(places) else None
+
+
+def _on_a_lattice(straightened: Detections, picture: Picture) -> tuple[Spots, Lattice] | None:
+    tiles = straightened.spots.tiles()
+    tiles = tiles[((tiles.at > 0) & (tiles.at < picture.shape[1::-1])).all(1)]
+    found = find_lattice(project(straightened.to_seen, tiles.at), np.full(len(tiles), PITCH))
+    if found is None or len(found.members) < _FEWEST_TILES or np.ptp(found.steps, axis=0).max() > MAX_SIDE - 10:
+        return None
+    return tiles, replace(found, homography=np.linalg.inv(straightened.to_seen) @ found.homography)
 
 
 def _straightened(spotter: Spotter, picture: Picture, tiles: Spots, lattice: Lattice) -> Detections:
@@ -131,10 +148,6 @@ def _search(spotter: Spotter, picture: Picture, likely_pitch: float | None) -> t
             if most >= _PLENTY and abs(np.log2(np.median(tiles.pitch) / pitch)) < 0.33:
                 break
     return best
-
-
-def _in_picture(tiles: Spots, picture: Picture) -> Spots:
-    return tiles[((tiles.at > 0) & (tiles.at < picture.shape[1::-1])).all(1)]
 
 
 def _arrange(lattice: Lattice, tiles: Spots) -> tuple[list[Spot], Array]:
