@@ -147,6 +147,14 @@ class Evidence:
         """Whether one site was seen to have changed while the other had not yet."""
         return site in self.sites and other in self.sites and self.sites[site].since <= self.sites[other].not_before
 
+    def seems_before(self, site: Site, other: Site) -> bool:
+        """A guess at the order. Of two changes that showed at about one time, the one hidden first came first."""
+        lead = self.since(other) - self.since(site)
+        if abs(lead) < AFTER_A_HAND_SECONDS / 2:
+            hidden_longer = self.sites[other].not_before - self.sites[site].not_before
+            lead += hidden_longer if math.isfinite(hidden_longer) else 0
+        return lead > 0
+
 
 def likeliest(costs: Costs) -> Any:
     return min(costs, key=costs.__getitem__)

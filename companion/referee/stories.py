@@ -172,12 +172,12 @@ def _against_the_hands(story: Story[P], step: Step[P], evidence: Evidence) -> fl
     """What a step costs for having no hand behind it, or for being told out of the order in which things changed."""
     if step.kind == "revision":
         return 0.0
-    since = evidence.since(step.sites[0])
-    earlier = [(other, evidence.since(other.sites[0])) for other in story.steps if other.kind in ("turn", "piece")]
+    site, before = step.sites[0], evidence.seems_before
+    earlier = [other for other in story.steps if other.kind in ("turn", "piece")]
     # People do not play on from a foul unless they are seen to.
-    too_late = sum(then > since or bool(then == since and other.objection) for other, then in earlier)
-    unhandled = sum(not evidence.by_hand(site) for site in step.sites) / len(step.sites)
-    played_on = sum(_follows(step, other, evidence) or _follows(other, step, evidence) for other, _ in earlier)
+    too_late = sum(not before(e.sites[0], site) if e.objection else before(site, e.sites[0]) for e in earlier)
+    unhandled = sum(not evidence.by_hand(each) for each in step.sites) / len(step.sites)
+    played_on = sum(_follows(step, other, evidence) or _follows(other, step, evidence) for other in earlier)
     return NO_HAND * unhandled + TIE_BREAK * too_late + PLAYED_ON * played_on
 
 

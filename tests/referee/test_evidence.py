@@ -52,3 +52,11 @@ def test_two_changes_have_an_order_only_if_it_was_seen():
     apart.add({"a": PIECE, "b": PIECE}, (), {}, {}, 6)
     assert not together.came_before("a", "b") and not together.came_before("b", "a")
     assert apart.came_before("a", "b") and not apart.came_before("b", "a")
+
+
+def test_of_two_changes_that_show_together_the_one_hidden_first_seems_the_earlier():
+    evidence = settled()
+    evidence.add({"b": EMPTY}, ["a"], {}, {}, 3)
+    evidence.add({"b": PIECE}, ["a"], {}, {}, 6)
+    evidence.add({"a": PIECE, "b": PIECE}, (), {}, {}, 6.2)
+    assert evidence.seems_before("a", "b") and not evidence.seems_before("b", "a")
