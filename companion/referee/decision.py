@@ -151,7 +151,8 @@ class Decider(Generic[P]):
         accepted = self.model.as_it_stands(match)
         if lost and changes > LOST_AFTER_CHANGES and accepted:
             return Decision(with_doubt(accepted[0], "lost-track", marks))
-        overdue = evidence.age(*differences) >= SETTLING_SECONDS or (lost and changes >= ASK_AFTER_CHANGES)
+        played_on = lost and changes >= ASK_AFTER_CHANGES and not self._may_be_taking_back()
+        overdue = evidence.age(*differences) >= SETTLING_SECONDS or played_on
         if not overdue or (hesitating and evidence.hidden - self.model.reading.outside):
             if hesitating and not (self.stories[0].has_foul or self._differences(self.stories[0])):
                 return Decision(match, Verdict("waiting", tr("A turn is under way."), reason="settling"))
@@ -162,6 +163,11 @@ class Decider(Generic[P]):
         mend = tr("Put it back as it was, or accept the table as it is.")
         verdict = Verdict("question", text, mend, None, "table-differs", marks, tuple(choices))
         return Decision(match, verdict, tuple(differences))
+
+    def _may_be_taking_back(self) -> bool:
+        """Several turns go back a piece at a time, with a clear view in between."""
+        likely = (story for story in self.stories if story.cost < self.stories[0].cost + SURE_OF_FOUL)
+        return any(step.kind == "takeback" for story in likely for step in story.steps)
 
     def _acceptance(self, match: Match[P], after: Match[P], guess: bool) -> Choice:
         turn = after.position.turn

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from companion.games.fish.record import write_move
+from companion.games.fish.rules.board import Board
 from companion.referee.log import Close, Edit, TakeBack
 from tests.games.fish.tables import BOARD, KitchenTable
 
@@ -72,9 +73,15 @@ class TestStarting:
         table = KitchenTable()
         table.put("red", "D1").look()
         assert table.lift("D1").look() == []
-        assert table.wait(4) == ["takeback"]
+        assert table.wait(1) == ["takeback"]
         assert table.put("blue", "D1").look() == ["place blue D1"]
         assert table.referee.match.position.players == ("blue",)
+
+    def test_a_penguin_that_comes_with_the_board_has_to_stay(self):
+        table = KitchenTable(["1 1"])
+        table.board, table.tiles = Board(BOARD), set(Board(BOARD).names)
+        assert table.put("pink", "D1").look(newly_laid=True) + table.wait(1) == []
+        assert table.wait(3) == ["place pink D1"]
 
     def test_the_first_round_may_be_begun_again_on_the_same_tiles(self):
         table = KitchenTable.after_placing(placings=["D1", "F1"])
@@ -99,7 +106,7 @@ class TestStarting:
     def test_a_game_that_began_unseen_is_not_taken_for_a_new_one(self):
         table = KitchenTable()
         table.referee.match = None
-        table.board = type(table.board)([BOARD[0], "2 . 3 . 1 . 2 1", *BOARD[2:]])
+        table.board = Board([BOARD[0], "2 . 3 . 1 . 2 1", *BOARD[2:]])
         table.take("B2", "B4", "B6").put("red", "D1").put("blue", "F1")
         assert table.look(newly_laid=True) == ["join"]
         assert table.referee.match.header["joined"] and len(table.entries) == 1
@@ -145,6 +152,13 @@ class TestMoving:
     def test_a_take_back_in_two_reaches_raises_no_alarm(self, table):
         table.move("B8-C7").look()
         assert table.slide("C7", "B8").look() + table.wait(5) + table.give_back("B8").look() == ["takeback"]
+
+    def test_a_take_back_of_three_turns_piece_by_piece_brings_no_question(self, table):
+        for move in ("B8-C7", "A6-A4", "D1-C1"):
+            table.move(move).look()
+        calls = table.give_back("D1", "A6", "B8").look() + table.lift("C7").look() + table.lift("C1").look()
+        calls += table.slide("A4", "A6").look() + table.put("red", "B8").look() + table.put("red", "D1").look()
+        assert calls + table.wait(4) == ["takeback"] * 3
 
     def test_a_pattern_in_the_gap_that_looks_like_a_penguin(self, table):
         assert table.put("red", "C7").put("orange", "B8").look() == ["move red B8 C7"]

@@ -49,7 +49,7 @@ def steps(story: Story[Position], ice: Ice) -> Iterator[FishStep]:
     if not story.steps and story.misfit:
         yield from _take_backs(story, ice, changes)
         yield from _placed_otherwise(match, ice)
-        yield from _one_colour_misread(match, ice)
+        yield from () if changes.left else _one_colour_misread(match, ice)
     if not position.over:
         yield from _turns(story, ice, changes, undone)
     if story.misfit and not undone:
