@@ -616,6 +616,17 @@ def test_a_meeple_that_hides_a_monastery_stands_on_it_whatever_the_ground_looks_
     assert (table.entries[-1]["tile"], table.entries[-1]["meeple"]) == ("monastery road:W", "monastery")
 
 
+def test_a_meeple_keeps_its_points_if_its_going_shows_that_the_tile_was_misread():
+    table = WatchedTable(start="road:E road:S road:W", expansions=["inns-cathedrals"])
+    for tile, x, y in (("road:NE", 0, 1), ("road:EW", 1, 1), ("road:NW", 2, 1), ("road:SW", 2, 0)):
+        table.lay(tile, x, y).look()
+    table.lay("monastery road:E road:W", 1, 0)
+    table.stand("red", "monastery", 1, 0, (1, 0), {"monastery": 0, "road": 0.5}).look()
+    assert table.entries[-1]["meeple"] == "monastery"
+    table.lift(1, 0).lay("road:EW", 1, 0).look()
+    assert table.entries[-1]["tile"] == "road:EW" and table.position.scores == {"red": 6}
+
+
 def test_a_foul_on_a_blurred_tile_waits_for_a_sharper_look():
     table = WatchedTable()
     assert table.lay("river:EW", 1, 0, blurred=True).look() + table.wait(2) == []

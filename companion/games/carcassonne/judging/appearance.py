@@ -105,9 +105,9 @@ class Landscape:
         lingering = [meeple for meeple in there if meeple not in position.meeples]
         return RollCall(found, missing, lingering, unclaimed, {site: cost for site, cost in misfit.items() if cost})
 
-    def last_stand(self, meeple: Meeple) -> Stand | None:
-        """The place on a meeple's tile that changed last."""
-        stands = (stand for stand, seen in self.sightings.meeples.items() if seen.beyond(meeple.at) < 0)
+    def last_stand(self, cell: Cell) -> Stand | None:
+        """The place on a tile that changed last."""
+        stands = (stand for stand, seen in self.sightings.meeples.items() if seen.beyond(cell) < 0)
         return max(stands, key=self.evidence.since, default=None)
 
     def place_costs(self, stand: Stand, cell: Cell, tile: Tile) -> dict[int, float]:

@@ -191,7 +191,7 @@ def _restood(
 def _lifted(story: Story[Position], land: Landscape, meeple: Meeple) -> Iterator[MeepleStep]:
     """What it may mean that a meeple has left a feature which the game has as unfinished."""
     match, evidence, position = story.match, land.evidence, story.match.position
-    stand = land.last_stand(meeple)
+    stand = land.last_stand(meeple.at)
     laid, sites = uncorrected_turn_of(match, meeple.at), (stand or meeple,)
     if not laid or not laid.lay.meeple or meeple in story.sites:
         return

@@ -195,7 +195,7 @@ class Review:
     def _missing(self) -> Iterator[OpenPoint]:
         """Only once play has gone on without the meeple, since the final scoring takes meeples off too."""
         for meeple in self._roll.plainly_missing:
-            stand = self.land.last_stand(meeple)
+            stand = self.land.last_stand(meeple.at)
             if not stand or any(self.land.evidence.came_before(stand, cell) for cell in self.land.tiles):
                 yield self._point("missing-figure", meeple.at, meeple.player)
 

@@ -186,6 +186,7 @@ def _other_readings(story: Story[Position], land: Landscape, reading: Reading, n
 def with_tile(match: Game, land: Landscape, lay: Lay, tile: Tile) -> Lay:
     """A turn with another tile, and its meeple on the part of that tile where it was seen."""
     stand = next((stand for meeple, stand in land.roll_call(match).found.items() if meeple.at == lay.at), None)
+    stand = stand or land.last_stand(lay.at)  # It may have hidden the tile, and gone home with the points.
     if lay.meeple and stand and not (tile.sides == lay.tile.sides and tile.find(lay.meeple) is not None):
         costs = land.place_costs(stand, lay.at, tile)
         lay = replace(lay, meeple=tile.parts[min(costs, key=costs.__getitem__)].name)
