@@ -166,7 +166,8 @@ class FishModel(Model[Position, Reading]):
         picked_up = story.steps and not turns and _standing(after) <= _standing(before)
         if picked_up and before.placing:
             return REACH_SECONDS  # Wherever it goes next, its placing has been taken back.
-        if len(turns) == 1 and not story.start.turns and not self.evidence.sites[turns[0].sites[0]].last_seen:
+        first = len(turns) == 1 and not story.start.turns and not self.reading.snapshot
+        if first and not self.evidence.sites[turns[0].sites[0]].last_seen:
             return THINKING_SECONDS  # What came with the board may be a finger on a tile that is being laid.
         put_down = any(ice.strays >> step.sites[0] & 1 for step in turns)
         scooped_round = after.stood & ~before.stood & ice.penguins and not all(map(is_walk, turns))
