@@ -112,6 +112,19 @@ def test_a_faint_meeple_is_open_whether_it_was_counted_or_not(certainty, answer,
     assert (if_ended(table).get("red", 0), asked(table)) == (points, {})
 
 
+@pytest.mark.parametrize(("tiles_since", "is_open"), [(0, True), (5, False)])
+def test_a_faint_figure_that_turns_up_in_a_city_long_finished_is_print(tiles_since, is_open):
+    table = WatchedTable()
+    table.lay("city:S", 0, -1).look()
+    for x in range(tiles_since):
+        table.lay("road:EW", x + 1, 0).look()
+    table.stand("red", "city", 0, -1)
+    table.meeples[0, -1] = replace(table.meeples[0, -1], certainty=0.15)
+    table.look()
+    table.wait(6)
+    assert ("faint-figure@0,-1" in asked(table)) == is_open
+
+
 @pytest.mark.parametrize(
     ("taught", "meeple", "open_points"), [(False, False, 0), (False, True, 1), (True, False, 0), (True, True, 0)]
 )

@@ -183,12 +183,16 @@ class Review:
     def _faint(self) -> Iterator[OpenPoint]:
         """What has never been plainly a meeple, and is not plainly none, where its colour could have put one."""
         sightings, counted = self.land.sightings, set(self._roll.found.values())
+        earlier = self.match.after(max(0, len(self.match.turns) - OPEN_TURNS)).board
         for stand, seen in sightings.meeples.items():
             if sightings.plainest[stand] >= CLEAR_LEAD or stand in self.land.evidence.hidden:
                 continue
             if self.land.evidence.cost(stand, seen.colour) < CLEAR_LEAD and (laid := turn_of(self.match, stand.cell)):
                 _, cell, part = places(self.match, self.land, stand)[0]
                 theirs = not laid.lay.meeple and laid.before.turn in (None, seen.colour)
+                parts = earlier[cell].parts if cell in earlier else ()
+                if part in parts and is_complete(earlier, (cell, parts.index(part))):
+                    theirs = False  # A meeple would have gone home by now, so it is print.
                 if cell == stand.cell and (stand in counted or theirs):
                     yield self._point("faint-figure", cell, seen.colour, part.name)
 
